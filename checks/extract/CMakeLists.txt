@@ -1,0 +1,24 @@
+firstuse_library(extract CLANG
+  SOURCES
+    Branches.cpp
+    Extract.cpp
+    LibraryBodies.cpp
+    LibraryCall.cpp
+    LibraryLoads.cpp
+    LoadCalls.cpp
+    LoadValues.cpp
+    LoadWalker.cpp
+    Names.cpp
+    SfinaeKey.cpp
+    SfinaeParameter.cpp
+    Shapes.cpp
+    Sharing.cpp
+    SourceFiles.cpp
+    Statics.cpp
+    StepBuilder.cpp
+    Visibility.cpp
+    WalkBranches.cpp
+    WalkCalls.cpp
+    WalkExpressions.cpp
+    WalkStatements.cpp
+  USES model)

@@ -1,0 +1,178 @@
+//===- Extract.cpp - From an AST to a Summary -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/extract/Extract.h"
+#include "checks/extract/BodyWalker.h"
+#include "checks/extract/Compat.h"
+#include "checks/extract/LibraryLoads.h"
+#include "checks/extract/Statics.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/CXXInheritance.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+
+namespace firstuse {
+namespace {
+
+bool runsOnHost(const FunctionDecl &Function) {
+  return !Function.hasAttr<CUDAGlobalAttr>() &&
+         (!Function.hasAttr<CUDADeviceAttr>() ||
+          Function.hasAttr<CUDAHostAttr>());
+}
+
+/// Names what the file defines, and then defines all that has been named.
+class Extractor {
+public:
+  explicit Extractor(Extraction &Unit) : Unit(Unit) {}
+
+  void run(Precompiled Loaded) {
+    const TranslationUnitDecl &Top = *Unit.Context.getTranslationUnitDecl();
+    visitAll(Loaded == Precompiled::Libraries ? Top.noload_decls()
+                                              : Top.decls());
+    while (const NamedDecl *Named = Unit.Symbols.takeNamed()) {
+      if (const auto *Function = dyn_cast<FunctionDecl>(Named))
+        addFunction(*Function);
+      else if (const auto *Record = dyn_cast<CXXRecordDecl>(Named))
+        addClass(*Record);
+      else if (const VarDecl *Variable = cast<VarDecl>(Named)->getDefinition())
+        addOnce(*Variable);
+    }
+  }
+
+private:
+  void visitAll(DeclContext::decl_range Children) {
+    for (const Decl *Child : Children)
+      // `extern "C" {` may open in a system header and close in another.
+      if (isa<LinkageSpecDecl>(Child) ||
+          !Unit.Files.isLibrary(Child->getLocation()))
+        visit(*Child);
+  }
+
+  void visit(const Decl &Node) {
+    if (Node.isInvalidDecl())
+      return;
+    if (const auto *Template = dyn_cast<ClassTemplateDecl>(&Node))
+      return visitInstances(*Template);
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&Node))
+      return visitInstances(*Template);
+    if (const auto *Template = dyn_cast<VarTemplateDecl>(&Node))
+      return visitInstances(*Template);
+    if (Node.isTemplated())
+      return;
+    if (const auto *Friend = dyn_cast<FriendDecl>(&Node)) {
+      if (isa_and_nonnull<FunctionDecl>(Friend->getFriendDecl()))
+        visit(*Friend->getFriendDecl());
+    } else if (const auto *Function = dyn_cast<FunctionDecl>(&Node)) {
+      if (Function->doesThisDeclarationHaveABody() && runsOnHost(*Function) &&
+          !Function->isImplicit() && !Function->isConstexpr())
+        Unit.Symbols.function(*Function);
+    } else if (const auto *Variable = dyn_cast<VarDecl>(&Node)) {
+      visitVariable(*Variable);
+    } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(
+                   Node)) {
+      visitAll(cast<DeclContext>(Node).decls());
+    }
+  }
+
+  template <typename Template> void visitInstances(const Template &Pattern) {
+    if (!Pattern.isCanonicalDecl())
+      return;
+    for (const auto *Instance : Pattern.specializations())
+      if (Instance->getTemplateSpecializationKind() !=
+          TSK_ExplicitSpecialization)
+        visit(*Instance);
+  }
+
+  /// Statics go in as we meet them, since that is the order they are built in.
+  void visitVariable(const VarDecl &Variable) {
+    const VarDecl *Definition = Variable.getDefinition();
+    if (!Definition)
+      Definition = const_cast<VarDecl &>(Variable).getActingDefinition();
+    if (!Definition || Definition->isConstexpr())
+      return;
+    if (Definition == &Variable ||
+        isTemplateInstantiation(Definition->getTemplateSpecializationKind()))
+      addOnce(*Definition);
+  }
+
+  void addOnce(const VarDecl &Definition) {
+    if (Definition.getTemplateSpecializationKind() !=
+            TSK_ExplicitInstantiationDeclaration &&
+        Added.insert(Definition.getCanonicalDecl()).second)
+      addStatic(Unit, Definition);
+  }
+
+  void addFunction(const FunctionDecl &Named) {
+    const FunctionDecl *Definition = Named.getDefinition();
+    // An implicit destructor has no body until something needs it.
+    if (!Definition && isa<CXXDestructorDecl>(Named) && Named.isDefaulted())
+      Definition = &Named;
+    if (!Definition || Definition->isDependentContext() ||
+        !runsOnHost(*Definition) || Unit.Symbols.isLibrary(*Definition))
+      return;
+    Function Body;
+    Body.Name = Unit.Symbols.function(*Definition);
+    Body.Where = Unit.Files.point(Definition->getLocation()).value_or(Point());
+    Body.Inline =
+        Definition->isInlined() || Definition->isTemplateInstantiation();
+    QualType Result = Definition->getReturnType()->getPointeeType();
+    Body.Hidden = Definition->getVisibility() == HiddenVisibility;
+    const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
+    Body.Virtual = Method && Method->isVirtual();
+    Body.Private = Definition->getAccess() == AS_private;
+    Body.ReturnsMutable =
+        !Result.isNull() && !Result.isConstant(Unit.Context) && !Body.Private;
+    if (const auto *Early = Definition->getAttr<ConstructorAttr>()) {
+      Body.Is = Function::Role::RunsAtLoad;
+      Body.Priority =
+          priorityOf(*Early, Unit.Context).value_or(DefaultPriority);
+    } else if (const auto *Late = Definition->getAttr<DestructorAttr>()) {
+      Body.Is = Function::Role::RunsAtExit;
+      Body.Priority = priorityOf(*Late, Unit.Context).value_or(DefaultPriority);
+    }
+    Unit.Defined.push_back(Definition);
+    BodyWalker(Unit, Body).walkFunction(*Definition);
+    Unit.Facts.Functions.push_back(std::move(Body));
+  }
+
+  void addClass(const CXXRecordDecl &Record) {
+    Class Facts;
+    Facts.Name = Unit.Symbols.dynamicClass(Record);
+    CXXFinalOverriderMap Overriders;
+    Record.getDefinition()->getFinalOverriders(Overriders);
+    for (const auto &[Method, BySubobject] : Overriders) {
+      if (Method->size_overridden_methods() != 0 ||
+          BySubobject.begin()->second.empty())
+        continue;
+      const CXXMethodDecl &Final = *BySubobject.begin()->second.front().Method;
+      if (!Final.isPureVirtual() && !Unit.Symbols.isStandard(Final))
+        Facts.Table.push_back(
+            {Unit.Symbols.function(*Method), Unit.Symbols.function(Final)});
+    }
+    Unit.Facts.Classes.push_back(std::move(Facts));
+  }
+
+  Extraction &Unit;
+  llvm::DenseSet<const VarDecl *> Added;
+};
+
+} // namespace
+
+Summary extractSummary(ASTContext &Context, const Catalogue &Known,
+                       StringRef Root, Precompiled Loaded) {
+  Extraction Unit(Context, Context.getSourceManager(), Known, Root, Loaded);
+  Unit.Facts.MicrosoftAbi = Context.getTargetInfo().getCXXABI().isMicrosoft();
+  Unit.Facts.GuardsStatics = Context.getLangOpts().ThreadsafeStatics;
+  Extractor(Unit).run(Loaded);
+  Unit.Facts.Loads = findLibraryLoads(Unit);
+  return std::move(Unit.Facts);
+}
+
+} // namespace firstuse

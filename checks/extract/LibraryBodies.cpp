@@ -1,0 +1,248 @@
+//===- LibraryBodies.cpp - What a library function calls ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/extract/LibraryBodies.h"
+#include "checks/extract/Compat.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace firstuse {
+
+const CXXDestructorDecl *destructorOf(QualType Type) {
+  const CXXRecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor())
+    return nullptr;
+  return Record->getDestructor();
+}
+
+class LibraryBodies::Scanner {
+public:
+  Scanner(LibraryBodies &Bodies, const FunctionDecl &Function,
+          LibraryCallees &Found)
+      : Bodies(Bodies), Function(Function), Found(Found) {}
+
+  void scan() {
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+      if (scanHandle(*Method))
+        return;
+    const FunctionDecl *Definition = Function.getDefinition();
+    if (const auto *Constructor =
+            dyn_cast_or_null<CXXConstructorDecl>(Definition))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        visit(Init->getInit());
+    if (Definition)
+      visit(Definition->getBody());
+    const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Function);
+    if (!Destructor || Destructor->getParent()->isUnion())
+      return;
+    for (const FieldDecl *Field : Destructor->getParent()->fields())
+      destroy(Field->getType(), /*Virtually=*/false);
+    for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
+      destroy(Base.getType(), /*Virtually=*/false);
+  }
+
+private:
+  /// Callables and shared pointers erase types, so their bodies tell nothing.
+  bool scanHandle(const CXXMethodDecl &Method) {
+    Shape Object = Bodies.Types.of(typeOf(*Method.getParent()));
+    if (Object.Callable)
+      Found.CallsPointer = Method.getOverloadedOperator() == OO_Call;
+    if (!Object.SharedPointer || !isa<CXXDestructorDecl>(Method))
+      return Object.Callable;
+    Found.DropsShared = true;
+    destroy(Object.Element, /*Virtually=*/true);
+    return true;
+  }
+
+  void destroy(QualType Type, bool Virtually) {
+    if (const CXXDestructorDecl *Destructor = destructorOf(Type))
+      call(*Destructor, Virtually);
+  }
+
+  void call(const FunctionDecl &Callee, bool Virtually) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+    if (Virtually && Method && Method->isVirtual() &&
+        !Method->getParent()->isEffectivelyFinal() &&
+        !Bodies.Symbols.isStandard(Callee))
+      Found.VirtualMethods.insert(Method);
+    else if (!Callee.isTrivial())
+      Found.Functions.insert(&Callee);
+  }
+
+  void visitCall(const CallExpr &Call) {
+    const auto *Member = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParens());
+    if (const FunctionDecl *Callee = Call.getDirectCallee())
+      call(*Callee, !Member || !Member->hasQualifier());
+    else if (!isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()))
+      Found.CallsPointer = true;
+  }
+
+  void visitName(const DeclRefExpr &Name) {
+    const auto *Var = dyn_cast<VarDecl>(Name.getDecl());
+    if (!Var || !Var->hasGlobalStorage() || Name.isNonOdrUse())
+      return;
+    if (!Bodies.Symbols.isLibrary(*Var) ||
+        (!Var->getType().isConstant(Var->getASTContext()) &&
+         !Bodies.Symbols.isStandard(Function) &&
+         Bodies.Symbols.category(Function) != Symbol::Category::Pure))
+      Found.Statics.insert(Var);
+  }
+
+  void visit(const Stmt *Node) {
+    if (!Node || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXThrowExpr,
+                     CXXCatchStmt, ConstantExpr>(Node))
+      return;
+    if (const auto *If = dyn_cast<IfStmt>(Node); If && visitIfConstant(*If))
+      return;
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
+      for (const Expr *Capture : Lambda->capture_inits())
+        visit(Capture);
+      return;
+    }
+    if (const auto *Call = dyn_cast<CallExpr>(Node))
+      visitCall(*Call);
+    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Node))
+      call(*Construct->getConstructor(), false);
+    else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Node))
+      call(*Inherited->getConstructor(), false);
+    else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Node))
+      destroy(Delete->getDestroyedType(), true);
+    else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(Node))
+      destroy(Temporary->getType(), false);
+    else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(Node))
+      visit(Argument->getExpr());
+    else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(Node))
+      visit(Member->getExpr());
+    else if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
+      visitName(*Name);
+    else if (const auto *Declarations = dyn_cast<DeclStmt>(Node))
+      for (const Decl *Each : Declarations->decls())
+        if (const auto *Var = dyn_cast<VarDecl>(Each);
+            Var && Var->hasLocalStorage())
+          destroy(Var->getType(), false);
+    for (const Stmt *Child : Node->children())
+      visit(Child);
+  }
+
+  /// Thrust picks the host or the device like this.
+  bool visitIfConstant(const IfStmt &If) {
+    const ASTContext &Context = Function.getASTContext();
+    bool Taken = false;
+    if (!If.getCond() || If.getInit() || If.getCond()->isValueDependent() ||
+        If.getCond()->HasSideEffects(Context) ||
+        !If.getCond()->EvaluateAsBooleanCondition(Taken, Context))
+      return false;
+    visit(Taken ? If.getThen() : If.getElse());
+    return true;
+  }
+
+  LibraryBodies &Bodies;
+  const FunctionDecl &Function;
+  LibraryCallees &Found;
+};
+
+const LibraryCallees &LibraryBodies::scan(const FunctionDecl &Function) {
+  auto [Entry, IsNew] = Direct.try_emplace(&Function);
+  if (IsNew && mayReachProject(Function))
+    Scanner(*this, Function, Entry->second).scan();
+  return Entry->second;
+}
+
+bool LibraryBodies::mayReachProject(const FunctionDecl &Function) {
+  return !Symbols.isStandard(Function) || mayLeaveStandard(Function);
+}
+
+bool LibraryBodies::isOpaque(const FunctionDecl &Function) {
+  Symbol::Category Is = Symbols.category(Function);
+  if (Is != Symbol::Category::Other)
+    return Is != Symbol::Category::Pure;
+  return Symbols.isStandard(Function) ||
+         (!Function.isDefined() && !Function.isDefaulted());
+}
+
+const LibraryCallees &LibraryBodies::calleesOf(const FunctionDecl &Entry) {
+  auto [Position, IsNew] = Transitive.try_emplace(&Entry);
+  LibraryCallees &Found = Position->second;
+  if (!IsNew)
+    return Found;
+  // A growing vector destroys what it has moved from. That is no release.
+  bool Destroys = !Symbols.isStandard(Entry) ||
+                  Known.Removers.contains(Symbols.catalogueName(Entry));
+  llvm::SmallSetVector<const FunctionDecl *, 16> Reached;
+  Reached.insert(&Entry);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    const FunctionDecl &Function = *Reached[Next];
+    if (!Symbols.isLibrary(Function) || isOpaque(Function)) {
+      Found.Functions.insert(&Function);
+      continue;
+    }
+    const LibraryCallees &Named = scan(Function);
+    bool Standard = Symbols.isStandard(Function);
+    auto Counts = [&](const FunctionDecl *Callee) {
+      if (Standard && !Destroys && isa<CXXDestructorDecl>(Callee))
+        return false;
+      // The standard library's use of the C library is its own affair.
+      return !Standard || !Callee->isExternC() || !Symbols.isLibrary(*Callee);
+    };
+    for (const FunctionDecl *Callee : Named.Functions)
+      if (Counts(Callee))
+        Reached.insert(Callee);
+    for (const CXXMethodDecl *Method : Named.VirtualMethods)
+      if (Counts(Method))
+        Found.VirtualMethods.insert(Method);
+    Found.Statics.insert(Named.Statics.begin(), Named.Statics.end());
+    Found.CallsPointer |= Named.CallsPointer;
+    Found.DropsShared |= Named.DropsShared;
+  }
+  return Found;
+}
+
+/// Standard code gets out only through its template arguments.
+bool LibraryBodies::mayLeaveStandard(const FunctionDecl &Function) {
+  if (const auto *Arguments = Function.getTemplateSpecializationArgs())
+    if (mayLeaveStandard(Arguments->asArray()))
+      return true;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return Method && mayLeaveStandard(typeOf(*Method->getParent()));
+}
+
+bool LibraryBodies::mayLeaveStandard(ArrayRef<TemplateArgument> Arguments) {
+  return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
+    if (Argument.getKind() == TemplateArgument::Pack)
+      return mayLeaveStandard(Argument.getPackAsArray());
+    if (Argument.getKind() == TemplateArgument::Type)
+      return mayLeaveStandard(Argument.getAsType());
+    return Argument.getKind() == TemplateArgument::Declaration;
+  });
+}
+
+bool LibraryBodies::mayLeaveStandard(QualType Type) {
+  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
+  if (Element->isFunctionType())
+    return true;
+  if (QualType Pointee = Element->getPointeeType(); !Pointee.isNull())
+    return mayLeaveStandard(Pointee);
+  const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();
+  if (!Record)
+    return false;
+  if (auto Found = LeavingClasses.find(Record); Found != LeavingClasses.end())
+    return Found->second;
+  bool Leaves = !Symbols.isStandard(*Record) ||
+                Known.StandardEffects.contains(Symbols.catalogueName(*Record));
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record))
+    Leaves = Leaves || mayLeaveStandard(Instance->getTemplateArgs().asArray());
+  if (const auto *Outer = dyn_cast<CXXRecordDecl>(Record->getDeclContext()))
+    Leaves = Leaves || mayLeaveStandard(typeOf(*Outer));
+  if (const auto *Outer = dyn_cast<FunctionDecl>(Record->getDeclContext()))
+    Leaves = Leaves || mayLeaveStandard(*Outer);
+  return LeavingClasses[Record] = Leaves;
+}
+
+} // namespace firstuse

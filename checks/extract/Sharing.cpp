@@ -1,0 +1,198 @@
+//===- Sharing.cpp - What decides a static's copies -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/extract/Sharing.h"
+#include "checks/extract/Visibility.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+
+namespace firstuse {
+
+/// Whether the code allocates, itself or within \p Depth calls.
+static bool allocates(const Stmt *Code, Names &Symbols, unsigned Depth) {
+  if (!Code)
+    return false;
+  if (isa<CXXNewExpr>(Code))
+    return true;
+  // What a function keeps in a static is that static's, and not its caller's.
+  if (const auto *Declares = dyn_cast<DeclStmt>(Code))
+    if (const auto *Local = dyn_cast<VarDecl>(*Declares->decl_begin());
+        Local && Local->hasGlobalStorage())
+      return false;
+  if (const auto *Call = dyn_cast<CallExpr>(Code)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee)
+      return false;
+    if (!Symbols.isLibrary(*Callee))
+      return Depth > 0 && allocates(Callee->getBody(), Symbols, Depth - 1);
+    StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+    if (Name.starts_with("make_") || Name.ends_with("alloc"))
+      return true;
+  }
+  return llvm::any_of(Code->children(), [&](const Stmt *Child) {
+    return allocates(Child, Symbols, Depth);
+  });
+}
+
+static bool ownsMemory(const VarDecl &Variable, Names &Symbols) {
+  const Expr *Init = Variable.getInit();
+  if (!Init || Variable.isConstexpr() ||
+      Variable.getType()->isArithmeticType() ||
+      Variable.getType()->isArrayType())
+    return false;
+  // A copy, or an object that is given something to change, is only a handle.
+  if (const auto *Construct =
+          dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit()))
+    if (!Variable.getType().isConstQualified() &&
+        llvm::all_of(Construct->arguments(), [](const Expr *Argument) {
+          QualType Type = Argument->getType();
+          return Type->isArithmeticType() || Type->isEnumeralType() ||
+                 isa<StringLiteral>(Argument->IgnoreUnlessSpelledInSource());
+        }))
+      return true;
+  return allocates(Init, Symbols, /*Depth=*/1);
+}
+
+static bool synchronizes(QualType Type, Extraction &Unit) {
+  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
+  if (const auto *Alias = Element->getAs<TypedefType>())
+    if (StringRef Name = Alias->getDecl()->getName();
+        Name == "pthread_once_t" || Unit.Known.Locks.contains(Name))
+      return true;
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class)
+    return false;
+  if (Unit.Symbols.isLibrary(*Class))
+    return Class->getName() == "once_flag" || findMember(*Class, "unlock") ||
+           findMember(*Class, "Unlock");
+  return llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
+    return synchronizes(Field->getType(), Unit);
+  });
+}
+
+/// The outermost function around a local static, or else the variable.
+static const DeclaratorDecl &bearerOf(const VarDecl &Variable) {
+  const DeclaratorDecl *Bearer = &Variable;
+  for (const DeclContext *Around = Variable.getDeclContext(); Around;
+       Around = Around->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Around))
+      Bearer = Function;
+  return *Bearer;
+}
+
+/// Whether a member would be defined twice if its class had linkage.
+static bool isDefinedApart(const Decl *Member) {
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
+    return Method->isUserProvided() && !Method->isInlined() &&
+           !Method->isPureVirtual();
+  const auto *Variable = dyn_cast<VarDecl>(Member);
+  return Variable && !Variable->isInline();
+}
+
+static void addLocalType(Extraction &Unit, const TagDecl &Tag,
+                         llvm::SmallPtrSetImpl<const TagDecl *> &Seen,
+                         Sharing &Facts) {
+  if (Tag.isExternallyVisible() || !Seen.insert(&Tag).second)
+    return;
+  auto Add = [&](const TagDecl &Other) {
+    addLocalType(Unit, Other, Seen, Facts);
+  };
+  const auto *Special = dyn_cast<ClassTemplateSpecializationDecl>(&Tag);
+  if (Special && Special->getSpecializedTemplate()->isExternallyVisible()) {
+    for (QualType Argument : typeArguments(*Special))
+      forEachTag(Argument, Add);
+    return;
+  }
+  std::optional<Point> Where = Unit.Files.point(Tag.getLocation());
+  if (const auto *Outer = dyn_cast<TagDecl>(Tag.getDeclContext()))
+    Add(*Outer);
+  else if (Where && Tag.getIdentifier() && !Special &&
+           Tag.isCompleteDefinition() && !Tag.getPreviousDecl())
+    Facts.LocalTypes.push_back(*Where);
+  else
+    Facts.HasLocalType = true;
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Tag);
+  if (!Class || !Class->hasDefinition())
+    return;
+  Facts.HasLocalType |= llvm::any_of(Class->decls(), isDefinedApart);
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    forEachTag(Base.getType(), Add);
+  for (const FieldDecl *Field : Class->fields())
+    forEachTag(Field->getType(), Add);
+}
+
+/// The first token of a declaration, if the macro that declares it spells that.
+static SourceLocation startInMacro(const DeclaratorDecl &Written) {
+  const SourceManager &Sources = Written.getASTContext().getSourceManager();
+  SourceLocation Start = Written.getInnerLocStart();
+  if (!Sources.isMacroBodyExpansion(Start))
+    return {};
+  for (SourceLocation Name = Written.getLocation(); Name.isMacroID();
+       Name = Sources.getImmediateExpansionRange(Name).getBegin())
+    if (Sources.getFileID(Name) == Sources.getFileID(Start))
+      return Sources.getSpellingLoc(Start);
+  return {};
+}
+
+static void describeBearer(Extraction &Unit, const DeclaratorDecl &Bearer,
+                           Sharing &Facts) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Bearer)) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+    if (Method && Method->getParent()->isLambda())
+      return;
+    Facts.Function = Unit.Symbols.function(*Function);
+    Facts.IsVirtual = Method && Method->isVirtual();
+    if (Function->getDeclaredReturnType()->getContainedAutoType())
+      Facts.DeducedResult = Unit.Symbols.spell(Function->getReturnType());
+  }
+  // The chain of declarations starts at the one that it is asked of.
+  for (const Decl *Written : patternOf(Bearer).redecls())
+    if (std::optional<Point> Where = Unit.Files.point(Written->getLocation()))
+      Facts.Declarations.push_back(*Where);
+  Facts.StartInMacro = Unit.Files.point(startInMacro(Bearer));
+  Facts.HasCLinkage = !Unit.Context.getLangOpts().CPlusPlus ||
+                      Bearer.getLexicalDeclContext()->isExternCContext();
+  for (const DeclContext *Around = Bearer.getDeclContext(); Around;
+       Around = Around->getParent())
+    Facts.InInlineNamespace |= Around->isInlineNamespace();
+  llvm::SmallPtrSet<const TagDecl *, 4> Seen;
+  auto Add = [&](const TagDecl &Tag) { addLocalType(Unit, Tag, Seen, Facts); };
+  forEachTag(Bearer.getType(), Add);
+  if (const auto *Class = dyn_cast<TagDecl>(Bearer.getDeclContext()))
+    Add(*Class);
+}
+
+Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
+  Sharing Facts;
+  const CXXRecordDecl *Class =
+      Definition.getType().getNonReferenceType()->getAsCXXRecordDecl();
+  Facts.Stateless = Class && Class->hasDefinition() && Class->isEmpty();
+  Facts.OwnsMemory = ownsMemory(Definition, Unit.Symbols);
+  QualType Pointee = Definition.getType()->getPointeeType();
+  Facts.Synchronizes = synchronizes(
+      Facts.OwnsMemory && !Pointee.isNull() ? Pointee : Definition.getType(),
+      Unit);
+  Facts.OnWindows = Unit.Context.getTargetInfo().getTriple().isOSWindows();
+
+  const DeclaratorDecl &Bearer = bearerOf(Definition);
+  const NamedDecl &Written = patternOf(Bearer);
+  std::optional<Point> Where =
+      Unit.Files.point(patternOf(Definition).getLocation());
+  if (!Where || Where->File == 0 || Definition.isConstexpr())
+    return Facts;
+  Facts.PerFile = !Written.isExternallyVisible();
+  describeVisibility(Unit, Definition, Bearer, Facts);
+  describeBearer(Unit, Bearer, Facts);
+  return Facts;
+}
+
+} // namespace firstuse

@@ -1,0 +1,80 @@
+//===- SourceFiles.cpp - The files of a translation unit ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/extract/SourceFiles.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace firstuse {
+
+std::string realPathOf(const SourceManager &Sources, FileID File) {
+  OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  if (!Entry)
+    return {};
+  SmallString<256> Path(Entry->getName()), Real;
+  Sources.getFileManager().makeAbsolutePath(Path);
+  if (!llvm::sys::fs::real_path(Path, Real))
+    return Real.str().str();
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path.str().str();
+}
+
+static bool isBelow(StringRef Path, StringRef Folder) {
+  // The system's own headers stay libraries when the root is "/" or "/usr".
+  return !Folder.empty() && Folder != "/usr" && Path.consume_front(Folder) &&
+         Path.starts_with("/");
+}
+
+SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
+                         Precompiled Loaded, Summary &Facts)
+    : Sources(Sources) {
+  llvm::StringMap<std::uint32_t> Known;
+  auto Add = [&](FileID File, bool IsSystem) {
+    if (IsSystem && Root.empty())
+      return;
+    std::string Path = realPathOf(Sources, File);
+    if (Path.empty() || (IsSystem && !isBelow(Path, Root)))
+      return;
+    auto [Entry, IsNew] = Known.try_emplace(Path, Facts.Files.size());
+    if (IsNew)
+      Facts.Files.push_back(Path);
+    Positions[File] = Entry->second;
+  };
+  auto AddEntry = [&](const SrcMgr::SLocEntry &Entry) {
+    if (Entry.isFile() && Entry.getOffset() != 0)
+      Add(Sources.getFileID(
+              SourceLocation::getFromRawEncoding(Entry.getOffset())),
+          SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()));
+  };
+  Add(Sources.getMainFileID(), /*IsSystem=*/false);
+  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
+    AddEntry(Sources.getLocalSLocEntry(I));
+  if (Loaded == Precompiled::Libraries)
+    return;
+  for (unsigned I = 0; I < Sources.loaded_sloc_entry_size(); ++I)
+    AddEntry(Sources.getLoadedSLocEntry(I));
+}
+
+std::optional<Point> SourceFiles::point(SourceLocation Where) const {
+  if (Where.isInvalid())
+    return std::nullopt;
+  auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Where));
+  auto Found = Positions.find(File);
+  if (Found == Positions.end())
+    return std::nullopt;
+  return Point{Found->second, Offset};
+}
+
+bool SourceFiles::isLibrary(SourceLocation Where) const {
+  return Where.isInvalid() ||
+         !Positions.contains(Sources.getFileID(Sources.getExpansionLoc(Where)));
+}
+
+} // namespace firstuse

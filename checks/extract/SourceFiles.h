@@ -1,0 +1,38 @@
+//===- SourceFiles.h - The files of a translation unit ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_EXTRACT_SOURCEFILES_H
+#define FIRSTUSE_CHECKS_EXTRACT_SOURCEFILES_H
+
+#include "checks/extract/Extract.h"
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace firstuse {
+
+/// The real path of a file, or an empty string for a buffer that is no file.
+std::string realPathOf(const clang::SourceManager &Sources, clang::FileID File);
+
+/// Fills Summary::Files, and tells the project's code from libraries'.
+class SourceFiles {
+public:
+  /// A system header is a library's, unless it is below the folder \p Root.
+  SourceFiles(const clang::SourceManager &Sources, llvm::StringRef Root,
+              Precompiled Loaded, Summary &Facts);
+
+  /// Null in a library, and for what is written nowhere.
+  std::optional<Point> point(clang::SourceLocation Where) const;
+  bool isLibrary(clang::SourceLocation Where) const;
+
+private:
+  const clang::SourceManager &Sources;
+  llvm::DenseMap<clang::FileID, std::uint32_t> Positions;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_EXTRACT_SOURCEFILES_H

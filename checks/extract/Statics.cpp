@@ -1,0 +1,163 @@
+//===- Statics.cpp - The facts about one static ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/extract/Statics.h"
+#include "checks/extract/BodyWalker.h"
+#include "checks/extract/SfinaeKey.h"
+#include "checks/extract/Sharing.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace firstuse {
+
+static bool livesOnDevice(const VarDecl &Variable) {
+  auto IsWritten = [](const Attr *Given) {
+    return Given && !Given->isImplicit();
+  };
+  return IsWritten(Variable.getAttr<CUDADeviceAttr>()) ||
+         IsWritten(Variable.getAttr<CUDAConstantAttr>()) ||
+         Variable.hasAttr<CUDASharedAttr>() ||
+         Variable.hasAttr<HIPManagedAttr>();
+}
+
+static bool needsDynamicInitialization(const VarDecl &Variable) {
+  const Expr *Init = Variable.getInit();
+  if (!Init || !Variable.getASTContext().getLangOpts().CPlusPlus ||
+      Init->isValueDependent() || Init->containsErrors() ||
+      Variable.isConstexpr() || Variable.hasConstantInitialization())
+    return false;
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(Init))
+    if (Construct->getNumArgs() == 0 &&
+        Construct->getConstructor()->isTrivial())
+      return false;
+  // Compilers also fold what the standard does not oblige them to.
+  return Variable.needsDestruction(Variable.getASTContext()) ||
+         !Variable.evaluateValue();
+}
+
+/// The type of the object that ends with the variable.
+static QualType ownedType(const VarDecl &Variable) {
+  const Expr *Init = Variable.getInit();
+  if (const auto *Full = dyn_cast_or_null<FullExpr>(Init))
+    Init = Full->getSubExpr();
+  const auto *Kept = dyn_cast_or_null<MaterializeTemporaryExpr>(Init);
+  return Kept ? Kept->getType() : Variable.getType();
+}
+
+static bool isDeeplyConst(QualType Type, const ASTContext &Context) {
+  const CXXRecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Type->isReferenceType() ||
+         (Type.isConstant(Context) &&
+          !(Record && Record->hasDefinition() && Record->hasMutableFields()));
+}
+
+static bool isFlag(QualType Type) {
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (Record && Record->isInStdNamespace() && Record->getName() == "atomic")
+    Type = typeArguments(*Record).front();
+  return Type.getAtomicUnqualifiedType()->isBooleanType();
+}
+
+static std::vector<std::string> definingMacros(SourceLocation Name,
+                                               const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  std::vector<std::string> Macros;
+  for (; Name.isMacroID();
+       Name = Sources.getImmediateExpansionRange(Name).getBegin())
+    Macros.push_back(
+        Lexer::getImmediateMacroName(Name, Sources, Context.getLangOpts())
+            .str());
+  return Macros;
+}
+
+static Static::Definition definitionKind(const VarDecl &Variable) {
+  if (isTemplateInstantiation(Variable.getTemplateSpecializationKind()))
+    return Static::Definition::Instantiated;
+  if (const auto *Owner = dyn_cast_or_null<FunctionDecl>(
+          Variable.getParentFunctionOrMethod())) {
+    if (Owner->isTemplateInstantiation())
+      return Static::Definition::Instantiated;
+    if (Owner->isInlined() && Variable.isExternallyVisible())
+      return Static::Definition::Inline;
+  }
+  return Variable.isInline() && Variable.isExternallyVisible()
+             ? Static::Definition::Inline
+             : Static::Definition::Single;
+}
+
+template <typename Walk>
+static std::uint32_t addFunction(Extraction &Unit, const Static &Owner,
+                                 Function::Role Is, Walk Fill) {
+  Function Body;
+  Body.Name = Owner.Name;
+  Body.Where = Owner.Where;
+  Body.Is = Is;
+  Body.Priority = Owner.Priority;
+  Fill(BodyWalker(Unit, Body));
+  Unit.Facts.Functions.push_back(std::move(Body));
+  return Unit.Facts.Functions.size() - 1;
+}
+
+void addStatic(Extraction &Unit, const VarDecl &Definition) {
+  const VarDecl *Written = Definition.getTemplateInstantiationPattern();
+  Written = Written ? Written->getDefinition() : nullptr;
+  if (!Written)
+    Written = &Definition;
+  std::optional<Point> Where = Unit.Files.point(Written->getLocation());
+  if (!Where || livesOnDevice(Definition) || Definition.isInvalidDecl())
+    return;
+
+  QualType Type = Definition.getType();
+  Static Facts;
+  Facts.Name = Unit.Symbols.storage(Definition);
+  Facts.Spelling = Definition.getNameAsString();
+  Facts.Where = *Where;
+  Facts.Type = Unit.Symbols.spell(Type.getUnqualifiedType());
+  if (const CXXRecordDecl *Record =
+          Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
+    Facts.ClassName = Unit.Symbols.catalogueName(*Record);
+  Facts.Macros = definingMacros(Written->getLocation(), Unit.Context);
+  Facts.In = Definition.isStaticLocal()        ? Static::Scope::Function
+             : Definition.isStaticDataMember() ? Static::Scope::Member
+                                               : Static::Scope::Namespace;
+  Facts.Defined = definitionKind(Definition);
+  Facts.ThreadLocal = Definition.getTLSKind() != VarDecl::TLS_None;
+  Facts.Dynamic = needsDynamicInitialization(Definition);
+  const auto *Construct =
+      dyn_cast_or_null<CXXConstructExpr>(Definition.getInit());
+  Facts.DefaultConstructed = Construct && Construct->getNumArgs() == 0;
+  Facts.Const = isDeeplyConst(Type, Unit.Context);
+  Facts.Container = Unit.Types.isContainer(Type);
+  Facts.Flag = isFlag(Type);
+  Facts.Lock = Unit.Known.Locks.contains(Facts.ClassName) ||
+               Unit.Known.Locks.contains(Facts.Type);
+  Facts.Hidden = Definition.getVisibility() == HiddenVisibility;
+  Facts.Private = Definition.getAccess() == AS_private;
+  Facts.Shared = describeSharing(Unit, Definition);
+  Facts.SfinaeKeys = findSfinaeKeys(Unit, Definition);
+  if (const auto *Priority = Definition.getAttr<InitPriorityAttr>())
+    Facts.Priority = Priority->getPriority();
+
+  if (Facts.Dynamic || (Definition.getInit() && Unit.Types.hasValues(Type)))
+    Facts.Initializer =
+        addFunction(Unit, Facts, Function::Role::Initializer,
+                    [&](BodyWalker Walk) { Walk.walkInitializer(Definition); });
+  QualType Owned = ownedType(Definition);
+  if (destructorOf(Owned) && !Definition.isNoDestroy(Unit.Context) &&
+      (Owned != Type || Definition.needsDestruction(Unit.Context)))
+    Facts.Destructor = addFunction(
+        Unit, Facts, Function::Role::Destructor,
+        [&](BodyWalker Walk) { Walk.walkDestruction(Definition, Owned); });
+  Unit.Defined.push_back(&Definition);
+  Unit.Facts.Statics.push_back(std::move(Facts));
+}
+
+} // namespace firstuse

@@ -1,0 +1,208 @@
+//===- Visibility.cpp - What hides a static -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/extract/Visibility.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+
+namespace firstuse {
+
+const NamedDecl &patternOf(const NamedDecl &Named) {
+  const NamedDecl *Pattern = nullptr;
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Named))
+    Pattern = Function->getTemplateInstantiationPattern();
+  else if (const auto *Variable = dyn_cast<VarDecl>(&Named))
+    Pattern = Variable->getTemplateInstantiationPattern();
+  else if (const auto *Enum = dyn_cast<EnumDecl>(&Named))
+    Pattern = Enum->getTemplateInstantiationPattern();
+  else if (const auto *Class = dyn_cast<CXXRecordDecl>(&Named))
+    Pattern = Class->getTemplateInstantiationPattern();
+
+  // An argument is often named without being instantiated.
+  if (const auto *Special = dyn_cast<ClassTemplateSpecializationDecl>(&Named);
+      !Pattern && Special && !Special->isExplicitSpecialization()) {
+    const CXXRecordDecl *Class =
+        Special->getSpecializedTemplate()->getTemplatedDecl();
+    Pattern = Class->hasDefinition() ? Class->getDefinition() : Class;
+  }
+  return *(Pattern ? Pattern : &Named);
+}
+
+static bool crossesDlls(const Decl &Node) {
+  return Node.hasAttr<DLLExportAttr>() || Node.hasAttr<DLLImportAttr>();
+}
+
+static Marking markingOf(const NamedDecl &Named) {
+  const NamedDecl &Written = patternOf(Named);
+  for (const Decl *Scope = &Written; Scope;
+       Scope = cast_or_null<Decl>(Scope->getDeclContext())) {
+    if (crossesDlls(*Scope))
+      return Marking::Exported;
+    const auto *Given = Scope->getAttr<VisibilityAttr>();
+    if (!Given)
+      continue;
+    if (Given->getVisibility() == VisibilityAttr::Default)
+      return Marking::Exported;
+    return Scope == &Written && !Given->isImplicit() ? Marking::Hidden
+                                                     : Marking::InHiddenScope;
+  }
+  return Marking::None;
+}
+
+/// -fvisibility-inlines-hidden makes GCC overlook the attribute of an inline
+/// function that is instantiated, and go by its class.
+static bool gccOverlooksExport(const DeclaratorDecl &Bearer) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Bearer);
+  if (!Function || !Function->isTemplateInstantiation() ||
+      !Function->isInlined() ||
+      !Function->getASTContext().getLangOpts().InlineVisibilityHidden)
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return !Method || markingOf(*Method->getParent()) != Marking::Exported;
+}
+
+void forEachTag(QualType Given,
+                llvm::function_ref<void(const TagDecl &)> Visit) {
+  if (QualType Pointee = Given->getPointeeType(); !Pointee.isNull()) {
+    forEachTag(Pointee, Visit);
+  } else if (const ArrayType *Array = Given->getAsArrayTypeUnsafe()) {
+    forEachTag(Array->getElementType(), Visit);
+  } else if (const auto *Function = Given->getAs<FunctionProtoType>()) {
+    forEachTag(Function->getReturnType(), Visit);
+    for (QualType Parameter : Function->param_types())
+      forEachTag(Parameter, Visit);
+  } else if (const TagDecl *Tag = Given->getAsTagDecl()) {
+    Visit(*Tag);
+  }
+}
+
+namespace {
+/// Finds the parts of an instantiation that lack an export.
+class PartFinder {
+public:
+  PartFinder(Extraction &Unit, std::vector<TemplatePart> &Found)
+      : Unit(Unit), Found(Found) {}
+
+  void addBearer(const DeclaratorDecl &Bearer) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Bearer.getDeclContext());
+    if (markingOf(Bearer) == Marking::Hidden)
+      add(Bearer, /*IsArgument=*/false);
+    else if (markingOf(Bearer) != Marking::Exported ||
+             gccOverlooksExport(Bearer))
+      add(Class ? cast<NamedDecl>(*Class) : Bearer, /*IsArgument=*/false);
+    addArgumentsAround(Bearer);
+  }
+
+private:
+  void add(const NamedDecl &Part, bool IsArgument) {
+    std::optional<Point> Where =
+        Unit.Files.point(patternOf(Part).getLocation());
+    if (IsArgument && (!isa<TagDecl>(Part) || !Part.getIdentifier()))
+      Where.reset();
+    Found.push_back({Part.getDeclName()
+                         ? patternOf(Part).getQualifiedNameAsString()
+                         : "(unnamed)",
+                     Where, markingOf(Part), IsArgument});
+  }
+
+  void addArgumentsAround(const Decl &Inner) {
+    for (const Decl *Scope = &Inner; Scope;
+         Scope = cast_or_null<Decl>(Scope->getDeclContext())) {
+      const TemplateArgumentList *Arguments = nullptr;
+      if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope))
+        Arguments = &Class->getTemplateArgs();
+      else if (const auto *Var = dyn_cast<VarTemplateSpecializationDecl>(Scope))
+        Arguments = &Var->getTemplateArgs();
+      else if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
+        Arguments = Function->getTemplateSpecializationArgs();
+      if (Arguments)
+        for (const TemplateArgument &Argument : Arguments->asArray())
+          addArgument(Argument);
+    }
+  }
+
+  void addArgument(const TemplateArgument &Argument) {
+    if (Argument.getKind() == TemplateArgument::Type) {
+      forEachTag(Argument.getAsType(),
+                 [&](const TagDecl &Tag) { addNamed(Tag); });
+    } else if (Argument.getKind() == TemplateArgument::Declaration) {
+      addNamed(*Argument.getAsDecl());
+    } else if (Argument.getKind() == TemplateArgument::Pack) {
+      for (const TemplateArgument &Element : Argument.pack_elements())
+        addArgument(Element);
+    } else if (Argument.getKind() == TemplateArgument::Template) {
+      if (const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+              Argument.getAsTemplate().getAsTemplateDecl()))
+        addNamed(*Template->getTemplatedDecl());
+    }
+  }
+
+  void addNamed(const NamedDecl &Argument) {
+    if (!Seen.insert(&Argument).second)
+      return;
+    if (markingOf(Argument) != Marking::Exported)
+      add(Argument, /*IsArgument=*/true);
+    addArgumentsAround(Argument);
+  }
+
+  Extraction &Unit;
+  std::vector<TemplatePart> &Found;
+  llvm::SmallPtrSet<const NamedDecl *, 8> Seen;
+};
+} // namespace
+
+/// Whether something beside \p Written, or beside its class, is exported.
+static bool hasExportedNeighbour(const Decl &Written) {
+  const SourceManager &Sources = Written.getASTContext().getSourceManager();
+  auto FileOf = [&](const Decl &Node) {
+    return Sources.getFileID(Sources.getExpansionLoc(Node.getLocation()));
+  };
+  for (const DeclContext *Around = Written.getLexicalDeclContext(); Around;
+       Around = Around->getLexicalParent())
+    for (const Decl *Other : Around->noload_decls()) {
+      const auto *Given = Other->getAttr<VisibilityAttr>();
+      if ((crossesDlls(*Other) ||
+           (Given && Given->getVisibility() == VisibilityAttr::Default)) &&
+          FileOf(*Other) == FileOf(Written))
+        return true;
+    }
+  return false;
+}
+
+void describeVisibility(Extraction &Unit, const VarDecl &Definition,
+                        const DeclaratorDecl &Bearer, Sharing &Facts) {
+  const TargetInfo &Target = Unit.Context.getTargetInfo();
+  Facts.HiddenByDefault =
+      Unit.Context.getLangOpts().getValueVisibilityMode() != DefaultVisibility;
+  Facts.Marked = markingOf(Bearer);
+  if (Facts.PerFile)
+    return;
+  // MinGW exports a function without its statics.
+  Facts.Hidden =
+      Facts.OnWindows
+          ? !crossesDlls(Bearer) || (Definition.isStaticLocal() &&
+                                     !Target.getCXXABI().isMicrosoft())
+          : Definition.getVisibility() != DefaultVisibility ||
+                (Facts.HiddenByDefault && gccOverlooksExport(Bearer));
+  Facts.HeaderExports = Facts.Hidden &&
+                        !Definition.getType().isConstQualified() &&
+                        hasExportedNeighbour(patternOf(Bearer));
+  const auto *Function = dyn_cast<FunctionDecl>(&Bearer);
+  TemplateSpecializationKind Kind =
+      Function ? Function->getTemplateSpecializationKind()
+               : Definition.getTemplateSpecializationKind();
+  if (!isTemplateInstantiation(Kind))
+    return;
+  Facts.InstantiatedExplicitly = Kind != TSK_ImplicitInstantiation;
+  PartFinder(Unit, Facts.Unexported).addBearer(Bearer);
+}
+
+} // namespace firstuse

@@ -1,0 +1,28 @@
+//===- Visibility.h - What hides a static -----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_EXTRACT_VISIBILITY_H
+#define FIRSTUSE_CHECKS_EXTRACT_VISIBILITY_H
+
+#include "checks/extract/Extraction.h"
+
+namespace firstuse {
+
+/// What is written for an instantiation, or else \p Named itself.
+const clang::NamedDecl &patternOf(const clang::NamedDecl &Named);
+
+/// Visits the classes and enumerations that a type is derived from.
+void forEachTag(clang::QualType Given,
+                llvm::function_ref<void(const clang::TagDecl &)> Visit);
+
+/// Fills in the facts about exports. Sharing::PerFile and OnWindows must be
+/// set.
+void describeVisibility(Extraction &Unit, const clang::VarDecl &Definition,
+                        const clang::DeclaratorDecl &Bearer, Sharing &Facts);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_EXTRACT_VISIBILITY_H

@@ -1,0 +1,36 @@
+//===- Catalogue.h - What we know about libraries by name -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_MODEL_CATALOGUE_H
+#define FIRSTUSE_CHECKS_MODEL_CATALOGUE_H
+
+#include "checks/model/Settings.h"
+
+namespace firstuse {
+
+/// The lists of catalogue.txt, which says what each means, and those that the
+/// user's options add.
+struct Catalogue {
+  explicit Catalogue(const Settings &Options);
+
+  NameSet Containers, Tuples, Views, Callables, SharedPointers;
+  NameSet Identities, Invokers, ExitRegistrars, SymbolLookups;
+  NameSet Observers, Mutators, Removers;
+  NameSet StandardEffects, Pure, EnvironmentReaders, EnvironmentWriters;
+  NameSet LocaleReaders, LocaleWriters, Locks;
+  NameSet Releases, DeviceFunctions, Runtimes;
+
+  bool isContainer(llvm::StringRef Name) const;
+  bool isDeviceWrapper(llvm::StringRef Name) const;
+  bool isDeviceApi(llvm::StringRef Name) const;
+
+private:
+  const Settings &Options;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_MODEL_CATALOGUE_H

@@ -1,0 +1,51 @@
+//===- LinkUnit.h - What the linker makes of the files ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_MODEL_LINKUNIT_H
+#define FIRSTUSE_CHECKS_MODEL_LINKUNIT_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace firstuse {
+
+/// The position of a compile command among those of one run.
+using FileIndex = unsigned;
+
+/// One target of the build.
+struct LinkUnit {
+  enum class Kind : std::uint8_t {
+    Program,
+    SharedLibrary,
+    /// A shared object that is only ever opened at run time.
+    Module,
+    Archive,
+    /// Files that are taken to be linked together, into we don't know what.
+    Unknown,
+  };
+
+  std::string Name;
+  Kind Is = Kind::Unknown;
+  /// Its own objects, and those of the object libraries that it takes in.
+  std::vector<FileIndex> Files;
+  /// The positions of the archives and shared libraries on its link line.
+  std::vector<unsigned> Links;
+  /// Linked with -Bsymbolic, so that its references bind to its own copies.
+  bool BindsLocally = false;
+  /// A program that is linked with -rdynamic.
+  bool ExportsAll = false;
+  /// Linked with -z defs or --no-undefined.
+  bool NeedsAllSymbols = false;
+  /// Linked with --exclude-libs ALL.
+  bool HidesArchives = false;
+  /// The text of its version script, if it has one.
+  std::string VersionScript;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_MODEL_LINKUNIT_H

@@ -1,0 +1,55 @@
+//===- Settings.h - The options of the checks -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_MODEL_SETTINGS_H
+#define FIRSTUSE_CHECKS_MODEL_SETTINGS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/GlobPattern.h"
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace firstuse {
+
+/// A set of names, given by globs. A glob after "-" is an exception.
+class NameSet {
+public:
+  llvm::Error add(llvm::StringRef Glob);
+  bool contains(llvm::StringRef Name) const;
+  bool empty() const { return Included.empty(); }
+
+private:
+  // A GlobPattern points into its text, which copies of the set must share.
+  std::vector<std::shared_ptr<std::string>> Texts;
+  std::vector<llvm::GlobPattern> Included, Excluded;
+};
+
+/// The CheckOptions of a .clang-tidy file.
+class Settings {
+public:
+  /// \p Key is "<check>.<option>", and \p Value a list with semicolons.
+  llvm::Error set(llvm::StringRef Key, llvm::StringRef Value);
+
+  llvm::StringRef text(llvm::StringRef Check, llvm::StringRef Option) const;
+  const NameSet &names(llvm::StringRef Check, llvm::StringRef Option) const;
+
+private:
+  struct Entry {
+    std::string Text;
+    NameSet Names;
+  };
+  const Entry &find(llvm::StringRef Check, llvm::StringRef Option) const;
+
+  std::map<std::string, Entry> Entries;
+  Entry Unset;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_MODEL_SETTINGS_H
