@@ -1,0 +1,1 @@
+firstuse_library(config SOURCES NoLint.cpp TidyOptions.cpp USES rules)

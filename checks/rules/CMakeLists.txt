@@ -1,0 +1,16 @@
+firstuse_library(rules
+  SOURCES
+    Checks.cpp
+    DeviceCallAtExit.cpp
+    DeviceCallAtLoad.cpp
+    DuplicatedState.cpp
+    DuplicatedStateCure.cpp
+    DuplicatedStateHome.cpp
+    DuplicatedStateMessage.cpp
+    ExitOrder.cpp
+    GlobalContainer.cpp
+    InitOrder.cpp
+    Rule.cpp
+    RuntimeReload.cpp
+    SfinaeSingletonKey.cpp
+  USES advisor model)

@@ -1,0 +1,69 @@
+//===- Checks.h - The checks, for both front ends ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_RULES_CHECKS_H
+#define FIRSTUSE_CHECKS_RULES_CHECKS_H
+
+#include "checks/model/Laziness.h"
+#include "checks/model/Settings.h"
+#include <memory>
+
+namespace firstuse {
+
+class Order;
+class Program;
+class Timeline;
+
+struct CheckInfo {
+  enum class Kind : std::uint8_t { Policy, Hazard };
+
+  /// Such as "firstuse-init-order".
+  llvm::StringRef Name;
+  Kind Is;
+};
+
+llvm::ArrayRef<CheckInfo> allChecks();
+/// Every key that CheckOptions may have for us, such as
+/// "firstuse-init-order.IgnoredTypes" and "firstuse.PublicHeaders".
+std::vector<std::string> allOptions();
+/// Fails, and says why, if the option can't have this value.
+llvm::Error validateOption(llvm::StringRef Key, llvm::StringRef Value);
+
+/// What the user has configured. Files are given by real path.
+class Preferences {
+public:
+  virtual ~Preferences() = default;
+
+  /// Whether the check is on for any file.
+  virtual bool isWanted(llvm::StringRef Check) = 0;
+  virtual const Settings &settingsFor(llvm::StringRef File) = 0;
+  /// Whether the build installs the header, or the configuration lists it.
+  virtual bool isPublicHeader(llvm::StringRef File) = 0;
+};
+
+/// Draws conclusions from a program. Both arguments must outlive it.
+class Checker {
+public:
+  Checker(const Program &Whole, Preferences &User);
+  ~Checker();
+
+  /// Sorted by place, one for each check and variable. Exemptions have been
+  /// applied; NOLINT and each file's own list of checks have not.
+  std::vector<Finding> findings();
+  /// \p Reported are the findings that the user sees, since only the cure of a
+  /// hazard may change behaviour. Valid as long as this checker is.
+  std::unique_ptr<Advisor> advisor(llvm::ArrayRef<Finding> Reported,
+                                   bool UnsafeFixes);
+
+private:
+  Preferences &User;
+  std::unique_ptr<Timeline> Times;
+  std::unique_ptr<Order> Sequence;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_RULES_CHECKS_H

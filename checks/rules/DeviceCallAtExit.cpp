@@ -1,0 +1,30 @@
+//===- DeviceCallAtExit.cpp - A device call after main --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/rules/Rule.h"
+
+namespace firstuse {
+
+void checkDeviceCallAtExit(Inquiry &Ask) {
+  for (const auto &[Root, Registration] : Ask.Times.exitRoots()) {
+    Finding *New = Ask.reportDeviceCall(
+        Ask.Times.afterLoad(*Root), "at exit, when the runtime may be gone");
+    if (!New)
+      continue;
+    if (Registration)
+      New->Path.insert(New->Path.begin(), {Ask.Whole.locate(Registration),
+                                           "it is registered here"});
+    if (Root->Owner)
+      New->Remedy = cureForDestruction(*Root->Owner);
+    else
+      New->NotFixed = {"the function is meant to run at exit",
+                       "call it before main() returns, or leave the device's "
+                       "resources to the driver",
+                       std::nullopt};
+  }
+}
+
+} // namespace firstuse

@@ -1,0 +1,27 @@
+//===- DeviceCallAtLoad.cpp - A device call before main -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/rules/Rule.h"
+
+namespace firstuse {
+
+void checkDeviceCallAtLoad(Inquiry &Ask) {
+  for (const Routine *Root : Ask.Times.loadRoots()) {
+    Finding *New =
+        Ask.reportDeviceCall(Ask.Times.atLoad(*Root), "before main()");
+    if (!New)
+      continue;
+    if (Root->Owner)
+      New->Remedy = Cure::LazyAccessor;
+    else
+      New->NotFixed = {"a constructor function has no first use to wait for",
+                       "drop the attribute, and call the function once from "
+                       "the code that needs the device",
+                       std::nullopt};
+  }
+}
+
+} // namespace firstuse

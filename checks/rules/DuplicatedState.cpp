@@ -1,0 +1,342 @@
+//===- DuplicatedState.cpp - State that exists twice ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/rules/DuplicatedStateCure.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace llvm;
+
+namespace firstuse {
+namespace duplicates {
+
+using Kind = Duplication::Kind;
+using Side = Duplication::Side;
+
+Definers::Definers(const Program &Whole, const Binding &Links,
+                   const Copies &All, bool Exported)
+    : Whole(Whole), Links(Links), Exported(Exported) {
+  // Of the visibilities that a binary's files give a symbol, the least wins.
+  for (const Copy &One : All) {
+    const Static &Facts = *One.Var->Facts;
+    if (One.IsNeeded || Facts.Defined == Static::Definition::Single ||
+        Facts.Where.File == 0)
+      for (unsigned Binary :
+           Whole.layout().binariesOf(One.Var->File).set_bits())
+        ByBinary.insert({Binary, {Binary, One.Var->File, false}})
+            .first->second.Hidden |=
+            !Exported && (Facts.Hidden || Facts.Shared.Hidden);
+  }
+  append_range(List, make_second_range(ByBinary));
+}
+
+std::optional<Barrier> Definers::barrier(Side A, Side B) const {
+  const Binding::Definer &First = ByBinary.at(A.Binary);
+  const Binding::Definer &Second = ByBinary.at(B.Binary);
+  const Static &Facts = *A.Of->Var->Facts;
+  if (!Facts.Shared.OnWindows)
+    return Links.barrier(First, Second, List, Whole.symbol(A.Of->Var->Id).Key);
+  if (Facts.Defined == Static::Definition::Single || Exported || First.Hidden ||
+      Second.Hidden)
+    return Barrier{Barrier::Kind::Dll, A.Binary};
+  return std::nullopt;
+}
+
+namespace {
+
+class Search {
+public:
+  explicit Search(Inquiry &Ask)
+      : Ask(Ask), Whole(Ask.Whole), Flow(Ask.Times.flow()), Code(Whole),
+        Links(Whole, Code) {}
+
+  /// \p Instances are those of one variable as it is written.
+  void examine(std::map<StringRef, Copies> &Instances);
+
+private:
+  using PairTest = function_ref<bool(Side, Side)>;
+
+  void findUses(Copies &All) const;
+  std::optional<Duplication> duplicationOf(const Copies &All);
+  std::optional<Duplication> perFile(const Copies &All);
+  std::optional<Duplication> unshared(const Copies &All);
+  std::optional<Duplication> linkedTwice(const Copies &All);
+  std::optional<Duplication> unexported(const Copies &All) const;
+  std::optional<Duplication> findPair(Kind Is, const Copies &All,
+                                      PairTest Test);
+  Site writeOf(const Duplication &Fault) const;
+  Site ticketOf(const Variable &Var) const;
+  bool isRead(const Variable &Var) const;
+
+  Inquiry &Ask;
+  const Program &Whole;
+  const FlowGraph &Flow;
+  Emission Code;
+  Binding Links;
+};
+
+} // namespace
+
+void Search::findUses(Copies &All) const {
+  for (Copy &One : All) {
+    // The mentions are in the order of the files.
+    ArrayRef<Site> Mentions = Flow.mentions(One.Var->Id);
+    for (const Site *At = partition_point(
+             Mentions,
+             [&](Site Next) { return Next.In->File < One.Var->File; });
+         At != Mentions.end() && At->In->File == One.Var->File && !One.Use;
+         ++At) {
+      if (At->In->Owner == One.Var)
+        continue;
+      One.IsNeeded |= Code.isCompiled(*At->In);
+      if (Code.isUsed(*At->In))
+        One.Use = *At;
+    }
+  }
+}
+
+/// Two copies in one process that pass \p Test. Only state that is per file can
+/// have both in one binary.
+std::optional<Duplication> Search::findPair(Kind Is, const Copies &All,
+                                            PairTest Test) {
+  const Layout &Plan = Whole.layout();
+  BitVector Holders(Plan.units().size());
+  std::map<unsigned, SmallVector<const Copy *, 2>> ByBinary;
+  for (const Copy &One : All)
+    if (One.Use || Is == Kind::LinkedTwice)
+      for (unsigned Binary : Plan.binariesOf(One.Var->File).set_bits()) {
+        ByBinary[Binary].push_back(&One);
+        Holders.set(Binary);
+      }
+  // Asking what an archive gives to a binary is slow, so it is put off.
+  std::map<unsigned, SmallVector<Side, 2>> Known;
+  auto Held = [&](unsigned Binary) -> ArrayRef<Side> {
+    auto [Entry, IsNew] = Known.try_emplace(Binary);
+    if (IsNew)
+      for (const Copy *One : ByBinary[Binary])
+        if ((Entry->second.size() < 2 || Is == Kind::LinkedTwice) &&
+            Links.holds(Binary, One->Var->File))
+          Entry->second.push_back({One, Binary});
+    return Entry->second;
+  };
+  for (unsigned A : Holders.set_bits()) {
+    BitVector Others = Links.neighboursOf(A);
+    Others &= Holders;
+    Others[A] = Is == Kind::PerFile && ByBinary[A].size() > 1;
+    for (int B = Others.find_first_in(A, Others.size()); B >= 0;
+         B = Others.find_next(B))
+      for (Side First : Held(A))
+        for (Side Second : Held(B))
+          if (Test(First, Second))
+            return Duplication{Is, First, Second};
+  }
+  return std::nullopt;
+}
+
+bool Search::isRead(const Variable &Var) const {
+  return any_of(Flow.touches(Var.Id), [&](const FlowGraph::Touch &Use) {
+    return Use.Where.At->Is != Step::Kind::Write && Code.isUsed(*Use.Where.In);
+  });
+}
+
+std::optional<Duplication> Search::perFile(const Copies &All) {
+  // What a file writes and never reads is meant for another file.
+  const Copy &Only = All.front();
+  if (isOneFile(Whole) && Only.Use && Only.Var->Facts->ClassName.empty() &&
+      !isRead(*Only.Var))
+    return Duplication{Kind::PerFile, {&Only}};
+  return findPair(Kind::PerFile, All, [&](Side A, Side B) {
+    return sourceOf(Whole, A.Of->Var->File) != sourceOf(Whole, B.Of->Var->File);
+  });
+}
+
+/// Whether it is instantiated for a type of its source's. In another binary, a
+/// type of the same name is another type.
+static bool hasOwnArgument(const Copy &One) {
+  return any_of(One.Var->Facts->Shared.Unexported,
+                [](const TemplatePart &Part) {
+                  return Part.Where && Part.Where->File == 0;
+                });
+}
+
+std::optional<Duplication> Search::unshared(const Copies &All) {
+  Definers Binaries(Whole, Links, All, /*Exported=*/false);
+  std::optional<Barrier> Between;
+  std::optional<Duplication> Found =
+      findPair(Kind::Unshared, All, [&](Side A, Side B) {
+        if (hasOwnArgument(*A.Of) && hasOwnArgument(*B.Of))
+          return false;
+        Between = Binaries.barrier(A, B);
+        return Between.has_value();
+      });
+  if (Found)
+    Found->Between = Between;
+  return Found;
+}
+
+std::optional<Duplication> Search::linkedTwice(const Copies &All) {
+  std::optional<Definers> Binaries;
+  std::optional<Barrier> Between;
+  std::optional<Duplication> Found =
+      findPair(Kind::LinkedTwice, All, [&](Side A, Side B) {
+        const Variable &Var = *A.Of->Var;
+        if (sourceOf(Whole, Var.File) != sourceOf(Whole, B.Of->Var->File) ||
+            (Var.Facts->Where.File != 0 && !(A.Of->Use && B.Of->Use)))
+          return false;
+        if (!Binaries)
+          Binaries.emplace(Whole, Links, All, /*Exported=*/false);
+        Between = Whole.symbol(Var.Id).Internal
+                      ? Barrier{Barrier::Kind::Visibility, A.Binary}
+                      : Binaries->barrier(A, B);
+        // The loader may make the two one, but each binary still builds its
+        // own.
+        return Between ||
+               (Var.Facts->Defined == Static::Definition::Single &&
+                !Var.Facts->isLazy() && (Var.Facts->Dynamic || Var.Destructor));
+      });
+  if (Found)
+    Found->Between = Between;
+  return Found;
+}
+
+std::optional<Duplication> Search::unexported(const Copies &All) const {
+  std::optional<Duplication> Found;
+  for (const Copy &One : All) {
+    const Sharing &Facts = One.Var->Facts->Shared;
+    if (Facts.InstantiatedExplicitly)
+      return std::nullopt;
+    auto IsPublic = [&](std::optional<Point> Where) {
+      return !Where ||
+             Ask.User.isPublicHeader(Whole.locate(One.Var->File, *Where).File);
+    };
+    // A client can't name an instantiation for one of the library's own types.
+    bool ClientsHaveIt =
+        (isOneFile(Whole) && Facts.HeaderExports) ||
+        (IsPublic(One.Var->Facts->Where) &&
+         all_of(Facts.Unexported, [&](const TemplatePart &Part) {
+           return IsPublic(Part.Where);
+         }));
+    if (!ClientsHaveIt || Facts.Marked == Marking::Hidden ||
+        Facts.Marked == Marking::InHiddenScope ||
+        (Facts.Marked == Marking::Exported && Facts.Unexported.empty()))
+      continue;
+    // The likeliest owner uses it, and is at the bottom of the others.
+    auto Rank = [&](Side Owner) {
+      return std::pair(!Owner.Of->Use,
+                       Whole.layout().librariesOf(Owner.Binary).count());
+    };
+    for (unsigned Binary : Whole.layout().binariesOf(One.Var->File).set_bits())
+      if ((isOneFile(Whole) ||
+           Links.is(Binary, LinkUnit::Kind::SharedLibrary)) &&
+          (!Found || Rank({&One, Binary}) < Rank(Found->First)))
+        Found = Duplication{Kind::Unexported, {&One, Binary}};
+  }
+  return Found;
+}
+
+/// A number that is drawn from other state, such as a type's id, is written
+/// only once, but each copy draws another.
+Site Search::ticketOf(const Variable &Var) const {
+  const Static &Facts = *Var.Facts;
+  if (!Facts.Dynamic || !Facts.ClassName.empty() || Facts.Type == "bool" ||
+      !isRead(Var))
+    return {};
+  for (const auto &[Id, Use] : Ask.Times.afterLoad(*Var.Initializer).Uses)
+    if (const Variable *Drawn = Whole.variable(Id, Var.File);
+        Drawn && Id != Var.Id && Use.Write && !Drawn->Facts->Container)
+      return Use.Write;
+  return {};
+}
+
+Site Search::writeOf(const Duplication &Fault) const {
+  // A client may call what nothing here calls, and write through its result.
+  bool ForClients = Fault.Is == Kind::Unexported;
+  Site Possible;
+  SmallPtrSet<const Symbol *, 4> Seen;
+  for (const Copy &One : *Fault.All) {
+    const Static &Facts = *One.Var->Facts;
+    if ((Facts.Const && !Facts.Shared.OwnsMemory) ||
+        !Seen.insert(&Whole.symbol(One.Var->Id)).second)
+      continue;
+    for (const FlowGraph::Touch &Use : Flow.touches(One.Var->Id)) {
+      if (!(Use.Changes || Facts.Shared.Synchronizes) ||
+          (Use.Behind ? !Facts.Shared.OwnsMemory : Facts.Const) ||
+          (!ForClients && !Code.isUsed(*Use.Where.In)))
+        continue;
+      if (Use.Where.At->Is == Step::Kind::Write)
+        return Use.Where;
+      if (!Possible && (ForClients || Use.Where.At->Is != Step::Kind::Copy))
+        Possible = Use.Where;
+    }
+  }
+  return Possible;
+}
+
+std::optional<Duplication> Search::duplicationOf(const Copies &All) {
+  const Variable &Var = *All.front().Var;
+  auto IfWritten = [&](std::optional<Duplication> Fault) {
+    if (Fault) {
+      Fault->All = &All;
+      Fault->Write = writeOf(*Fault);
+      Fault->IsDrawn = !Fault->Write && Fault->Is == Kind::Unshared;
+      if (Fault->IsDrawn)
+        Fault->Write = ticketOf(Var);
+    }
+    return Fault && Fault->Write ? Fault : std::nullopt;
+  };
+  if (Var.Facts->Shared.PerFile) {
+    if (std::optional<Duplication> Found = IfWritten(perFile(All)))
+      return Found;
+  } else if (Var.Facts->Where.File != 0 && !Whole.symbol(Var.Id).Internal &&
+             Var.Facts->Defined != Static::Definition::Single) {
+    std::optional<Duplication> Found = IfWritten(unshared(All));
+    return Found ? Found : IfWritten(unexported(All));
+  }
+  return IfWritten(linkedTwice(All));
+}
+
+void Search::examine(std::map<StringRef, Copies> &Instances) {
+  std::vector<Duplication> Faults;
+  for (auto &[Key, All] : Instances) {
+    findUses(All);
+    if (std::optional<Duplication> Found = duplicationOf(All))
+      Faults.push_back(*Found);
+  }
+  if (Faults.empty())
+    return;
+  // The message is about an instantiation that is split already, if one is.
+  std::swap(Faults.front(),
+            *min_element(Faults, [](const auto &A, const auto &B) {
+              return A.Is < B.Is;
+            }));
+  Finding *New = Ask.report(*Faults.front().First.Of->Var);
+  if (!New)
+    return;
+  describe(Whole, Code, Faults.front(), *New);
+  chooseCure(Ask, Links, Faults, *New);
+}
+
+} // namespace duplicates
+
+void checkDuplicatedState(Inquiry &Ask) {
+  using namespace duplicates;
+  using Place = std::tuple<StringRef, unsigned, StringRef>;
+  std::map<Place, std::map<StringRef, Copies>> Variables;
+  for (const Variable &Var : Ask.Whole.variables()) {
+    const Static &Facts = *Var.Facts;
+    if (Facts.Shared.Stateless || (Facts.Const && !Facts.Dynamic))
+      continue;
+    Place Written{Ask.Whole.summary(Var.File).Files[Facts.Where.File],
+                  Facts.Where.Offset, Facts.Spelling};
+    Variables[Written][Ask.Whole.symbol(Var.Id).Key].push_back({&Var});
+  }
+  if (Variables.empty())
+    return;
+  Search Finder(Ask);
+  for (auto &[Written, BySymbol] : Variables)
+    Finder.examine(BySymbol);
+}
+
+} // namespace firstuse

@@ -1,0 +1,134 @@
+//===- DuplicatedStateCure.h - Where one copy can live ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATECURE_H
+#define FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATECURE_H
+
+#include "checks/model/Binding.h"
+#include "checks/model/Paths.h"
+#include "checks/rules/Rule.h"
+#include "llvm/Support/Path.h"
+
+namespace firstuse::duplicates {
+
+/// One file's definition of a static.
+struct Copy {
+  const Variable *Var;
+  /// The first step of the file's used code that names it, if there is one.
+  Site Use;
+  /// The file's object refers to it.
+  bool IsNeeded = false;
+};
+
+/// The copies of a static, or of one instantiation of it.
+using Copies = std::vector<Copy>;
+
+struct Duplication {
+  enum class Kind : std::uint8_t { PerFile, Unshared, LinkedTwice, Unexported };
+  struct Side {
+    const Copy *Of = nullptr;
+    unsigned Binary = 0;
+  };
+
+  Kind Is;
+  /// State that is only unexported has no second side yet.
+  Side First, Second;
+  /// Why the binaries don't share it.
+  std::optional<Barrier> Between;
+  const Copies *All = nullptr;
+  Site Write;
+  /// The write is not of the static, but of what its value is drawn from.
+  bool IsDrawn = false;
+};
+
+/// Whether the plugin is asking.
+inline bool isOneFile(const Program &Whole) {
+  return Whole.isPartial() && Whole.fileCount() == 1;
+}
+
+inline std::string fileName(const Program &Whole, const Copy &One) {
+  return quote(llvm::sys::path::filename(sourceOf(Whole, One.Var->File)));
+}
+
+inline std::string binaryName(const Program &Whole, unsigned Binary) {
+  return quote(Whole.layout().units()[Binary].Name);
+}
+
+/// The binaries that define one static.
+class Definers {
+public:
+  /// \p Exported supposes that the source exports it.
+  Definers(const Program &Whole, const Binding &Links, const Copies &All,
+           bool Exported);
+
+  /// What keeps two neighbours from sharing it.
+  std::optional<Barrier> barrier(Duplication::Side A,
+                                 Duplication::Side B) const;
+
+private:
+  const Program &Whole;
+  const Binding &Links;
+  bool Exported;
+  std::map<unsigned, Binding::Definer> ByBinary;
+  std::vector<Binding::Definer> List;
+};
+
+/// Sets the message and the notes of a finding.
+void describe(const Program &Whole, const Emission &Code,
+              const Duplication &Fault, Finding &Report);
+
+/// Finds the cure of one duplication.
+class Prescription {
+public:
+  Prescription(Inquiry &Ask, const Binding &Links, const Duplication &Fault,
+               Finding &Report)
+      : Ask(Ask), Whole(Ask.Whole), Plan(Whole.layout()), Links(Links),
+        Fault(Fault), Var(*Fault.First.Of->Var), Facts(Var.Facts->Shared),
+        Report(Report) {}
+
+  /// These fill in the finding, or else give the reason not to.
+  std::optional<Refusal> exportAccessor();
+  std::optional<Refusal> exportTemplate();
+  Refusal changeBuild() const;
+
+private:
+  std::string nameOf(unsigned Binary) const {
+    return binaryName(Whole, Binary);
+  }
+  std::optional<Barrier> barrierIfExported() const;
+  bool macroServesOthers() const;
+  std::optional<Refusal> findHomes();
+  bool bringsNewNeeds(FileIndex Home, unsigned Binary) const;
+  /// The one word is the configured macro, or empty to have the cure find one.
+  void askForExport() {
+    Report.Words = {Ask.text("ExportMacro", Report.Where.File).str()};
+  }
+  std::optional<Refusal> checkBearer() const;
+  const std::string &accessorName() const;
+  std::string accessorSymbol() const;
+  bool isNamesake(const Copy &Home) const;
+  bool spansBinaries() const;
+  bool canBeHome(llvm::ArrayRef<const Copy *> Home,
+                 std::optional<unsigned> &Script) const;
+
+  Inquiry &Ask;
+  const Program &Whole;
+  const Layout &Plan;
+  const Binding &Links;
+  const Duplication &Fault;
+  const Variable &Var;
+  const Sharing &Facts;
+  Finding &Report;
+};
+
+/// Sets the cure of a finding, or says why there is none. \p Faults has an
+/// entry for each instantiation that is duplicated.
+void chooseCure(Inquiry &Ask, const Binding &Links,
+                llvm::ArrayRef<Duplication> Faults, Finding &Report);
+
+} // namespace firstuse::duplicates
+
+#endif // FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATECURE_H

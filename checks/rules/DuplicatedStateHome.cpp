@@ -1,0 +1,184 @@
+//===- DuplicatedStateHome.cpp - A source for the accessor ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/rules/DuplicatedStateCure.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace firstuse::duplicates {
+
+using Kind = Duplication::Kind;
+
+/// The mangled name that the accessor will have. For a function that is yet to
+/// get external linkage, we suppose that it has no parameters.
+std::string Prescription::accessorSymbol() const {
+  if (Facts.Function != Absent && !Facts.PerFile)
+    return Whole.summary(Var.File).Symbols[Facts.Function].Key;
+  std::string Names;
+  for (StringRef Name : split(accessorName(), "::"))
+    Names += utostr(Name.size()) + Name.str();
+  return StringRef(accessorName()).contains("::") ? "_ZN" + Names + "Ev"
+                                                  : "_Z" + Names + "v";
+}
+
+/// Whether the source is named after the header.
+bool Prescription::isNamesake(const Copy &Home) const {
+  return sys::path::stem(sourceOf(Whole, Home.Var->File)) ==
+         sys::path::stem(Report.Where.File);
+}
+
+bool Prescription::spansBinaries() const {
+  BitVector Users(Plan.units().size());
+  for (const Copy &One : *Fault.All)
+    if (One.IsNeeded)
+      Users |= Plan.binariesOf(One.Var->File);
+  return any_of(Users.set_bits(), [&](unsigned Binary) {
+    return Links.neighboursOf(Binary).anyCommon(Users) ||
+           (Links.is(Binary, LinkUnit::Kind::SharedLibrary) &&
+            Ask.User.isPublicHeader(Report.Where.File));
+  });
+}
+
+/// Whether the accessor would make a binary call what it does not link.
+bool Prescription::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
+  const Routine *Moved = nullptr;
+  for (const Copy &One : *Fault.All) {
+    if (One.Use && Plan.binariesOf(One.Var->File)[Binary])
+      return false;
+    if (One.Var->File != Home)
+      continue;
+    SymbolIndex Function = One.Var->Facts->Shared.Function;
+    if (Function == Absent)
+      Moved = One.Var->Initializer;
+    else
+      for (const Routine *Body : Whole.callees(Whole.id(Home, Function), Home))
+        Moved = Body;
+  }
+  return Moved && any_of(make_first_range(Ask.Times.afterLoad(*Moved).Routines),
+                         [&](const Routine *Called) {
+                           const BitVector &Holders =
+                               Plan.binariesOf(Called->File);
+                           return !Holders[Binary] &&
+                                  !Holders.anyCommon(Plan.librariesOf(Binary));
+                         });
+}
+
+/// Whether every user could call an accessor in \p Home, and each process would
+/// have only one. Sets \p Script to a binary whose version script is in the
+/// way.
+bool Prescription::canBeHome(ArrayRef<const Copy *> Home,
+                             std::optional<unsigned> &Script) const {
+  BitVector Providers(Plan.units().size());
+  DenseMap<unsigned, FileIndex> HomeIn;
+  for (const Copy *Build : Home)
+    for (unsigned Binary : Plan.binariesOf(Build->Var->File).set_bits()) {
+      Providers.set(Binary);
+      HomeIn[Binary] = Build->Var->File;
+    }
+  bool ServesClients = false;
+  auto Exports = [&](unsigned Provider) {
+    if (!Links.scriptHides(Provider, accessorSymbol()))
+      return !Links.excludes(Provider, HomeIn[Provider]);
+    Script = Provider;
+    return false;
+  };
+  for (unsigned Provider : Providers.set_bits()) {
+    if (Links.neighboursOf(Provider).anyCommon(Providers) ||
+        bringsNewNeeds(HomeIn[Provider], Provider))
+      return false;
+    if (Links.is(Provider, LinkUnit::Kind::SharedLibrary) &&
+        Ask.User.isPublicHeader(Report.Where.File)) {
+      if (!Exports(Provider))
+        return false;
+      ServesClients = true;
+    }
+  }
+  if (Fault.Is == Kind::Unexported && !ServesClients)
+    return false;
+  // An initializer that must still run at load is called from every file.
+  bool MayStayEager = Var.Facts->Dynamic && !Var.Facts->isLazy() &&
+                      !Var.Facts->DefaultConstructed && !Var.Facts->Container;
+  for (const Copy &User : *Fault.All)
+    if (User.IsNeeded || MayStayEager)
+      for (unsigned Binary : Plan.binariesOf(User.Var->File).set_bits())
+        if (Providers[Binary]
+                ? !Links.canCallWithin(Binary, User.Var->File, HomeIn[Binary])
+                : none_of(Providers.set_bits(), [&](unsigned Provider) {
+                    return Links.canImport(Binary, Provider, Facts.OnWindows) &&
+                           Exports(Provider);
+                  }))
+          return false;
+  return true;
+}
+
+std::optional<Refusal> Prescription::findHomes() {
+  // It could become the key function, and take the virtual table along.
+  if (Facts.IsVirtual && Facts.Marked != Marking::Exported)
+    return Refusal{
+        "it is local to a virtual function of a class that is not exported",
+        "move the static into a function of its own, and run the fix again"};
+  if (Fault.Is == Kind::Unexported && !Fault.First.Of->Use &&
+      none_of(*Fault.All, [&](const Copy &One) { return isNamesake(One); }))
+    return Refusal{
+        "no library here uses it, so the header's clients may not link one",
+        "mark it for export, or move it into a source of the library that owns "
+        "the header"};
+
+  // A library that others link owns the header, and in it, the nearest source.
+  BitVector Linked(Plan.units().size());
+  for (unsigned Binary = 0; Binary < Plan.units().size(); ++Binary)
+    Linked |= Plan.librariesOf(Binary);
+  auto Rank = [&](const Copy &Home) {
+    FileIndex File = Home.Var->File;
+    StringRef Source = sourceOf(Whole, File), Header = Report.Where.File;
+    auto Common = std::mismatch(Source.begin(), Source.end(), Header.begin(),
+                                Header.end())
+                      .first -
+                  Source.begin();
+    return std::tuple(isNamesake(Home), Whole.isOpen(File),
+                      sys::path::stem(Source) != "main",
+                      Linked.anyCommon(Plan.binariesOf(File)), bool(Home.Use),
+                      File == Fault.Write.In->File, Common);
+  };
+  std::map<StringRef, SmallVector<const Copy *, 1>> BySource;
+  for (const Copy &One : *Fault.All)
+    BySource[sourceOf(Whole, One.Var->File)].push_back(&One);
+  std::map<StringRef, unsigned> Builds;
+  for (FileIndex File = 0; File < Whole.fileCount(); ++File)
+    ++Builds[sourceOf(Whole, File)];
+  std::vector<std::pair<decltype(Rank(Copy())), StringRef>> Ranked;
+  // Each build of the source must see the header.
+  for (const auto &[Source, Home] : BySource)
+    if (Home.size() == Builds[Source])
+      Ranked.emplace_back(Rank(*Home.front()), Source);
+  sort(Ranked, [](const auto &A, const auto &B) {
+    return std::tie(B.first, A.second) < std::tie(A.first, B.second);
+  });
+
+  constexpr unsigned EnoughHomes = 8;
+  std::optional<unsigned> Script;
+  for (StringRef Source : make_second_range(Ranked))
+    if (Report.Homes.size() < EnoughHomes &&
+        canBeHome(BySource[Source], Script))
+      Report.Homes.push_back(Source.str());
+
+  // Within one binary, an inline accessor with external linkage is cure enough.
+  if (Report.Homes.empty() && (Fault.Is != Kind::PerFile || spansBinaries())) {
+    if (Script)
+      return Refusal{"the version script of " + nameOf(*Script) +
+                         " would hide the accessor",
+                     "list " + quote(accessorName()) +
+                         " under 'global:' there, then run the fix again"};
+    return Refusal{
+        "no source that includes the header is linked once, into a library "
+        "that all of its users reach",
+        "add such a shared library to the build, then run the fix again"};
+  }
+  return std::nullopt;
+}
+
+} // namespace firstuse::duplicates

@@ -1,0 +1,119 @@
+//===- DuplicatedStateMessage.cpp - Shows the two copies ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/rules/DuplicatedStateCure.h"
+
+using namespace llvm;
+
+namespace firstuse::duplicates {
+
+using Kind = Duplication::Kind;
+
+static std::string explain(const Program &Whole, const Barrier &Between,
+                           const Sharing &Facts) {
+  std::string Keeper = binaryName(Whole, Between.Binary);
+  switch (Between.Is) {
+  case Barrier::Kind::Visibility:
+    if (!Facts.Unexported.empty() && Facts.Unexported.front().IsArgument)
+      return "its template argument " + quote(Facts.Unexported.front().Name) +
+             " is hidden in " + Keeper;
+    return "it has hidden visibility in " + Keeper;
+  case Barrier::Kind::Dll:
+    return "each DLL keeps the inline state that it does not import";
+  case Barrier::Kind::VersionScript:
+    return "the version script of " + Keeper + " makes it local";
+  case Barrier::Kind::ExcludedArchive:
+    return Keeper + " is linked with --exclude-libs";
+  case Barrier::Kind::ClosedProgram:
+    return Keeper + " does not export it to the libraries that it opens";
+  case Barrier::Kind::Symbolic:
+    return Keeper + " is linked with -Bsymbolic, which only GCC's unique "
+                    "symbols get past";
+  case Barrier::Kind::LocalScope:
+    return "RTLD_LOCAL keeps them apart, which only GCC's unique symbols get "
+           "past";
+  }
+  llvm_unreachable("unknown barrier");
+}
+
+static std::string explain(const Program &Whole, const Duplication &Fault) {
+  auto First = [&] { return binaryName(Whole, Fault.First.Binary); };
+  auto Second = [&] { return binaryName(Whole, Fault.Second.Binary); };
+  switch (Fault.Is) {
+  case Kind::PerFile:
+    return "has internal linkage in a header, so each file has its own copy";
+  case Kind::Unshared:
+    return "has one copy in " + First() + " and another in " + Second() + ": " +
+           explain(Whole, *Fault.Between, Fault.First.Of->Var->Facts->Shared);
+  case Kind::LinkedTwice:
+    return (Fault.Between ? "exists twice: "
+                          : "is built and destroyed twice: ") +
+           fileName(Whole, *Fault.First.Of) + " is linked into both " +
+           First() + " and " + Second();
+  case Kind::Unexported:
+    return "is in a public header of " +
+           (isOneFile(Whole) ? "a library" : First()) +
+           " with no explicit export, so a client built with hidden visibility "
+           "gets its own copy";
+  }
+  llvm_unreachable("unknown duplication");
+}
+
+static const char *explainWrite(const Duplication &Fault) {
+  if (Fault.IsDrawn)
+    return "each copy's initializer draws its value from state that changes "
+           "here";
+  if (Fault.Is == Kind::PerFile && !Fault.Second.Of)
+    return "it is written here, but no code that can see this file's copy "
+           "reads it";
+  switch (Fault.Write.At->Is) {
+  case Step::Kind::Write:
+    return "it is written here";
+  case Step::Kind::Read:
+    return "it is used here, and holds a lock";
+  case Step::Kind::Copy:
+    return "a caller may write it through this result";
+  default:
+    return "it is handed to code that may write it here";
+  }
+}
+
+/// Shows where the file's own code enters the header's.
+static Note noteUse(const Program &Whole, const Emission &Code, Site Use,
+                    const Twine &Says) {
+  std::string Through;
+  for (; Use.At->Where.File != 0 && Code.reason(*Use.In);
+       Use = Code.reason(*Use.In))
+    Through = ", through " + quote(Whole.name(Use.In->Id));
+  return {Whole.locate(Use), (Says + Through).str()};
+}
+
+void describe(const Program &Whole, const Emission &Code,
+              const Duplication &Fault, Finding &Report) {
+  Report.Message = quote(Report.Subject) + " " + explain(Whole, Fault);
+  Report.Path.push_back({Whole.locate(Fault.Write), explainWrite(Fault)});
+  if (Fault.Is == Kind::LinkedTwice ||
+      (Fault.Is == Kind::PerFile && !Fault.Second.Of))
+    return;
+  for (auto [One, Uses] : {std::pair(Fault.First, " uses one copy here"),
+                           std::pair(Fault.Second, " uses another here")})
+    if (One.Of && One.Of->Use)
+      Report.Path.push_back(
+          noteUse(Whole, Code, One.Of->Use,
+                  (Fault.Is == Kind::PerFile || isOneFile(Whole)
+                       ? fileName(Whole, *One.Of)
+                       : binaryName(Whole, One.Binary)) +
+                      Uses));
+
+  const Variable &Var = *Fault.First.Of->Var;
+  if (!Fault.Between || Fault.Between->Is == Barrier::Kind::Visibility)
+    for (const TemplatePart &Part : Var.Facts->Shared.Unexported)
+      if (Part.Where)
+        Report.Path.push_back({Whole.locate(Var.File, *Part.Where),
+                               quote(Part.Name) + " is not exported"});
+}
+
+} // namespace firstuse::duplicates

@@ -1,0 +1,28 @@
+//===- GlobalContainer.cpp - A container built at load --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/model/Paths.h"
+#include "checks/rules/Rule.h"
+
+namespace firstuse {
+
+void checkGlobalContainer(Inquiry &Ask) {
+  for (const Variable &Var : Ask.Whole.variables()) {
+    const Static &Facts = *Var.Facts;
+    if (!Facts.Container || !Facts.Dynamic ||
+        Facts.In == Static::Scope::Function)
+      continue;
+    Finding *New = Ask.report(Var);
+    if (!New)
+      continue;
+    New->Message = "the container " + quote(New->Subject) +
+                   (Facts.ThreadLocal ? " needs dynamic initialization"
+                                      : " is built before main()");
+    New->Remedy = Cure::LazyAccessor;
+  }
+}
+
+} // namespace firstuse

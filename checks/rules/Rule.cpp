@@ -1,0 +1,71 @@
+//===- Rule.cpp - What a rule is given ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/rules/Rule.h"
+#include "checks/model/Paths.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+Finding *Inquiry::report(const Variable &Subject) {
+  VariableKey Key = Whole.key(Subject);
+  const std::string &File = Key.Definition.File;
+  const Static &Facts = *Subject.Facts;
+  const NameSet &Types = names("IgnoredTypes", File);
+  const NameSet &Macros = names("IgnoredMacros", File);
+  if (Types.contains(Facts.Type) || Types.contains(Facts.ClassName) ||
+      any_of(Facts.Macros,
+             [&](StringRef Name) { return Macros.contains(Name); }))
+    return nullptr;
+  Finding *New = start(Key, Whole.name(Subject.Id));
+  if (New)
+    New->Variable = Key;
+  return New;
+}
+
+Finding *Inquiry::report(const Location &Where, StringRef Subject) {
+  return start({Where, ""}, Subject);
+}
+
+Finding *Inquiry::report(const Routine &Code) {
+  return Code.Owner ? report(*Code.Owner)
+                    : report(Whole.locate(Code), Whole.name(Code.Id));
+}
+
+Finding *Inquiry::reportDeviceCall(const Reach &Path, StringRef When) {
+  std::optional<Reach::OutsideCall> Call = Times.deviceCall(Path);
+  Finding *New = Call ? report(*Path.Root) : nullptr;
+  if (!New)
+    return nullptr;
+  New->Message = describeRoot(Whole, *Path.Root) + " " +
+                 describeDeviceCall(Whole, Call->Callee) + " " + When.str();
+  addPath(New->Path, Whole, Path, Call->Where,
+          "calls " + quote(Whole.name(Call->Callee)));
+  return New;
+}
+
+/// A glob may leave out any number of leading folders.
+static bool matchesPath(const NameSet &Globs, StringRef Path) {
+  for (; !Globs.empty() && !Path.empty(); Path = Path.split('/').second)
+    if (Globs.contains(Path))
+      return true;
+  return false;
+}
+
+Finding *Inquiry::start(const VariableKey &Key, StringRef Subject) {
+  const std::string &File = Key.Definition.File;
+  if (matchesPath(names("IgnoredPaths", File), File) ||
+      !Seen.insert(Key).second)
+    return nullptr;
+  Finding &New = Found.emplace_back();
+  New.Check = Check;
+  New.Where = Key.Definition;
+  New.Subject = Subject;
+  return &New;
+}
+
+} // namespace firstuse

@@ -1,0 +1,66 @@
+//===- Rule.h - What a rule is given ----------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_RULES_RULE_H
+#define FIRSTUSE_CHECKS_RULES_RULE_H
+
+#include "checks/model/Order.h"
+#include "checks/rules/Checks.h"
+#include <set>
+
+namespace firstuse {
+
+/// One run of one rule.
+class Inquiry {
+public:
+  Inquiry(llvm::StringRef Check, Order &Sequence, Preferences &User,
+          std::vector<Finding> &Found)
+      : Whole(Sequence.timeline().program()), Times(Sequence.timeline()),
+        Sequence(Sequence), User(User), Check(Check), Found(Found) {}
+
+  const Program &Whole;
+  Timeline &Times;
+  Order &Sequence;
+  Preferences &User;
+
+  /// These start a finding, which is valid until the next one. They return null
+  /// if the subject has one already, or if the options exempt it.
+  Finding *report(const Variable &Subject);
+  /// Reports the function, or the static that it builds or destroys.
+  Finding *report(const Routine &Code);
+  Finding *report(const Location &Where, llvm::StringRef Subject);
+  /// Reports the root of \p Path if that reaches a device call, with the way to
+  /// the call. \p When ends the message.
+  Finding *reportDeviceCall(const Reach &Path, llvm::StringRef When);
+
+  /// This check's option, as it is set for the file at a real path.
+  llvm::StringRef text(llvm::StringRef Option, llvm::StringRef File) const {
+    return User.settingsFor(File).text(Check, Option);
+  }
+  const NameSet &names(llvm::StringRef Option, llvm::StringRef File) const {
+    return User.settingsFor(File).names(Check, Option);
+  }
+
+private:
+  Finding *start(const VariableKey &Key, llvm::StringRef Subject);
+
+  llvm::StringRef Check;
+  std::vector<Finding> &Found;
+  std::set<VariableKey> Seen;
+};
+
+/// The rewrite that keeps a static from being destroyed.
+inline Cure cureForDestruction(const Variable &Var) {
+  return Var.Facts->In == Static::Scope::Function ? Cure::NeverDestroy
+                                                  : Cure::LazyAccessor;
+}
+
+#define CHECK(Name, Rule, Kind, Options) void Rule(Inquiry &Ask);
+#include "checks/rules/Checks.def"
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_RULES_RULE_H

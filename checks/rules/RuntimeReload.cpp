@@ -1,0 +1,138 @@
+//===- RuntimeReload.cpp - A second copy of a device runtime --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/model/Catalogue.h"
+#include "checks/model/LoadSearch.h"
+#include "checks/model/Paths.h"
+#include "checks/rules/Rule.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+static std::string show(StringRef Path) {
+  std::string Shown;
+  for (char Next : Path)
+    if (Next != UnknownText)
+      Shown += Next;
+    else if (!StringRef(Shown).ends_with("..."))
+      Shown += "...";
+  return quote(Shown);
+}
+
+static void describe(Finding &Fault, const Program &Whole,
+                     const OpenCall &Call) {
+  const BlindLoad &First = Call.Blind.front();
+  Fault.Message = Whole.name(Call.Loader) + " opens " + show(First.Path) +
+                  " without preferring the copy that is already loaded, so the "
+                  "process can hold two";
+  for (const BlindLoad &Load : Call.Blind) {
+    Fault.Path.push_back(
+        {Load.Written,
+         show(Load.Path) +
+             (Load.Name.HasFolder
+                  ? " is a path, which matches no copy in another folder"
+                  : " is not a SONAME, so it matches no copy that was "
+                    "linked")});
+    for (const auto &[Where, Callee] : Load.Calls)
+      Fault.Path.push_back(
+          {Where, "the name is passed to " + quote(Whole.name(Callee))});
+  }
+}
+
+/// Whether a fix can compare names with this one, letter for letter.
+static bool isExact(StringRef Path) {
+  return !Path.contains(UnknownText) &&
+         Path.find_first_of("?*$@\\") == StringRef::npos;
+}
+
+static std::optional<Refusal> findObstacle(const OpenCall &Call) {
+  if (Call.Overrides.count("") &&
+      any_of(Call.Blind, [&](const BlindLoad &Load) {
+        return !all_of(Call.Paths.at(Load.Name.Stem), isExact);
+      }))
+    return Refusal{"the call also opens a path from an environment variable "
+                   "whose name is unknown, and that must stay first",
+                   "open the user's path in a call of its own", std::nullopt};
+  for (const BlindLoad &Load : Call.Blind)
+    if (Load.Name.IsRenamed)
+      return Refusal{"the call asks for one particular renamed copy",
+                     "look for any loaded copy with dl_iterate_phdr first",
+                     Load.Written};
+  return std::nullopt;
+}
+
+using RuntimeTest = function_ref<bool(const std::string &Stem)>;
+
+/// The fixes in one file share a helper, so they get the same words. "$NAME" is
+/// a variable whose value must stay. If the calls may open more than runtimes,
+/// the other words say what the helper is for: a library, or "=PATH".
+static std::set<std::string> wordsFor(ArrayRef<const OpenCall *> Calls,
+                                      RuntimeTest IsRuntime) {
+  bool OpensInput = false, OpensOthers = false;
+  std::set<std::string> Words;
+  for (const OpenCall *Call : Calls) {
+    OpensInput |= Call->OpensInput;
+    OpensOthers |= !all_of(Call->Stems, IsRuntime);
+    for (const std::string &Variable : Call->Overrides)
+      if (!Variable.empty())
+        Words.insert("$" + Variable);
+  }
+  if (!OpensInput && !OpensOthers)
+    return Words;
+  // A path that the user gives may well name the same library.
+  for (const OpenCall *Call : Calls)
+    for (const BlindLoad &Load : Call->Blind)
+      for (const std::string &Path : Call->Paths.at(Load.Name.Stem))
+        Words.insert(OpensInput && isExact(Path)
+                         ? "=" + Path
+                         : "lib" + Load.Name.Stem + ".so");
+  return Words;
+}
+
+void checkRuntimeReload(Inquiry &Ask) {
+  std::map<Location, OpenCall> Calls = findOpenCalls(Ask.Whole);
+  if (Calls.empty())
+    return;
+  Settings None;
+  Catalogue Known(None);
+  auto IsRuntime = [&](const std::string &Stem, StringRef File) {
+    const NameSet &Extra = Ask.names("Libraries", File);
+    return !Stem.empty() &&
+           (Known.Runtimes.contains(Stem) || Extra.contains(Stem) ||
+            Extra.contains("lib" + Stem) || Extra.contains(Stem + ".dll") ||
+            Extra.contains("lib" + Stem + ".so"));
+  };
+
+  std::map<std::string, std::vector<const OpenCall *>> Curable;
+  for (auto &[Where, Call] : Calls) {
+    StringRef File = Where.File;
+    erase_if(Call.Blind, [&](const BlindLoad &Load) {
+      return !IsRuntime(Load.Name.Stem, File);
+    });
+    if (!Call.Blind.empty() && !findObstacle(Call))
+      Curable[Where.File].push_back(&Call);
+  }
+
+  for (const auto &[Where, Call] : Calls) {
+    Finding *Fault = Call.Blind.empty()
+                         ? nullptr
+                         : Ask.report(Where, Ask.Whole.name(Call.Caller));
+    if (!Fault)
+      continue;
+    describe(*Fault, Ask.Whole, Call);
+    Fault->NotFixed = findObstacle(Call);
+    if (Fault->NotFixed)
+      continue;
+    Fault->Remedy = Cure::PreferLoadedCopy;
+    append_range(Fault->Words,
+                 wordsFor(Curable[Where.File], [&](const std::string &Stem) {
+                   return IsRuntime(Stem, Fault->Where.File);
+                 }));
+  }
+}
+
+} // namespace firstuse
