@@ -1,0 +1,92 @@
+//===- LateCode.cpp - What may run at exit --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/advisor/LateCode.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+LateCode::LateCode(Timeline &Times) : Times(Times), Whole(Times.program()) {
+  std::vector<const Routine *> Roots, Entries;
+  for (const Timeline::ExitRoot &Root : Times.exitRoots())
+    Roots.push_back(Root.Code);
+  AtExit = close(std::move(Roots), /*OnlyOpen=*/false);
+  for (const Routine &Code : Whole.routines())
+    if (Code.Body->Is == Function::Role::Ordinary && Times.isEntry(Code) &&
+        Whole.symbol(Code.Id).Key != "main")
+      Entries.push_back(&Code);
+  for (const Variable &Var : Whole.variables())
+    if (Var.Initializer && !Whole.symbol(Var.Id).Internal)
+      Entries.push_back(Var.Initializer);
+  FromOutside = close(std::move(Entries), /*OnlyOpen=*/true);
+}
+
+RoutineSet LateCode::close(std::vector<const Routine *> Pending,
+                           bool OnlyOpen) const {
+  RoutineSet Found;
+  while (!Pending.empty()) {
+    const Routine *Code = Pending.back();
+    Pending.pop_back();
+    if ((OnlyOpen && !Whole.isOpen(Code->File)) || !Found.insert(Code).second)
+      continue;
+    // In open code, whatever a pointer can lead to is an entry already.
+    for (const Step &Action : Code->Body->Steps)
+      addSuccessors({Code, &Action}, /*FollowPointers=*/!OnlyOpen, Pending);
+  }
+  return Found;
+}
+
+void LateCode::addSuccessors(Site Here, bool FollowPointers,
+                             std::vector<const Routine *> &To) const {
+  FileIndex File = Here.In->File;
+  append_range(To, Times.flow().callees(Here));
+  for (Source From : Here.At->Sources) {
+    if (From.Is == Source::Kind::Function) {
+      append_range(To, Whole.callees(Whole.id(File, From.Id), File));
+    } else if (From.Is == Source::Kind::Address) {
+      const Variable *Named = Whole.variable(Whole.id(File, From.Id), File);
+      if (Named && Named->Initializer)
+        To.push_back(Named->Initializer);
+    } else if (FollowPointers && From.Operand == 0 &&
+               Here.At->Is == Step::Kind::IndirectCall) {
+      for (Value Callee : Times.flow().values(*Here.In, From))
+        if (Callee.Is == Value::Kind::Function)
+          append_range(To, Whole.callees(Callee.Id, File));
+    }
+  }
+}
+
+Site LateCode::findUse(const RoutineSet &Code, const Variable &Var) const {
+  auto Runs = [&](Site Where) {
+    return Code.contains(Where.In) &&
+           Whole.layout().shareProcess(Where.In->File, Var.File);
+  };
+  for (Site Where : Times.flow().mentions(Var.Id))
+    if (Runs(Where))
+      return Where;
+  for (const FlowGraph::Touch &Use : Times.flow().touches(Var.Id))
+    if (Runs(Use.Where))
+      return Use.Where;
+  return {};
+}
+
+Site LateCode::useAtThreadExit(const Variable &Var) const {
+  std::vector<const Routine *> Roots;
+  for (const Variable &Other : Whole.variables())
+    if (Other.Facts->ThreadLocal && Other.Destructor && Other.Id != Var.Id)
+      Roots.push_back(Other.Destructor);
+  return findUse(close(std::move(Roots), /*OnlyOpen=*/false), Var);
+}
+
+bool LateCode::isExposed(const Variable &Var) const {
+  bool IsInHeader = Var.Facts->Where.File != 0;
+  bool CanBeNamed = Var.Facts->In != Static::Scope::Function &&
+                    (IsInHeader || !Whole.symbol(Var.Id).Internal);
+  return (CanBeNamed && Whole.isOpen(Var.File)) || findUse(FromOutside, Var);
+}
+
+} // namespace firstuse

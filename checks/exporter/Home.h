@@ -1,0 +1,26 @@
+//===- Home.h - The source that takes definitions ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_EXPORTER_HOME_H
+#define FIRSTUSE_CHECKS_EXPORTER_HOME_H
+
+#include "checks/accessor/Draft.h"
+#include "checks/exporter/Definition.h"
+
+namespace firstuse::exporter {
+
+/// Whether \p Function, from a header, would mean the same at the end of
+/// \p Source in every configuration. \p Headers are the files that it reads.
+bool canTake(const SourceFile &Source, llvm::ArrayRef<std::string> Headers,
+             Span Function, SourceSet &Sources);
+
+/// Adds the definitions at the end, within the last namespace if that is
+/// theirs.
+void addDefinitions(llvm::ArrayRef<Definition> All, accessor::Draft &Out);
+
+} // namespace firstuse::exporter
+
+#endif // FIRSTUSE_CHECKS_EXPORTER_HOME_H
