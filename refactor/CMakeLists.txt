@@ -1,0 +1,5 @@
+add_subdirectory(project)
+add_subdirectory(fast)
+add_subdirectory(analysis)
+add_subdirectory(apply)
+add_subdirectory(tool)

@@ -1,0 +1,11 @@
+firstuse_library(analysis
+  SOURCES
+    Analysis.cpp
+    Baseline.cpp
+    Cache.cpp
+    Configuration.cpp
+    Records.cpp
+    Shards.cpp
+    Summarize.cpp
+  USES config extract fast project rules)
+target_link_libraries(firstuse-analysis PUBLIC ${FIRSTUSE_TIDY_LIBRARY})

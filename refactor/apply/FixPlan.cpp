@@ -1,0 +1,155 @@
+//===- FixPlan.cpp - From findings to verified edits ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One fix can open the way for another. So that a second run has nothing left
+// to do, rounds follow each other on the edited text until one changes nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/apply/FixPlan.h"
+#include "checks/accessor/AccessorPlanner.h"
+#include "refactor/apply/Planners.h"
+#include "refactor/apply/ProjectHost.h"
+#include "refactor/apply/Round.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace firstuse {
+namespace {
+
+class Rounds {
+public:
+  Rounds(const Project &Build, const Analysis &Found, const FixOptions &Options)
+      : Build(Build), Found(Found), Options(Options) {
+    Plan.Findings = Found.findings().vec();
+    Plan.EditsOf.resize(Plan.Findings.size());
+    for (size_t I = 0; I < Plan.Findings.size(); ++I)
+      Open.push_back({I, false});
+  }
+
+  /// Returns whether another round might fix more.
+  Expected<bool> runOne();
+  FixPlan finish();
+
+private:
+  void recordEdits(const Round &Done, const Workspace &Space);
+
+  /// A finding of the latest analysis.
+  struct Entry {
+    /// Its position in the plan.
+    size_t Position;
+    /// It is refused for its spelling, which other fixes do not change.
+    bool IsSettled;
+  };
+
+  const Project &Build;
+  const Analysis &Found;
+  const FixOptions &Options;
+  FixPlan Plan;
+  std::vector<Entry> Open;
+  std::optional<Analysis> Revised;
+  Overlay Edited;
+  std::map<std::string, FileChange> Changes;
+  /// The findings whose fixes rest on those of an earlier round.
+  std::vector<size_t> FixedLater;
+};
+
+} // namespace
+
+void Rounds::recordEdits(const Round &Done, const Workspace &Space) {
+  for (const auto &[Path, Edits] : editsByFile(Done.Edits)) {
+    auto [Slot, IsNew] = Changes.try_emplace(Path);
+    FileChange &Change = Slot->second;
+    if (IsNew)
+      Change = {Path, Space.Sources.text(Path).str(), {}};
+    Change.Edits = composeEdits(Change.Before, Change.Edits, Edits);
+  }
+  Edited = Space.overlayWith(Done.Edits);
+}
+
+static bool isRefusedForBehaviour(const Finding &Fault, Advisor &Advice) {
+  std::set<VariableKey> Needed;
+  return Fault.Remedy == Cure::None ||
+         (Fault.Remedy == Cure::LazyAccessor &&
+          accessor::judgeWithNeeds(Fault.Variable, Advice, Needed));
+}
+
+Expected<bool> Rounds::runOne() {
+  const Analysis &Latest = Revised ? *Revised : Found;
+  Workspace Space(Build, Latest, Options, Edited);
+  if (Error Failure = Space.load())
+    return Failure;
+  std::unique_ptr<Advisor> Advice = Latest.advisor(Options.UnsafeFixes);
+  ProjectHost Front(Space);
+  PlannerSet Planners = makePlanners(Front, Space, *Advice);
+  std::vector<Finding> Findings = Latest.findings().vec();
+  for (auto [Fault, Known] : zip_equal(Findings, Open))
+    if (Known.IsSettled)
+      Fault.NotFixed = Plan.Findings[Known.Position].NotFixed;
+  Round This(Space, Planners, Findings);
+  if (Error Failure = This.run())
+    return Failure;
+
+  auto EntryOf = [&](const Finding *Fault) -> Entry & {
+    return Open[Fault - Findings.data()];
+  };
+  for (const Finding &Fault : Findings) {
+    std::optional<Refusal> &Told =
+        Plan.Findings[EntryOf(&Fault).Position].NotFixed;
+    if (!Fault.NotFixed || (Told && Told->Reason == Fault.NotFixed->Reason))
+      continue;
+    Told = Fault.NotFixed;
+    // The user is shown the text as it was.
+    if (Told->Where && Edited.count(Told->Where->File))
+      Told->Where.reset();
+  }
+  if (!This.Revised)
+    return false;
+  for (Finding *Fault : This.Fixed)
+    if (Revised)
+      FixedLater.push_back(EntryOf(Fault).Position);
+    else
+      Plan.EditsOf[EntryOf(Fault).Position] = Planners.edits(Fault);
+  recordEdits(This, Space);
+
+  std::vector<Entry> Left;
+  Left.reserve(This.Origins.size());
+  for (const Finding *Fault : This.Origins)
+    Left.push_back(
+        {EntryOf(Fault).Position, !This.Postponed.count(Fault) &&
+                                      !isRefusedForBehaviour(*Fault, *Advice)});
+  Open = std::move(Left);
+  Advice.reset();
+  Revised.emplace(std::move(*This.Revised));
+  return any_of(Open, [](const Entry &Next) { return !Next.IsSettled; });
+}
+
+FixPlan Rounds::finish() {
+  std::vector<bool> IsLeft(Plan.Findings.size());
+  for (const Entry &Next : Open)
+    IsLeft[Next.Position] = true;
+  for (auto [Position, Fault] : enumerate(Plan.Findings))
+    if (!IsLeft[Position])
+      Fault.NotFixed.reset();
+  for (auto &[Path, Change] : Changes) {
+    for (size_t Position : FixedLater)
+      append_range(Plan.EditsOf[Position], Change.Edits);
+    Plan.Changes.push_back(std::move(Change));
+  }
+  return std::move(Plan);
+}
+
+Expected<FixPlan> planFixes(const Project &Build, const Analysis &Found,
+                            const FixOptions &Options) {
+  Rounds All(Build, Found, Options);
+  for (bool GoesOn = !Found.findings().empty(); GoesOn;)
+    if (Error Failure = All.runOne().moveInto(GoesOn))
+      return Failure;
+  return All.finish();
+}
+
+} // namespace firstuse

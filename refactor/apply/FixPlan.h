@@ -1,0 +1,60 @@
+//===- FixPlan.h - From findings to verified edits --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_APPLY_FIXPLAN_H
+#define FIRSTUSE_REFACTOR_APPLY_FIXPLAN_H
+
+#include "checks/accessor/Edit.h"
+#include "checks/model/Finding.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace firstuse {
+
+class Analysis;
+struct Project;
+
+struct FixOptions {
+  /// Also rewrite variables that code outside the database can name.
+  bool AllowApiChange = false;
+  /// Also apply fixes that change behaviour in a stated way.
+  bool UnsafeFixes = false;
+  unsigned Parallel = 1;
+  /// Globs for headers that are API besides those that the build installs.
+  /// One that is not absolute starts at the root.
+  std::vector<std::string> PublicHeaders;
+};
+
+struct FileChange {
+  /// A real path.
+  std::string Path;
+  /// The contents that the edits were planned on.
+  std::string Before;
+  /// Sorted; no two touch.
+  std::vector<Edit> Edits;
+
+  std::string after() const { return applyEdits(Before, Edits); }
+};
+
+struct FixPlan {
+  /// Every finding of the analysis, in its order. NotFixed is set on those,
+  /// and only those, that are left.
+  std::vector<Finding> Findings;
+  /// For each finding, all the edits of its group; none if it is left.
+  std::vector<std::vector<Edit>> EditsOf;
+  /// Sorted by path.
+  std::vector<FileChange> Changes;
+};
+
+/// Plans a fix for each finding, and keeps those that survive parsing and
+/// analysing the project again. Writes nothing. \p Found has no failures.
+llvm::Expected<FixPlan> planFixes(const Project &Build, const Analysis &Found,
+                                  const FixOptions &Options);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_APPLY_FIXPLAN_H

@@ -1,0 +1,87 @@
+//===- ParseAgain.cpp - Exact parses, in workers --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/apply/ParseAgain.h"
+#include "checks/accessor/MacroLog.h"
+#include "refactor/project/Workers.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+
+using namespace clang;
+using llvm::Error;
+
+namespace firstuse {
+namespace {
+
+class InspectAction : public SyntaxOnlyAction {
+public:
+  InspectAction(FileIndex Job, Inspection Inspect, std::string &Result)
+      : Job(Job), Inspect(Inspect), Result(Result) {}
+
+private:
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    auto Macros = accessor::MacroLog::watch(Compiler.getPreprocessor());
+    SyntaxOnlyAction::ExecuteAction();
+    if (!Compiler.getDiagnostics().hasErrorOccurred())
+      Result = Inspect(Job, Compiler.getASTContext(), *Macros);
+  }
+
+  FileIndex Job;
+  Inspection Inspect;
+  std::string &Result;
+};
+
+} // namespace
+
+Expected<std::map<FileIndex, std::string>>
+parseAgain(const Project &Build, const Overlay &Edited,
+           const std::set<FileIndex> &Jobs, unsigned Parallel,
+           Inspection Inspect) {
+  std::map<FileIndex, std::string> Results, Failures;
+  runWorkers(
+      std::vector<FileIndex>(Jobs.begin(), Jobs.end()), Parallel,
+      [&](FileIndex Job) -> Expected<std::string> {
+        std::string Result;
+        if (Error Failure =
+                parse(Build.Jobs[Job], Edited,
+                      std::make_unique<InspectAction>(Job, Inspect, Result)))
+          return Failure;
+        return Result;
+      },
+      [&](FileIndex Job, Expected<std::string> Result) {
+        if (Result)
+          Results[Job] = std::move(*Result);
+        else
+          Failures[Job] = toString(Result.takeError());
+      });
+  if (Failures.empty())
+    return Results;
+  const auto &[Job, Message] = *Failures.begin();
+  return llvm::createStringError("cannot parse '" + Build.Jobs[Job].File +
+                                 "' for its fixes: " + Message);
+}
+
+std::optional<std::string> findErrors(const Project &Build,
+                                      const Overlay &Edited, FileIndex Job) {
+  std::optional<std::string> Errors;
+  runWorkers(
+      Job, /*Parallel=*/1,
+      [&](FileIndex) -> Expected<std::string> {
+        if (Error Failure = parse(Build.Jobs[Job], Edited,
+                                  std::make_unique<SyntaxOnlyAction>()))
+          return Failure;
+        return "";
+      },
+      [&](FileIndex, Expected<std::string> Result) {
+        if (!Result)
+          Errors = toString(Result.takeError());
+      });
+  return Errors;
+}
+
+} // namespace firstuse

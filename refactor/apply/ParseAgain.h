@@ -1,0 +1,40 @@
+//===- ParseAgain.h - Exact parses, in workers ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_APPLY_PARSEAGAIN_H
+#define FIRSTUSE_REFACTOR_APPLY_PARSEAGAIN_H
+
+#include "refactor/project/Parse.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <set>
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace firstuse {
+
+namespace accessor {
+class MacroLog;
+} // namespace accessor
+
+/// Runs in a worker. The bytes that it returns go to the parent.
+using Inspection = llvm::function_ref<std::string(
+    FileIndex, clang::ASTContext &, const accessor::MacroLog &)>;
+
+/// What \p Inspect returns for each of the jobs. Fails if one does not parse.
+llvm::Expected<std::map<FileIndex, std::string>>
+parseAgain(const Project &Build, const Overlay &Edited,
+           const std::set<FileIndex> &Jobs, unsigned Parallel,
+           Inspection Inspect);
+
+/// Clang's messages, if the job does not parse.
+std::optional<std::string> findErrors(const Project &Build,
+                                      const Overlay &Edited, FileIndex Job);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_APPLY_PARSEAGAIN_H

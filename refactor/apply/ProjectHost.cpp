@@ -1,0 +1,187 @@
+//===- ProjectHost.cpp - The rewriter's view of a project -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/apply/ProjectHost.h"
+#include "checks/model/Archive.h"
+#include "checks/model/Summary.h"
+#include "refactor/apply/ParseAgain.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace firstuse::accessor;
+
+namespace firstuse {
+
+ProjectHost::ProjectHost(Workspace &Space) : Space(Space) {
+  for (FileIndex Job = 0; Job < Space.Build.Jobs.size(); ++Job) {
+    const Summary &Facts = Space.Found.summaryOf(Job);
+    for (const Static &Next : Facts.Statics) {
+      Namesakes &Known = Statics[Next.Spelling];
+      Known.Jobs.insert(Job);
+      Known.AnyIsExternal |= Next.In != Static::Scope::Function &&
+                             !Facts.Symbols[Next.Name].Internal;
+    }
+  }
+}
+
+/// The jobs whose parse may tell what some token with this name means.
+std::set<FileIndex> ProjectHost::jobsNaming(StringRef Name) {
+  auto Known = Statics.find(Name);
+  bool IsConfined = Known != Statics.end() && !Known->second.AnyIsExternal;
+  std::set<StringRef> Words = Space.Sources.pastedParts(Name);
+  Words.insert(Name);
+  std::set<FileIndex> Jobs;
+  for (StringRef Word : Words)
+    for (StringRef Path : Space.Sources.filesSpelling(Word)) {
+      ArrayRef<FileIndex> Readers = Space.readersOf(Path.str());
+      if (!IsConfined || any_of(Readers, [&](FileIndex Job) {
+            return Known->second.Jobs.count(Job) != 0;
+          }))
+        Jobs.insert(Readers.begin(), Readers.end());
+    }
+  return Jobs;
+}
+
+Error ProjectHost::survey(const SurveyRequest &Request,
+                          std::map<FileIndex, Survey> &Surveys) {
+  // How much of the request concerns each job. Since the request only grows,
+  // a survey is up to date while that stays the same.
+  std::map<FileIndex, unsigned> Concerns;
+  for (const std::string &Name : Request.Names)
+    for (FileIndex Job : jobsNaming(Name))
+      ++Concerns[Job];
+  for (const Location &Slot : Request.Slots)
+    for (FileIndex Job : Space.readersOf(Slot.File))
+      ++Concerns[Job];
+  for (const std::string &Path : Request.Files)
+    for (FileIndex Job : Space.readersOf(Path))
+      Concerns.try_emplace(Job, 0);
+  std::set<FileIndex> Stale;
+  for (auto [Job, Count] : Concerns)
+    if (!Surveys.count(Job) || Surveys[Job].Answered != Count)
+      Stale.insert(Job);
+
+  auto Results = parseAgain(
+      Space.Build, Space.Edited, Stale, Space.Options.Parallel,
+      [&](FileIndex, clang::ASTContext &Context, const MacroLog &Macros) {
+        return toBytes(surveyNames(Context, Macros, Space.Sources, Request));
+      });
+  if (!Results)
+    return Results.takeError();
+  for (const auto &[Job, Bytes] : *Results) {
+    if (Error Failure = fromBytes<Survey>(Bytes).moveInto(Surveys[Job]))
+      return Failure;
+    Surveys[Job].Answered = Concerns[Job];
+  }
+  return Error::success();
+}
+
+/// Whether a version script has the variable's whole name, mangled or not.
+static bool isListed(const Entity &Subject, StringRef Script) {
+  return Script.contains(utostr(Subject.Name.size()) + Subject.Name) ||
+         Script.contains(Subject.LinkName + ";") ||
+         Script.contains(Subject.LinkName + '"');
+}
+
+std::optional<Refusal> ProjectHost::mayRewrite(const Entity &Subject) {
+  for (const LinkUnit &Unit : Space.Build.Units)
+    if (!Subject.LinkName.empty() && isListed(Subject, Unit.VersionScript))
+      return refuse(Obstacle::NamedAsText, std::nullopt, "a version script");
+  for (const Declaration &Written : Subject.Declarations)
+    if (std::optional<Refusal> Denied = Space.checkEditable(Written.Name))
+      return Denied;
+  if (Subject.has(Trait::Private))
+    return std::nullopt;
+  for (const Declaration &Written : Subject.Declarations)
+    if (!Written.InFunction)
+      if (std::optional<Refusal> Denied = Space.checkConsent(Written.Name))
+        return Denied;
+  return std::nullopt;
+}
+
+std::optional<Refusal>
+ProjectHost::mayEdit(const Entity &, const Location &Where, bool IsGeneric) {
+  if (std::optional<Refusal> Denied = Space.checkEditable(Where))
+    return Denied;
+  return IsGeneric ? Space.checkConsent(Where) : std::nullopt;
+}
+
+namespace {
+/// A Proposal on its way from a worker.
+struct Message {
+  std::vector<Edit> Edits;
+  /// Empty unless it is refused.
+  std::string Reason, Advice;
+  std::optional<Location> Where;
+  bool ChangesApi = false;
+
+  auto fields() { return std::tie(Edits, Reason, Advice, Where, ChangesApi); }
+};
+} // namespace
+
+static Message toMessage(const Proposal &Offer) {
+  Refusal Why = Offer.Refused.value_or(Refusal());
+  return {Offer.Edits, Why.Reason, Why.Advice, Why.Where, Offer.ChangesApi};
+}
+
+static void unite(const Message &From, Proposal &Into) {
+  append_range(Into.Edits, From.Edits);
+  Into.ChangesApi |= From.ChangesApi;
+  if (!Into.Refused && !From.Reason.empty())
+    Into.Refused = {From.Reason, From.Advice, From.Where};
+}
+
+Expected<std::vector<Proposal>>
+ProjectHost::propose(ArrayRef<Finding *> Findings) {
+  std::map<FileIndex, std::set<size_t>> Asked;
+  for (auto [Position, Fault] : enumerate(Findings)) {
+    for (FileIndex Job : Space.readersOf(Fault->Where.File))
+      Asked[Job].insert(Position);
+    for (const Location &Target : Fault->Targets)
+      for (FileIndex Job : Space.readersOf(Target.File))
+        Asked[Job].insert(Position);
+  }
+  std::set<FileIndex> Jobs;
+  for (const auto &[Job, Positions] : Asked)
+    Jobs.insert(Job);
+  auto Results = parseAgain(
+      Space.Build, Space.Edited, Jobs, Space.Options.Parallel,
+      [&](FileIndex Job, clang::ASTContext &Context, const MacroLog &) {
+        std::vector<Message> Offers(Findings.size());
+        for (size_t Position : Asked[Job])
+          Offers[Position] =
+              toMessage(firstuse::propose(Context, *Findings[Position]));
+        return toBytes(Offers);
+      });
+  if (!Results)
+    return Results.takeError();
+
+  std::vector<Proposal> United(Findings.size());
+  for (const auto &[Job, Bytes] : *Results) {
+    Expected<std::vector<Message>> Offers =
+        fromBytes<std::vector<Message>>(Bytes);
+    if (!Offers)
+      return Offers.takeError();
+    for (auto [From, Into] : zip_equal(*Offers, United))
+      unite(From, Into);
+  }
+  return United;
+}
+
+std::optional<Refusal> ProjectHost::mayApply(const Proposal &Offer) {
+  for (const Edit &Next : Offer.Edits) {
+    Location Where{Next.File, Next.Offset};
+    std::optional<Refusal> Denied = Space.checkEditable(Where);
+    if (!Denied && Offer.ChangesApi)
+      Denied = Space.checkConsent(Where);
+    if (Denied)
+      return Denied;
+  }
+  return std::nullopt;
+}
+
+} // namespace firstuse

@@ -1,0 +1,46 @@
+//===- ProjectHost.h - The rewriter's view of a project ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H
+#define FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H
+
+#include "checks/accessor/Host.h"
+#include "refactor/apply/Workspace.h"
+
+namespace firstuse {
+
+class ProjectHost : public accessor::Host {
+public:
+  explicit ProjectHost(Workspace &Space);
+
+  llvm::Error survey(const accessor::SurveyRequest &Request,
+                     std::map<FileIndex, accessor::Survey> &Surveys) override;
+  std::optional<Refusal> mayRewrite(const accessor::Entity &Subject) override;
+  std::optional<Refusal> mayEdit(const accessor::Entity &Subject,
+                                 const Location &Where,
+                                 bool IsGeneric) override;
+  bool verifies() const override { return true; }
+
+  llvm::Expected<std::vector<Proposal>>
+  propose(llvm::ArrayRef<Finding *> Findings) override;
+  std::optional<Refusal> mayApply(const Proposal &Offer) override;
+
+private:
+  std::set<FileIndex> jobsNaming(llvm::StringRef Name);
+
+  /// Where the statics with one name are defined.
+  struct Namesakes {
+    std::set<FileIndex> Jobs;
+    bool AnyIsExternal = false;
+  };
+
+  Workspace &Space;
+  llvm::StringMap<Namesakes> Statics;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H

@@ -1,0 +1,203 @@
+//===- Round.cpp - Plan fixes, and keep those that hold -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/apply/Round.h"
+#include "checks/accessor/Obstacle.h"
+#include "refactor/apply/ParseAgain.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+using firstuse::accessor::Obstacle;
+
+namespace firstuse {
+
+Error Round::run() {
+  if (Error Failure = Planners.plan(Findings).moveInto(Fixed))
+    return Failure;
+  settleOverlaps();
+  while (!Fixed.empty()) {
+    size_t Tried = Fixed.size();
+    Edits = Planners.edits(Fixed);
+    Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
+    Origins = match(Revised->findings(), Edits);
+    if (!withdrawFailures() && !withdrawUncured() && !withdrawNewFindings())
+      return Error::success();
+    if (Fixed.size() == Tried)
+      return createStringError(
+          "the fixes do not verify, and none of them is the cause; if the "
+          "sources changed meanwhile, run the fix again");
+  }
+  Edits.clear();
+  Revised.reset();
+  return Error::success();
+}
+
+/// The findings on one variable share one fix.
+void Round::withdraw(const Finding &Culprit, const Refusal &Why) {
+  for (Finding *Next : Fixed)
+    if (Next == &Culprit ||
+        (Next->Remedy == Culprit.Remedy && !Culprit.Variable.Name.empty() &&
+         Next->Variable == Culprit.Variable))
+      Next->NotFixed = Why;
+  erase_if(Fixed,
+           [](const Finding *Next) { return Next->NotFixed.has_value(); });
+}
+
+/// Withdraws the last fix of the shortest run of suspects that fails, until
+/// the rest pass together.
+void Round::withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails) {
+  for (size_t Passing = 0; Passing < Suspects.size();) {
+    std::optional<Refusal> Why = Fails(Suspects);
+    if (!Why)
+      return;
+    // The likeliest come first, so the steps start small.
+    size_t Failing = Suspects.size();
+    for (size_t Step = 1; Failing - Passing > 1; Step *= 2) {
+      size_t Count = Passing + std::min(Step, (Failing - Passing) / 2);
+      if (auto Shown = Fails(ArrayRef(Suspects).take_front(Count))) {
+        Failing = Count;
+        Why = std::move(Shown);
+      } else {
+        Passing = Count;
+      }
+    }
+    withdraw(*Suspects[Passing], *Why);
+    auto IsGone = [](const Finding *Next) {
+      return Next->NotFixed.has_value();
+    };
+    Passing -= count_if(ArrayRef(Suspects).take_front(Passing), IsGone);
+    erase_if(Suspects, IsGone);
+  }
+}
+
+/// The fixes that edit one of the files, those for an earlier file first.
+std::vector<Finding *> Round::suspects(ArrayRef<std::string> Files) {
+  for (Finding *Next : Fixed)
+    if (!Touched.count(Next))
+      for (const Edit &Change : Planners.edits(Next))
+        Touched[Next].insert(Change.File);
+  SetVector<Finding *, std::vector<Finding *>> Found;
+  for (const std::string &Path : Files)
+    for (Finding *Next : Fixed)
+      if (Touched[Next].count(Path))
+        Found.insert(Next);
+  return Found.takeVector();
+}
+
+void Round::settleOverlaps() {
+  std::vector<Finding *> Planned = Fixed;
+  withdrawCulprits(Planned, [&](Selection Chosen) -> std::optional<Refusal> {
+    if (Planners.agree(Chosen))
+      return std::nullopt;
+    return refuse(Obstacle::Overlap, std::nullopt);
+  });
+  for (const Finding *Next : Planned)
+    if (Next->NotFixed)
+      Postponed.insert(Next);
+}
+
+/// Clang's first message, without its place, which is in the edited text.
+static StringRef firstError(StringRef Messages) {
+  StringRef Line = Messages.split('\n').first;
+  return Line.contains("error: ") ? Line.split("error: ").second : Line;
+}
+
+bool Round::withdrawFailures() {
+  for (const ParseFailure &Failure : Revised->failures()) {
+    std::vector<std::string> Files = Space.Found.sourcesOf(Failure.File);
+    withdrawCulprits(
+        suspects(Files), [&](Selection Chosen) -> std::optional<Refusal> {
+          std::optional<std::string> Errors =
+              findErrors(Space.Build, Space.overlayWith(Planners.edits(Chosen)),
+                         Failure.File);
+          if (!Errors)
+            return std::nullopt;
+          return refuse(Obstacle::DoesNotParse, std::nullopt,
+                        firstError(*Errors));
+        });
+  }
+  return !Revised->failures().empty();
+}
+
+bool Round::withdrawUncured() {
+  size_t Count = Fixed.size();
+  for (const Finding *Left : Origins)
+    if (Left && !Left->NotFixed)
+      withdraw(*Left, refuse(Obstacle::NotCured, std::nullopt));
+  return Fixed.size() != Count;
+}
+
+bool Round::withdrawNewFindings() {
+  for (auto [New, Origin] : zip_equal(Revised->findings(), Origins)) {
+    if (Origin)
+      continue;
+    const Finding &Brought = New;
+    std::vector<std::string> Files{Brought.Where.File};
+    for (const Note &Step : Brought.Path)
+      Files.push_back(Step.Where.File);
+    for (const Edit &Change : Edits)
+      Files.push_back(Change.File);
+    withdrawCulprits(
+        suspects(Files), [&](Selection Chosen) -> std::optional<Refusal> {
+          std::vector<Edit> Applied = Planners.edits(Chosen);
+          Analysis Tried = Space.Found.revise(Space.overlayWith(Applied));
+          std::vector<Finding *> Known = match(Tried.findings(), Applied);
+          for (auto [Next, Was] : zip_equal(Tried.findings(), Known))
+            if (!Was && Next.Check == Brought.Check &&
+                Next.Subject == Brought.Subject)
+              return refuse(Obstacle::NewFinding, std::nullopt,
+                            Next.Check + ": " + Next.Message);
+          return std::nullopt;
+        });
+  }
+  return is_contained(Origins, nullptr);
+}
+
+/// Whether what is at \p After, once the edits are made, comes from the text
+/// that is at \p Before.
+static bool comesFrom(const Location &After, const Location &Before,
+                      ArrayRef<Edit> Applied) {
+  unsigned Shift = 0;
+  for (const Edit &Next : Applied) {
+    if (Next.File != Before.File || Next.Offset > Before.Offset)
+      continue;
+    if (Before.Offset < Next.end())
+      return After.Offset - (Next.Offset + Shift) < Next.Text.size();
+    Shift += Next.Text.size() - Next.Length;
+  }
+  return After.Offset == Before.Offset + Shift;
+}
+
+/// The finding that each of \p After was before the edits, or else null. A
+/// variable that moves into an accessor takes its findings along.
+std::vector<Finding *> Round::match(ArrayRef<Finding> After,
+                                    ArrayRef<Edit> Applied) const {
+  std::map<std::pair<StringRef, StringRef>, std::vector<Finding *>> Unmatched;
+  for (bool IsLeft : {true, false})
+    for (Finding &Next : Findings)
+      if (Next.NotFixed.has_value() == IsLeft)
+        Unmatched[{Next.Check, Next.Where.File}].push_back(&Next);
+
+  std::vector<Finding *> Matches(After.size());
+  for (auto [ByName, ByPlace] :
+       {std::pair(true, true), {true, false}, {false, true}})
+    for (auto [New, Match] : zip_equal(After, Matches)) {
+      std::vector<Finding *> &Candidates =
+          Unmatched[{New.Check, New.Where.File}];
+      for (auto Old = Candidates.begin(); !Match && Old != Candidates.end();
+           ++Old)
+        if ((!ByName || (*Old)->Subject == New.Subject) &&
+            (!ByPlace || comesFrom(New.Where, (*Old)->Where, Applied))) {
+          Match = *Old;
+          Candidates.erase(Old);
+          break;
+        }
+    }
+  return Matches;
+}
+
+} // namespace firstuse

@@ -1,0 +1,66 @@
+//===- Round.h - Plan fixes, and keep those that hold -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The project is analysed again with all the edits in place. For each thing
+// that is then wrong, a search finds the one fix that brings it, which is
+// withdrawn; and so on until nothing is wrong.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_APPLY_ROUND_H
+#define FIRSTUSE_REFACTOR_APPLY_ROUND_H
+
+#include "checks/accessor/Planner.h"
+#include "refactor/apply/Workspace.h"
+
+namespace firstuse {
+
+class Round {
+public:
+  /// \p Findings are those of the workspace's analysis. They get their
+  /// NotFixed here.
+  Round(Workspace &Space, PlannerSet &Planners,
+        llvm::MutableArrayRef<Finding> Findings)
+      : Space(Space), Planners(Planners), Findings(Findings) {}
+
+  llvm::Error run();
+
+  /// The findings whose fixes are kept, and the edits of them all.
+  std::vector<Finding *> Fixed;
+  std::vector<Edit> Edits;
+  /// The findings whose fixes gave way to others on the same text.
+  std::set<const Finding *> Postponed;
+  /// The analysis with the edits in place, unless there are none.
+  std::optional<Analysis> Revised;
+  /// For each finding of that, the one of Findings that it is.
+  std::vector<Finding *> Origins;
+
+private:
+  using Selection = llvm::ArrayRef<Finding *>;
+  /// Whether these fixes bring some fault, and if so why they are refused.
+  using Trial = llvm::function_ref<std::optional<Refusal>(Selection)>;
+
+  void settleOverlaps();
+  bool withdrawFailures();
+  bool withdrawUncured();
+  bool withdrawNewFindings();
+
+  std::vector<Finding *> suspects(llvm::ArrayRef<std::string> Files);
+  void withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails);
+  void withdraw(const Finding &Culprit, const Refusal &Why);
+  std::vector<Finding *> match(llvm::ArrayRef<Finding> After,
+                               llvm::ArrayRef<Edit> Applied) const;
+
+  Workspace &Space;
+  PlannerSet &Planners;
+  llvm::MutableArrayRef<Finding> Findings;
+  /// The files that each fix edits.
+  std::map<const Finding *, std::set<std::string>> Touched;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_APPLY_ROUND_H

@@ -1,0 +1,145 @@
+//===- Workspace.cpp - A project's sources, ready for a fix ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/apply/Workspace.h"
+#include "checks/accessor/Obstacle.h"
+#include "checks/model/Summary.h"
+#include "refactor/project/Files.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using firstuse::accessor::Obstacle;
+
+namespace firstuse {
+
+Workspace::Workspace(const Project &Build, const Analysis &Found,
+                     const FixOptions &Options, const Overlay &Edited)
+    : Build(Build), Found(Found), Options(Options), Edited(Edited) {}
+
+Error Workspace::read(const std::string &Path) {
+  if (auto Text = Edited.find(Path); Text != Edited.end()) {
+    Sources.add(Path, Text->second);
+    return Error::success();
+  }
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read '" + Path +
+                             "': " + Buffer.getError().message());
+  Sources.add(Path, (*Buffer)->getBuffer().str());
+  return Error::success();
+}
+
+/// Whether the file holds C++, or is a template or a grammar that yields some.
+static bool mayHoldCode(StringRef Path) {
+  if (!Path.consume_back(".in"))
+    Path.consume_back(".cmake");
+  StringRef Extension = sys::path::extension(Path);
+  return !Extension.empty() &&
+         (isSourceName(Path) || isHeaderName(Path) ||
+          is_contained({".mm", ".y", ".yy", ".l", ".ll"}, Extension));
+}
+
+/// The folders below the root that other configurations are built in.
+static std::vector<StringRef> otherBuildFolders(ArrayRef<std::string> Files,
+                                                StringRef Root) {
+  std::vector<StringRef> Folders;
+  for (StringRef Path : Files)
+    if (sys::path::filename(Path) == "CMakeCache.txt" &&
+        sys::path::parent_path(Path) != Root &&
+        !binary_search(
+            Files, (sys::path::parent_path(Path) + "/CMakeLists.txt").str()))
+      Folders.push_back(sys::path::parent_path(Path));
+  return Folders;
+}
+
+Error Workspace::load() {
+  for (FileIndex Job = 0; Job < Build.Jobs.size(); ++Job)
+    for (const std::string &Path : Found.sourcesOf(Job))
+      Readers[Path].push_back(Job);
+  for (const auto &[Path, Jobs] : Readers)
+    if (Error Failure = read(Path))
+      return Failure;
+
+  std::vector<std::string> Files = filesBelow(Build.Root);
+  std::vector<StringRef> Skipped = otherBuildFolders(Files, Build.Root);
+  for (const std::string &Name : Files) {
+    if (!mayHoldCode(Name))
+      continue;
+    std::string Path = realPath(Name);
+    if (Readers.count(Path) || !Build.isEditable(Path) ||
+        any_of(Skipped,
+               [&](StringRef Folder) { return isWithin(Path, Folder); }))
+      continue;
+    if (Error Failure = read(Path))
+      return Failure;
+  }
+  return findPublicHeaders();
+}
+
+static bool definesMain(const Summary &Facts) {
+  return any_of(Facts.Functions, [&](const Function &Next) {
+    return Next.Name != Absent && Facts.Symbols[Next.Name].Key == "main";
+  });
+}
+
+Error Workspace::findPublicHeaders() {
+  for (const std::string &Glob : Options.PublicHeaders)
+    if (Error Failure = ListedHeaders.add(Glob))
+      return Failure;
+  bool HasProgram = any_of(Build.Units, [&](const LinkUnit &Unit) {
+    return Unit.Is == LinkUnit::Kind::Program ||
+           (Unit.Is == LinkUnit::Kind::Unknown &&
+            any_of(Unit.Files, [&](FileIndex Job) {
+              return definesMain(Found.summaryOf(Job));
+            }));
+  });
+  AllHeadersArePublic =
+      !Build.InstalledHeaders && Options.PublicHeaders.empty() && !HasProgram;
+  return Error::success();
+}
+
+ArrayRef<FileIndex> Workspace::readersOf(const std::string &Path) const {
+  auto Jobs = Readers.find(Path);
+  if (Jobs == Readers.end())
+    return {};
+  return Jobs->second;
+}
+
+std::optional<Refusal> Workspace::checkEditable(const Location &Where) {
+  if (Build.isEditable(Where.File))
+    return accessor::checkEditable(Where, Sources);
+  return refuse(isWithin(Where.File, Build.BuildFolder) &&
+                        !isWithin(Build.Root, Build.BuildFolder)
+                    ? Obstacle::Generated
+                    : Obstacle::OutsideRoot,
+                Where, sys::path::filename(Where.File));
+}
+
+bool Workspace::isPublic(const std::string &Path) const {
+  StringRef Relative = Path;
+  Relative.consume_front(Build.Root + "/");
+  return (AllHeadersArePublic && !isSourceName(Path)) ||
+         (Build.InstalledHeaders &&
+          binary_search(*Build.InstalledHeaders, Path)) ||
+         ListedHeaders.contains(Path) || ListedHeaders.contains(Relative);
+}
+
+std::optional<Refusal> Workspace::checkConsent(const Location &Where) const {
+  if (Options.AllowApiChange || !isPublic(Where.File))
+    return std::nullopt;
+  return refuse(Obstacle::PublicApi, Where, sys::path::filename(Where.File));
+}
+
+Overlay Workspace::overlayWith(ArrayRef<Edit> More) const {
+  Overlay Result = Edited;
+  for (const auto &[Path, Edits] : editsByFile(More))
+    Result[Path] = applyEdits(Sources.text(Path), Edits);
+  return Result;
+}
+
+} // namespace firstuse

@@ -1,0 +1,54 @@
+//===- Workspace.h - A project's sources, ready for a fix -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_APPLY_WORKSPACE_H
+#define FIRSTUSE_REFACTOR_APPLY_WORKSPACE_H
+
+#include "checks/accessor/SourceSet.h"
+#include "checks/model/Settings.h"
+#include "refactor/analysis/Analysis.h"
+#include "refactor/apply/FixPlan.h"
+
+namespace firstuse {
+
+/// The text of the project, who reads it, and which of it is ours to change.
+class Workspace {
+public:
+  /// \p Found is the analysis of the project with \p Edited in place.
+  Workspace(const Project &Build, const Analysis &Found,
+            const FixOptions &Options, const Overlay &Edited);
+
+  /// Reads each file that a job reads, and each other source below the root.
+  llvm::Error load();
+
+  /// The jobs that read the file at this real path, in order.
+  llvm::ArrayRef<FileIndex> readersOf(const std::string &Path) const;
+  /// Refuses a file that is outside the root or generated.
+  std::optional<Refusal> checkEditable(const Location &Where);
+  /// Refuses a header that other code can include, unless the user consents.
+  std::optional<Refusal> checkConsent(const Location &Where) const;
+  /// Edited, and \p More on top of that.
+  Overlay overlayWith(llvm::ArrayRef<Edit> More) const;
+
+  const Project &Build;
+  const Analysis &Found;
+  const FixOptions &Options;
+  const Overlay &Edited;
+  accessor::SourceSet Sources;
+
+private:
+  llvm::Error read(const std::string &Path);
+  llvm::Error findPublicHeaders();
+  bool isPublic(const std::string &Path) const;
+
+  std::map<std::string, std::vector<FileIndex>> Readers;
+  NameSet ListedHeaders;
+  bool AllHeadersArePublic = false;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_APPLY_WORKSPACE_H

@@ -1,0 +1,7 @@
+firstuse_library(fast
+  SOURCES
+    FastParser.cpp
+    QuickAction.cpp
+    SharedHeader.cpp
+    Watch.cpp
+  USES extract project)

@@ -1,0 +1,108 @@
+//===- QuickAction.cpp - A parse with shortcuts ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/fast/QuickAction.h"
+#include "checks/extract/Extraction.h"
+#include "refactor/fast/Watch.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/ExternalSemaSource.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
+
+using namespace clang;
+
+namespace firstuse {
+namespace {
+
+using UnitHandler = llvm::function_ref<void(ASTContext &)>;
+
+/// Sema asks its external sources for more work just before it instantiates
+/// what is pending. That is our chance to do the needed part, and drop the
+/// rest.
+class SelectiveInstantiation : public ExternalSemaSource {
+public:
+  SelectiveInstantiation(Sema &Semantics, const Catalogue &Known)
+      : Semantics(Semantics), Known(Known) {}
+
+  void ReadPendingInstantiations(
+      SmallVectorImpl<std::pair<ValueDecl *, SourceLocation>> &Left) override {
+    ASTContext &Context = Semantics.getASTContext();
+    Extraction Unit(Context, Context.getSourceManager(), Known, /*Root=*/"",
+                    Precompiled::Libraries);
+    auto &Pending = Semantics.PendingInstantiations;
+    while (!Pending.empty() || Semantics.DefineUsedVTables()) {
+      if (Pending.empty())
+        continue;
+      auto [Instance, Where] = Pending.front();
+      Pending.pop_front();
+      auto *Function = dyn_cast<FunctionDecl>(Instance);
+      if (!Function)
+        Left.emplace_back(Instance, Where);
+      else if (Unit.Libraries.mayReachProject(*Function))
+        Semantics.InstantiateFunctionDefinition(
+            Where, Function, /*Recursive=*/false, /*DefinitionRequired=*/false,
+            /*AtEndOfTU=*/true);
+    }
+    // An instance on a local type must have a body, and ours now may not.
+    Semantics.UndefinedButUsed.remove_if(
+        [&](const auto &Use) { return Unit.Symbols.isStandard(*Use.first); });
+  }
+
+private:
+  Sema &Semantics;
+  const Catalogue &Known;
+};
+
+class Consumer : public SemaConsumer {
+public:
+  Consumer(const Catalogue &Known, UnitHandler Handle)
+      : Known(Known), Handle(Handle) {}
+
+  void InitializeSema(Sema &Semantics) override {
+    Source =
+        llvm::makeIntrusiveRefCnt<SelectiveInstantiation>(Semantics, Known);
+    Semantics.addExternalSource(Source.get());
+  }
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (!Context.getDiagnostics().hasErrorOccurred())
+      Handle(Context);
+  }
+
+private:
+  const Catalogue &Known;
+  UnitHandler Handle;
+  IntrusiveRefCntPtr<ExternalSemaSource> Source;
+};
+
+class QuickAction : public ASTFrontendAction {
+public:
+  QuickAction(const SharedHeader *Shared, const Catalogue &Known,
+              UnitHandler Handle)
+      : Shared(Shared), Known(Known), Handle(Handle) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    if (Shared)
+      watchForChangedMeaning(Compiler.getPreprocessor(), *Shared);
+    return std::make_unique<Consumer>(Known, Handle);
+  }
+
+  const SharedHeader *Shared;
+  const Catalogue &Known;
+  UnitHandler Handle;
+};
+
+} // namespace
+
+std::unique_ptr<FrontendAction> makeQuickAction(const SharedHeader *Shared,
+                                                const Catalogue &Known,
+                                                UnitHandler Handle) {
+  return std::make_unique<QuickAction>(Shared, Known, Handle);
+}
+
+} // namespace firstuse

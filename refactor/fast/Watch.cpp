@@ -1,0 +1,196 @@
+//===- Watch.cpp - When a shared header misleads --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/fast/Watch.h"
+#include "refactor/fast/SharedHeader.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace firstuse {
+namespace {
+
+/// Its includes come after its macros.
+constexpr std::uint32_t CommandLine = 0;
+
+bool hasWord(StringRef Text, StringRef Word) {
+  for (size_t At = Text.find(Word); At != StringRef::npos;
+       At = Text.find(Word, At + 1)) {
+    size_t End = At + Word.size();
+    if ((At == 0 || !isAsciiIdentifierContinue(Text[At - 1])) &&
+        (End == Text.size() || !isAsciiIdentifierContinue(Text[End])))
+      return true;
+  }
+  return false;
+}
+
+class Watch : public PPCallbacks {
+public:
+  Watch(Preprocessor &PP, const SharedHeader &Shared)
+      : PP(PP), Sources(PP.getSourceManager()), Shared(Shared),
+        Included(Shared.Headers.size()) {
+    for (auto [Position, Header] : enumerate(Shared.Headers))
+      if (sys::fs::UniqueID Id; !sys::fs::getUniqueID(Header.Path, Id))
+        Positions[Id] = Position;
+    checkFolders();
+  }
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const clang::Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    include(CommandLine);
+    if (std::optional<std::uint32_t> Position = positionOf(File))
+      include(*Position);
+  }
+
+  void LexedFileChanged(FileID Now, LexedFileChangeReason Why,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (Why == LexedFileChangeReason::ExitFile &&
+        Now == Sources.getMainFileID())
+      include(CommandLine);
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *New) override {
+    const MacroDirective *Old = New->getPrevious();
+    if (Old && Old->isDefined() &&
+        Old->getMacroInfo()->isIdenticalTo(*New->getMacroInfo(), PP, false))
+      return;
+    noteChange(Name);
+  }
+  void MacroUndefined(const Token &Name, const MacroDefinition &Old,
+                      const MacroDirective *) override {
+    if (Old)
+      noteChange(Name);
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange, const MacroArgs *) override {
+    checkUse(Name, Macro);
+  }
+  void Defined(const Token &Name, const MacroDefinition &Macro,
+               SourceRange) override {
+    checkUse(Name, Macro);
+  }
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &Macro) override {
+    checkUse(Name, Macro);
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &Macro) override {
+    checkUse(Name, Macro);
+  }
+  using PPCallbacks::Elifdef;
+  using PPCallbacks::Elifndef;
+  void Elifdef(SourceLocation, const Token &Name,
+               const MacroDefinition &Macro) override {
+    checkUse(Name, Macro);
+  }
+  void Elifndef(SourceLocation, const Token &Name,
+                const MacroDefinition &Macro) override {
+    checkUse(Name, Macro);
+  }
+
+private:
+  void object(const Twine &Why) {
+    DiagnosticsEngine &Errors = PP.getDiagnostics();
+    Errors.Report(Errors.getCustomDiagID(DiagnosticsEngine::Fatal, "%0"))
+        << Why.str();
+  }
+
+  std::optional<std::uint32_t> positionOf(OptionalFileEntryRef File) const {
+    auto Found = File ? Positions.find(File->getUniqueID()) : Positions.end();
+    if (Found == Positions.end())
+      return std::nullopt;
+    return Found->second;
+  }
+
+  /// The file has come to where it would have read this header.
+  void include(std::uint32_t Position) {
+    if (Included[Position])
+      return;
+    Included.set(Position);
+    const SharedHeader::Header &Header = Shared.Headers[Position];
+    if (!Changed.empty())
+      if (auto Text = MemoryBuffer::getFile(Header.Path))
+        for (const IdentifierInfo *Macro : Changed)
+          if (hasWord((*Text)->getBuffer(), Macro->getName()))
+            return object("it sets " + Macro->getName() + " before " +
+                          Header.Path);
+    for (std::uint32_t Next : Header.Includes)
+      include(Next);
+  }
+
+  /// Libraries are written to be included in any order, so only the project's
+  /// own macros count, and those of the command line.
+  bool isOwn(SourceLocation Where) const {
+    return Sources.isWrittenInCommandLineFile(Where) ||
+           !Sources.isInSystemHeader(Where);
+  }
+
+  void noteChange(const Token &Name) {
+    if (Name.getIdentifierInfo()->isFromAST() && isOwn(Name.getLocation()))
+      Changed.insert(Name.getIdentifierInfo());
+  }
+
+  void checkUse(const Token &Name, const MacroDefinition &Macro) {
+    const MacroInfo *Info = Macro.getMacroInfo();
+    if (!Info || Info->getDefinitionLoc().isInvalid() ||
+        !Sources.isLoadedSourceLocation(Info->getDefinitionLoc()) ||
+        Available.contains(Info) ||
+        !isOwn(Sources.getSpellingLoc(Name.getLocation())))
+      return;
+    // Several headers may define it, as they do NULL.
+    for (auto Each = PP.getLocalMacroDirectiveHistory(Name.getIdentifierInfo())
+                         ->getDefinition();
+         Each; Each = Each.getPreviousDefinition()) {
+      std::optional<std::uint32_t> Home = positionOf(
+          Sources.getFileEntryRefForID(Sources.getFileID(Each.getLocation())));
+      if (!Home || Included[*Home]) {
+        Available.insert(Info);
+        return;
+      }
+    }
+    object("it has not included the header of " +
+           Name.getIdentifierInfo()->getName());
+  }
+
+  void checkFolders() {
+    HeaderSearch &Search = PP.getHeaderSearchInfo();
+    for (auto Folder = Search.angled_dir_begin();
+         Folder != Search.angled_dir_end(); ++Folder) {
+      if (Folder->isSystemHeaderDirectory())
+        continue;
+      for (const std::string &Name : Shared.Spellings)
+        if (!sys::path::is_absolute(Name) &&
+            PP.getFileManager().getOptionalFileRef(
+                (Folder->getName() + "/" + Name).str()))
+          return object(Folder->getName() + " has its own " + Name);
+    }
+  }
+
+  Preprocessor &PP;
+  const SourceManager &Sources;
+  const SharedHeader &Shared;
+  DenseMap<sys::fs::UniqueID, std::uint32_t> Positions;
+  BitVector Included;
+  SmallPtrSet<const IdentifierInfo *, 4> Changed;
+  DenseSet<const MacroInfo *> Available;
+};
+
+} // namespace
+
+void watchForChangedMeaning(Preprocessor &PP, const SharedHeader &Shared) {
+  PP.addPPCallbacks(std::make_unique<Watch>(PP, Shared));
+}
+
+} // namespace firstuse

@@ -1,0 +1,35 @@
+//===- Watch.h - When a shared header misleads ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// With a shared header, a file starts as if it had included every library
+// first. That changes its meaning if:
+//
+//   - it sets a macro that a library would have read, and then includes that;
+//   - it uses or tests a macro of a header that it has not included;
+//   - one of its include folders has a header that a library would have got.
+//
+// A declaration that clashes is an error, which Clang finds by itself.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_FAST_WATCH_H
+#define FIRSTUSE_REFACTOR_FAST_WATCH_H
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace firstuse {
+
+struct SharedHeader;
+
+/// Makes each of those a fatal error.
+void watchForChangedMeaning(clang::Preprocessor &PP,
+                            const SharedHeader &Shared);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_FAST_WATCH_H

@@ -1,0 +1,27 @@
+//===- BuildFolder.h - What CMake and Meson record about a build -*- C++
+//-*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_PROJECT_BUILDFOLDER_H
+#define FIRSTUSE_REFACTOR_PROJECT_BUILDFOLDER_H
+
+#include "refactor/project/Database.h"
+
+namespace firstuse {
+
+/// The top of the build that wrote \p Database, even if that is a copy.
+std::string findBuildFolder(llvm::StringRef Database,
+                            llvm::ArrayRef<BuildCommand> Commands);
+
+/// The real path of the sources that the build was configured from, or "".
+std::string findSourceFolder(llvm::StringRef BuildFolder);
+
+/// The value of a variable in CMakeCache.txt, or "".
+std::string readCMakeCache(llvm::StringRef BuildFolder, llvm::StringRef Name);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_PROJECT_BUILDFOLDER_H

@@ -1,0 +1,29 @@
+//===- CommandLine.h - Words of a shell command -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_PROJECT_COMMANDLINE_H
+#define FIRSTUSE_REFACTOR_PROJECT_COMMANDLINE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace firstuse {
+
+using Words = std::vector<std::string>;
+
+/// Splits a command as its shell would, expanding nothing.
+Words splitCommand(llvm::StringRef Command);
+
+/// Replaces each @FILE, and each --options-file of nvcc, by the words in it.
+llvm::Expected<Words> expandResponseFiles(llvm::ArrayRef<std::string> Command,
+                                          llvm::StringRef Directory);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_PROJECT_COMMANDLINE_H

@@ -1,0 +1,167 @@
+//===- LinkStep.cpp - The link commands of a build ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/project/LinkStep.h"
+#include "refactor/project/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+using Kind = LinkUnit::Kind;
+
+bool isObjectName(StringRef Path) {
+  return Path.ends_with(".o") || Path.ends_with(".obj");
+}
+
+static bool isArchiveName(StringRef Path) {
+  return Path.ends_with(".a") || Path.ends_with(".lib");
+}
+
+/// Opens -Wl and -Xlinker, so that the linker's own flags stand alone.
+static std::vector<StringRef> unwrap(ArrayRef<std::string> Flags) {
+  std::vector<StringRef> Result;
+  for (StringRef Flag : Flags) {
+    if (Flag.consume_front("-Wl,") || Flag.consume_front("-Xlinker="))
+      append_range(Result, split(Flag, ','));
+    else if (Flag != "-Xlinker")
+      Result.push_back(Flag);
+  }
+  return Result;
+}
+
+/// Where the linker looks for -lNAME, in order.
+static Words filesTried(StringRef Name, bool IsStatic,
+                        ArrayRef<StringRef> Folders, StringRef Directory) {
+  Words Tried;
+  for (StringRef Folder : Folders) {
+    if (Name.starts_with(":"))
+      Tried.push_back(realPath(Folder + "/" + Name.drop_front(), Directory));
+    for (StringRef Suffix : {".so", ".dll.a", ".a"})
+      if (!IsStatic || Suffix == ".a")
+        Tried.push_back(realPath(Folder + "/lib" + Name + Suffix, Directory));
+  }
+  return Tried;
+}
+
+LinkStep readLinkFlags(ArrayRef<std::string> Flags, StringRef Directory) {
+  LinkStep Step;
+  bool IsShared = false, HasSoname = false, WantsStatic = false,
+       WantsWhole = false;
+  std::vector<std::tuple<StringRef, bool, bool>> Libraries;
+  std::vector<StringRef> Folders, All = unwrap(Flags);
+  for (size_t I = 0; I < All.size(); ++I) {
+    StringRef Flag = All[I], Value;
+    if (Flag.starts_with("--"))
+      Flag = Flag.drop_front();
+    auto Takes = [&](StringRef Name, StringRef Separator = "=") {
+      Value = Flag;
+      if (Flag == Name && I + 1 < All.size()) {
+        Value = All[++I];
+        return true;
+      }
+      return Value.consume_front(Name) && Value.consume_front(Separator);
+    };
+    auto TakesAsMsvc = [&](StringRef Name) {
+      Value = Flag;
+      return (Value.consume_front("/") || Value.consume_front("-")) &&
+             Value.consume_front_insensitive(Name);
+    };
+
+    if (Takes("-o") || TakesAsMsvc("out:"))
+      Step.Output = realPath(Value, Directory);
+    else if (Takes("-out-implib") || TakesAsMsvc("implib:"))
+      Step.ImportLibrary = realPath(Value, Directory);
+    else if (Takes("-version-script"))
+      Step.Unit.VersionScript += readTextOrEmpty(realPath(Value, Directory));
+    else if (Takes("-soname") || Takes("-h") || Takes("-install_name"))
+      HasSoname = true;
+    else if (Takes("-L", ""))
+      Folders.push_back(Value);
+    else if (Takes("-l", ""))
+      Libraries.emplace_back(Value, WantsStatic, WantsWhole);
+    else if (Flag == "-whole-archive" || Flag == "-no-whole-archive")
+      WantsWhole = Flag == "-whole-archive";
+    else if (Flag == "-static" || Flag == "-Bstatic" || Flag == "-Bdynamic")
+      WantsStatic = Flag != "-Bdynamic";
+    else if (Flag == "-Bsymbolic" || Flag == "-Bno-symbolic")
+      Step.Unit.BindsLocally = Flag == "-Bsymbolic";
+    else if (Flag == "-rdynamic" || Flag == "-export-dynamic" || Flag == "-E")
+      Step.Unit.ExportsAll = true;
+    else if (Flag == "-no-undefined" || (Takes("-z", "") && Value == "defs"))
+      Step.Unit.NeedsAllSymbols = true;
+    else if (Takes("-exclude-libs"))
+      Step.Unit.HidesArchives |= Value == "ALL";
+    else if (Flag == "-shared" || Flag == "-dynamiclib" ||
+             Flag.equals_insensitive("/dll"))
+      IsShared = true;
+    else if (!Flag.starts_with("-") && sys::path::has_extension(Flag))
+      Step.Inputs.push_back(realPath(Flag, Directory));
+
+    if (WantsWhole && !Flag.starts_with("-") && isArchiveName(Flag))
+      Step.WholeArchives.push_back(realPath(Flag, Directory));
+  }
+
+  for (auto [Name, IsStatic, IsWhole] : Libraries) {
+    Step.Searches.push_back(filesTried(Name, IsStatic, Folders, Directory));
+    if (IsWhole)
+      copy_if(Step.Searches.back(), std::back_inserter(Step.WholeArchives),
+              isArchiveName);
+  }
+
+  // Build systems give no SONAME to what is not meant to be linked.
+  if (IsShared)
+    Step.Unit.Is = HasSoname || !Step.ImportLibrary.empty()
+                       ? Kind::SharedLibrary
+                       : Kind::Module;
+  else if (isArchiveName(Step.Output))
+    Step.Unit.Is = Kind::Archive;
+  else
+    Step.Unit.Is = Kind::Program;
+  return Step;
+}
+
+static std::optional<LinkStep> readOneCommand(ArrayRef<std::string> Command,
+                                              StringRef Directory) {
+  std::optional<Words> Flags =
+      expectedToOptional(expandResponseFiles(Command.drop_front(), Directory));
+  if (!Flags)
+    return std::nullopt;
+
+  // An archiver's output is its first file: [LAUNCHER...] ar qc libx.a x.o
+  auto IsArchiver = [](StringRef Word) {
+    return is_contained(split(sys::path::filename(Word), '-'), "ar");
+  };
+  if (!is_contained(*Flags, "-o") &&
+      any_of(Command.take_until(isArchiveName), IsArchiver)) {
+    Flags->insert(find_if(*Flags, isArchiveName), "-o");
+  }
+  LinkStep Step = readLinkFlags(*Flags, Directory);
+  // nvcc's device link makes one more object, from code that we do not read.
+  if (Step.Output.empty() || isObjectName(Step.Output) || Step.Inputs.empty())
+    return std::nullopt;
+  return Step;
+}
+
+std::optional<LinkStep> readLinkCommand(StringRef Line, StringRef Directory) {
+  Words All = splitCommand(Line);
+  for (ArrayRef<std::string> Rest = All; !Rest.empty();) {
+    ArrayRef<std::string> Command = Rest.take_until(
+        [](StringRef Word) { return Word == "&&" || Word == ";"; });
+    Rest = Rest.drop_front(std::min(Command.size() + 1, Rest.size()));
+    // A step before or after the link may also have an -o.
+    if (Command.size() > 1)
+      if (std::optional<LinkStep> Step = readOneCommand(Command, Directory))
+        if (any_of(Step->Inputs, isObjectName) ||
+            any_of(Step->Inputs, isArchiveName))
+          return Step;
+  }
+  return std::nullopt;
+}
+
+} // namespace firstuse

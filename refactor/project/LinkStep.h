@@ -1,0 +1,51 @@
+//===- LinkStep.h - The link commands of a build ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each build system records its link commands in its own way. The readers here
+// bring them into one form, in which files are still named by their paths.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_PROJECT_LINKSTEP_H
+#define FIRSTUSE_REFACTOR_PROJECT_LINKSTEP_H
+
+#include "refactor/project/CommandLine.h"
+#include "refactor/project/Project.h"
+
+namespace firstuse {
+
+struct LinkStep {
+  /// Lacks its name, files and links.
+  LinkUnit Unit;
+  /// Real paths. On Windows, others link the import library.
+  std::string Output, ImportLibrary;
+  /// The real paths of its objects and libraries, in order.
+  Words Inputs;
+  /// For each -lNAME, the files that the linker would try.
+  std::vector<Words> Searches;
+  /// Those of the above that come after --whole-archive.
+  Words WholeArchives;
+};
+
+bool isObjectName(llvm::StringRef Path);
+
+/// Reads the flags and files of one run of a linker, or of a compiler as one.
+LinkStep readLinkFlags(llvm::ArrayRef<std::string> Flags,
+                       llvm::StringRef Directory);
+
+/// Finds the run of a linker or archiver in a line for the shell.
+std::optional<LinkStep> readLinkCommand(llvm::StringRef Line,
+                                        llvm::StringRef Directory);
+
+/// Each returns nothing if the build folder has no such records.
+std::vector<LinkStep> readFileApiLinks(llvm::StringRef BuildFolder,
+                                       llvm::ArrayRef<CompileJob> Jobs);
+std::vector<LinkStep> readNinjaLinks(llvm::StringRef BuildFolder);
+std::vector<LinkStep> readMakefileLinks(llvm::StringRef BuildFolder);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_PROJECT_LINKSTEP_H

@@ -1,0 +1,104 @@
+//===- LinkUnits.cpp - Which files are linked together --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/project/LinkUnits.h"
+#include "refactor/project/LinkStep.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+StringRef withoutVersion(StringRef Path) {
+  StringRef Short = Path.rtrim("0123456789.");
+  return Short.ends_with(".so") ? Short : Path;
+}
+
+static std::vector<LinkStep> readLinkSteps(const Project &Build) {
+  std::vector<LinkStep> Steps = readFileApiLinks(Build.BuildFolder, Build.Jobs);
+  if (Steps.empty())
+    Steps = readNinjaLinks(Build.BuildFolder);
+  if (Steps.empty())
+    Steps = readMakefileLinks(Build.BuildFolder);
+  // The order must not depend on which record was read.
+  sort(Steps, [](const LinkStep &A, const LinkStep &B) {
+    return A.Output < B.Output;
+  });
+  return Steps;
+}
+
+static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
+                                     ArrayRef<CompileJob> Jobs) {
+  StringMap<SmallVector<FileIndex, 1>> JobsOf;
+  for (auto [Index, Job] : enumerate(Jobs))
+    JobsOf[Job.Output].push_back(Index);
+  StringMap<unsigned> UnitOf;
+  std::vector<LinkUnit> Units;
+  for (auto [Index, Step] : enumerate(Steps)) {
+    StringRef Output = withoutVersion(Step.Output);
+    UnitOf[Output] = UnitOf[Step.ImportLibrary] = Index;
+    Units.push_back(Step.Unit);
+    Units.back().Name = sys::path::filename(Output);
+  }
+
+  for (auto [Index, Step] : enumerate(Steps)) {
+    LinkUnit &Unit = Units[Index];
+    Words Inputs = Step.Inputs;
+    for (const Words &Tried : Step.Searches) {
+      auto Found = find_if(Tried, [&](StringRef Path) {
+        return UnitOf.contains(withoutVersion(Path));
+      });
+      if (Found != Tried.end())
+        Inputs.push_back(*Found);
+    }
+    for (StringRef Input : Inputs) {
+      append_range(Unit.Files, JobsOf.lookup(Input));
+      auto Linked = UnitOf.find(withoutVersion(Input));
+      if (Linked == UnitOf.end() || Linked->second == Index ||
+          is_contained(Unit.Links, Linked->second))
+        continue;
+      if (is_contained(Step.WholeArchives, Input)) {
+        for (StringRef Member : Steps[Linked->second].Inputs)
+          append_range(Unit.Files, JobsOf.lookup(Member));
+        continue;
+      }
+      // A module may link the program that loads it; that is no library.
+      LinkUnit::Kind &Is = Units[Linked->second].Is;
+      if (Is == LinkUnit::Kind::Module)
+        Is = LinkUnit::Kind::SharedLibrary;
+      if (Is != LinkUnit::Kind::Program)
+        Unit.Links.push_back(Linked->second);
+    }
+    sort(Unit.Files);
+    Unit.Files.erase(unique(Unit.Files), Unit.Files.end());
+  }
+  return Units;
+}
+
+void addLinkUnits(Project &Build) {
+  Build.Units = resolve(readLinkSteps(Build), Build.Jobs);
+  BitVector Unlinked(Build.Jobs.size(), true);
+  for (const LinkUnit &Unit : Build.Units)
+    for (FileIndex File : Unit.Files)
+      Unlinked.reset(File);
+
+  // A few files are often left over, such as an object library that is only
+  // installed. Nothing was missed then.
+  if (Unlinked.all()) {
+    Build.Units.clear();
+    if (Build.Jobs.size() > 1)
+      Build.Warnings.push_back("there are no link commands in '" +
+                               Build.BuildFolder +
+                               "', so which files are linked together is a "
+                               "guess");
+  }
+  guessLinkUnits(to_vector_of<FileIndex>(Unlinked.set_bits()), Build);
+}
+
+} // namespace firstuse

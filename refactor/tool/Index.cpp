@@ -1,0 +1,46 @@
+//===- Index.cpp - firstuse index -----------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/analysis/Shards.h"
+#include "refactor/tool/Commands.h"
+#include "refactor/tool/Run.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+Expected<Status> runIndex(Run &This) {
+  const Options &Given = This.Given;
+  bool WritesShard = !Given.Index.empty();
+  if (!WritesShard && !This.hasCache())
+    return createStringError(
+        "there is nowhere to write: give --index=DIR or --cache=DIR");
+  if (WritesShard && !This.Build.Selection.empty())
+    return createStringError("an index covers the whole database; give FILE... "
+                             "to 'firstuse check' instead");
+
+  Shard Share{Given.ShardNumber, Given.ShardCount};
+  std::vector<FileIndex> Jobs = jobsOf(This.Build, Share);
+  erase_if(Jobs, [&](FileIndex File) {
+    return !This.Build.isSelected(This.Build.Jobs[File].File);
+  });
+  std::map<FileIndex, Record> Made;
+  Summaries Known = This.gather(Jobs, WritesShard ? &Made : nullptr);
+  if (Error Failure = This.requireAll(Known.Failures))
+    return Failure;
+
+  std::string Place = "the cache";
+  if (WritesShard)
+    if (Error Failure = writeShard(Given.Index.front(), Share, This.Build,
+                                   *This.Format, std::move(Made))
+                            .moveInto(Place))
+      return Failure;
+  say() << "summarised " << This.countFiles(Jobs.size()) << " into " << Place
+        << '\n';
+  return Clean;
+}
+
+} // namespace firstuse

@@ -1,0 +1,103 @@
+//===- JsonReport.cpp - Findings as JSON ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// docs/formats.md gives the schema.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Config.h"
+#include "refactor/project/Files.h"
+#include "refactor/tool/Report.h"
+
+using namespace llvm;
+
+namespace firstuse {
+namespace {
+
+/// It changes when a field is removed or changes its meaning.
+constexpr int SchemaVersion = 1;
+
+class JsonWriter {
+public:
+  JsonWriter(const Report &What, raw_ostream &OS)
+      : What(What), Sources(What.Build.Root), Out(OS, 2) {}
+
+  void write() {
+    Out.object([&] {
+      Out.attribute("version", SchemaVersion);
+      Out.attribute("firstuse", FIRSTUSE_VERSION);
+      Out.attribute("files", What.Build.Jobs.size());
+      Out.attributeArray("findings", [&] {
+        for (auto Print : enumerate(What.fingerprints()))
+          Out.object([&] { writeFinding(Print.index(), Print.value()); });
+      });
+      Out.attributeArray("failures", [&] {
+        for (const ParseFailure &Failure : What.Failures)
+          Out.object([&] {
+            writePath(What.Build.Jobs[Failure.File].File);
+            Out.attribute("message", inUnicode(Failure.Message));
+          });
+      });
+    });
+  }
+
+private:
+  void writePath(StringRef File) {
+    Out.attribute("path", inUnicode(shortPath(File, What.Build.Root)));
+  }
+
+  void writePlace(const Location &Where) {
+    Position Place = Sources.locate(Where);
+    writePath(Where.File);
+    Out.attribute("line", Place.Line);
+    Out.attribute("column", Place.Column);
+  }
+
+  void writeFinding(size_t Index, StringRef Fingerprint) {
+    const Finding &Found = What.Findings[Index];
+    Out.attribute("check", Found.Check);
+    Out.attribute("kind", isHazard(Found.Check) ? "hazard" : "policy");
+    writePlace(Found.Where);
+    Out.attribute("subject", inUnicode(Found.Subject));
+    Out.attribute("message", inUnicode(Found.Message));
+    Out.attribute("fingerprint", Fingerprint);
+    Out.attributeArray("notes", [&] {
+      for (const Note &Step : Found.Path)
+        Out.object([&] {
+          writePlace(Step.Where);
+          Out.attribute("message", inUnicode(Step.Message));
+        });
+    });
+    Out.attributeArray("edits", [&] {
+      for (const Edit &Change : What.editsInUnicode(Index))
+        Out.object([&] {
+          writePath(Change.File);
+          Out.attribute("offset", Change.Offset);
+          Out.attribute("length", Change.Length);
+          Out.attribute("text", Change.Text);
+        });
+    });
+    if (Found.NotFixed)
+      Out.attributeObject("notFixed", [&] {
+        writePlace(Found.NotFixed->Where.value_or(Found.Where));
+        Out.attribute("reason", inUnicode(Found.NotFixed->Reason));
+        Out.attribute("advice", inUnicode(Found.NotFixed->Advice));
+      });
+  }
+
+  const Report &What;
+  SourceText Sources;
+  json::OStream Out;
+};
+
+} // namespace
+
+void printJson(const Report &What, raw_ostream &OS) {
+  JsonWriter(What, OS).write();
+  OS << '\n';
+}
+
+} // namespace firstuse

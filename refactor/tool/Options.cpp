@@ -1,0 +1,261 @@
+//===- Options.cpp - The command line -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// llvm::cl is not used: its options are global, libLLVM adds hundreds of its
+// own, and it exits with status 1, which to us means findings.
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/tool/Options.h"
+#include "checks/config/TidyOptions.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace firstuse {
+namespace {
+
+struct Option {
+  StringLiteral Name;
+  /// What the help calls its value; empty for a switch.
+  StringLiteral Value;
+  unsigned Commands;
+  StringLiteral Help;
+  /// Returns false if the option can't have this value.
+  bool (*Take)(Options &, StringRef);
+};
+
+template <bool Options::*Field> bool turnOn(Options &Into, StringRef) {
+  return Into.*Field = true;
+}
+
+template <std::string Options::*Field>
+bool store(Options &Into, StringRef Value) {
+  Into.*Field = Value;
+  return !Value.empty();
+}
+
+template <std::string ProjectRequest::*Field>
+bool request(Options &Into, StringRef Value) {
+  Into.Request.*Field = Value;
+  return !Value.empty();
+}
+
+bool readCount(StringRef Value, unsigned &Count) {
+  return !Value.getAsInteger(10, Count) && Count > 0;
+}
+
+bool setParallel(Options &Into, StringRef Value) {
+  return readCount(Value, Into.Parallel);
+}
+
+bool setTimeLimit(Options &Into, StringRef Value) {
+  return readCount(Value, Into.Request.TimeLimit);
+}
+
+bool setShard(Options &Into, StringRef Value) {
+  constexpr unsigned MostShards = 100000;
+  auto [Number, Count] = Value.split('/');
+  return readCount(Number, Into.ShardNumber) &&
+         readCount(Count, Into.ShardCount) &&
+         Into.ShardNumber <= Into.ShardCount && Into.ShardCount <= MostShards;
+}
+
+bool addIndex(Options &Into, StringRef Value) {
+  Into.Index.emplace_back(Value);
+  return !Value.empty();
+}
+
+bool setFormat(Options &Into, StringRef Value) {
+  auto Format = StringSwitch<std::optional<OutputFormat>>(Value)
+                    .Case("text", OutputFormat::Text)
+                    .Case("json", OutputFormat::Json)
+                    .Case("sarif", OutputFormat::Sarif)
+                    .Case("github", OutputFormat::GitHub)
+                    .Default(std::nullopt);
+  Into.Format = Format.value_or(Into.Format);
+  return Format.has_value();
+}
+
+bool addChecks(Options &Into, StringRef Value) {
+  Into.Checks += "," + Value.str();
+  return true;
+}
+
+bool setColor(Options &Into, StringRef Value) {
+  Into.Color.reset();
+  if (Value == "always" || Value == "never")
+    Into.Color = Value == "always";
+  return Into.Color || Value == "auto";
+}
+
+constexpr unsigned All = Check | Fix | Index;
+
+constexpr Option Table[] = {
+    {"-p", "DIR", All, "The folder with compile_commands.json, or that file",
+     request<&ProjectRequest::Database>},
+    {"--root", "DIR", All, "The project; nothing outside it is edited",
+     request<&ProjectRequest::Root>},
+    {"--checks", "GLOBS", Check | Fix,
+     "Turn checks on and off, as in clang-tidy", addChecks},
+    {"-j", "N", All, "Parse N files at a time (default: all cores)",
+     setParallel},
+    {"--format", "text|json|sarif|github", Check | Fix,
+     "How to print findings (default: text)", setFormat},
+    {"--color", "auto|always|never", Check | Fix,
+     "Colour and source lines (default: on a terminal)", setColor},
+    {"--baseline", "FILE", Check | Fix,
+     "Leave out the findings that FILE lists", store<&Options::Baseline>},
+    {"--write-baseline", "FILE", Check,
+     "List every finding in FILE, and report none",
+     store<&Options::WriteBaseline>},
+    {"--list-stale", "", Check,
+     "List unused baseline entries and NOLINT comments",
+     turnOn<&Options::ListStale>},
+    {"--allow-api-change", "", Check | Fix,
+     "Also rewrite variables that other projects can name",
+     turnOn<&Options::AllowApiChange>},
+    {"--unsafe-fixes", "", Check | Fix,
+     "Also apply fixes that change behaviour in a stated way",
+     turnOn<&Options::UnsafeFixes>},
+    {"--diff", "", Fix, "Print a patch for git apply; change nothing",
+     turnOn<&Options::Diff>},
+    {"--export-fixes", "FILE", Fix,
+     "Write YAML for clang-apply-replacements; change nothing",
+     store<&Options::ExportFixes>},
+    {"--cache", "DIR", All,
+     "Keep summaries here (default: in the build folder)",
+     store<&Options::Cache>},
+    {"--no-cache", "", All, "Neither read nor write the cache",
+     turnOn<&Options::NoCache>},
+    {"--exact", "", All, "Parse every file afresh, with no shortcut",
+     turnOn<&Options::Exact>},
+    {"--index", "DIR", Check | Fix,
+     "Take summaries from the shards in DIR; may be repeated", addIndex},
+    {"--index", "DIR", Index, "Write a shard into DIR", addIndex},
+    {"--shard", "I/N", Index, "Summarise only share I of N, from 1", setShard},
+    {"--timeout", "SECONDS", All,
+     "Give up on a file after this long (default: 600)", setTimeLimit},
+    {"--dump-summaries", "", Check,
+     "Print the facts taken from each file, and no findings",
+     turnOn<&Options::DumpSummaries>},
+    {"--help", "", All, "Print this", turnOn<&Options::Help>},
+};
+
+} // namespace
+
+static Expected<const Option *> findOption(ProjectCommand Command,
+                                           StringRef Name) {
+  if (isHelp(Name))
+    Name = "--help";
+  std::vector<std::string> Known;
+  unsigned Owners = 0;
+  for (const Option &Each : Table) {
+    // clang-tidy takes one dash or two, so people type either.
+    bool Named = Each.Name.ltrim('-') == Name.ltrim('-');
+    if (Named && (Each.Commands & Command))
+      return &Each;
+    if (Named)
+      Owners = Each.Commands;
+    else if (Each.Commands & Command)
+      Known.emplace_back(Each.Name);
+  }
+  if (Owners)
+    return createStringError("'" + Name + "' is an option of 'firstuse " +
+                             (Owners & Check ? "check'"
+                              : Owners & Fix ? "fix'"
+                                             : "index'"));
+  return createStringError("unknown option '" + Name + "'" +
+                           didYouMean(Name, Known));
+}
+
+/// Takes one option, with its value, off the front of \p Arguments.
+static Error takeOption(ProjectCommand Command, ArrayRef<StringRef> &Arguments,
+                        Options &Into) {
+  StringRef Word = Arguments.front();
+  Arguments = Arguments.drop_front();
+  auto [Name, Value] = Word.split('=');
+  bool HasValue = Name.size() != Word.size();
+  if (!HasValue && Word.starts_with("-j") && Word.size() > 2) {
+    Name = "-j";
+    Value = Word.drop_front(2);
+    HasValue = true;
+  }
+  Expected<const Option *> Found = findOption(Command, Name);
+  if (!Found)
+    return Found.takeError();
+  const Option &Spec = **Found;
+  if (Spec.Value.empty() && HasValue)
+    return createStringError("'" + Name + "' takes no value");
+  if (!Spec.Value.empty() && !HasValue) {
+    if (Arguments.empty())
+      return createStringError("'" + Name + "' needs a value: " + Spec.Value);
+    Value = Arguments.front();
+    Arguments = Arguments.drop_front();
+  }
+  if (!Spec.Take(Into, Value))
+    return createStringError("'" + Value + "' is not a value for " + Spec.Name +
+                             "=" + Spec.Value);
+  return Error::success();
+}
+
+static Error findConflict(ProjectCommand Command, const Options &Given) {
+  auto Both = [](StringRef First, StringRef Second) {
+    return createStringError("give either " + First + " or " + Second +
+                             ", not both");
+  };
+  if (!Given.Baseline.empty() && !Given.WriteBaseline.empty())
+    return Both("--baseline", "--write-baseline");
+  if (!Given.Cache.empty() && Given.NoCache)
+    return Both("--cache", "--no-cache");
+  if (Given.Diff && Given.ExportFixes == "-")
+    return Both("--diff", "--export-fixes=-");
+  if (Command == Index && Given.Index.size() > 1)
+    return createStringError("'firstuse index' writes to one --index");
+  return Error::success();
+}
+
+Expected<Options> parseOptions(ProjectCommand Command,
+                               ArrayRef<StringRef> Arguments) {
+  Options Parsed;
+  Parsed.Parallel = hardware_concurrency().compute_thread_count();
+  while (!Arguments.empty()) {
+    StringRef Word = Arguments.front();
+    if (Word == "--") {
+      Parsed.Request.Flags.emplace(Arguments.begin() + 1, Arguments.end());
+      break;
+    }
+    if (!Word.starts_with("-")) {
+      Parsed.Request.Files.emplace_back(Word);
+      Arguments = Arguments.drop_front();
+    } else if (Error Failure = takeOption(Command, Arguments, Parsed)) {
+      return Failure;
+    }
+  }
+  if (Error Failure = findConflict(Command, Parsed))
+    return Failure;
+  return Parsed;
+}
+
+void printOptions(ProjectCommand Command, raw_ostream &OS) {
+  constexpr unsigned Width = 22;
+  for (const Option &Each : Table) {
+    if (!(Each.Commands & Command))
+      continue;
+    std::string Usage = Each.Name.str();
+    if (!Each.Value.empty())
+      Usage += (Each.Name.size() == 2 ? " " : "=") + Each.Value.str();
+    OS << "  " << left_justify(Usage, Width);
+    if (Usage.size() >= Width)
+      (OS << '\n').indent(Width + 2);
+    OS << Each.Help << '\n';
+  }
+}
+
+} // namespace firstuse

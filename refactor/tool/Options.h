@@ -1,0 +1,62 @@
+//===- Options.h - The command line -----------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_TOOL_OPTIONS_H
+#define FIRSTUSE_REFACTOR_TOOL_OPTIONS_H
+
+#include "refactor/project/Project.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace firstuse {
+
+/// The commands that read a project. They are bits, to form sets.
+enum ProjectCommand : std::uint8_t { Check = 1, Fix = 2, Index = 4 };
+
+enum class OutputFormat : std::uint8_t { Text, Json, Sarif, GitHub };
+
+struct Options {
+  ProjectRequest Request;
+  std::string Checks;
+  unsigned Parallel = 1;
+  /// Unset: if the output is a terminal.
+  std::optional<bool> Color;
+  bool Help = false;
+
+  OutputFormat Format = OutputFormat::Text;
+  std::string Baseline, WriteBaseline;
+  bool ListStale = false;
+  bool DumpSummaries = false;
+
+  std::string Cache;
+  bool NoCache = false;
+  bool Exact = false;
+  std::vector<std::string> Index;
+  unsigned ShardNumber = 1, ShardCount = 1;
+
+  bool AllowApiChange = false;
+  bool UnsafeFixes = false;
+  bool Diff = false;
+  std::string ExportFixes;
+
+  bool carriesFixes() const {
+    return Format == OutputFormat::Json || Format == OutputFormat::Sarif;
+  }
+  bool isDryRun() const { return Diff || !ExportFixes.empty(); }
+};
+
+/// \p Arguments are those after the command's name.
+llvm::Expected<Options> parseOptions(ProjectCommand Command,
+                                     llvm::ArrayRef<llvm::StringRef> Arguments);
+
+inline bool isHelp(llvm::StringRef Word) {
+  return Word == "--help" || Word == "-h";
+}
+
+void printOptions(ProjectCommand Command, llvm::raw_ostream &OS);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_TOOL_OPTIONS_H

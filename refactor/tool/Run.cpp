@@ -1,0 +1,164 @@
+//===- Run.cpp - What check, fix and index have in common -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/tool/Run.h"
+#include "refactor/analysis/Cache.h"
+#include "refactor/analysis/Shards.h"
+#include "refactor/project/Files.h"
+#include "refactor/tool/Progress.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+raw_ostream &say() {
+  outs().flush();
+  return errs() << "firstuse: ";
+}
+
+Run::Run(const Options &Given, Project Build)
+    : Given(Given), Build(std::move(Build)) {}
+
+Run::~Run() = default;
+
+Expected<std::unique_ptr<Run>> Run::start(const Options &Given) {
+  Expected<Project> Build = loadProject(Given.Request);
+  if (!Build)
+    return Build.takeError();
+  std::unique_ptr<Run> This(new Run(Given, std::move(*Build)));
+  if (Error Failure =
+          Configuration::load(This->Build, Given.Checks).moveInto(This->Config))
+    return Failure;
+  if (!Given.Baseline.empty())
+    if (Error Failure =
+            readBaseline(Given.Baseline).moveInto(This->Config->Excused))
+      return Failure;
+  This->Format = std::make_unique<Records>(This->Build, *This->Config);
+  if (Error Failure = This->openCache())
+    return Failure;
+  for (const std::string &Warning : This->Build.Warnings)
+    say() << "warning: " << printable(Warning) << '\n';
+  return This;
+}
+
+Error Run::openCache() {
+  bool IsDefault = Given.Cache.empty();
+  if (Given.NoCache || (IsDefault && Build.BuildFolder.empty()))
+    return Error::success();
+  Expected<Cache> Opened = Cache::open(
+      IsDefault ? Build.BuildFolder + "/.firstuse-cache" : Given.Cache,
+      *Format);
+  if (Opened)
+    Stored = std::make_unique<Cache>(std::move(*Opened));
+  else if (IsDefault) // A build folder may well be read-only.
+    consumeError(Opened.takeError());
+  else
+    return Opened.takeError();
+  return Error::success();
+}
+
+Summaries Run::gather(ArrayRef<FileIndex> Jobs,
+                      std::map<FileIndex, Record> *Made) {
+  Summaries Known(Build);
+  auto TakeCached = [&](FileIndex File) {
+    std::optional<Record> Old = Stored->load(File);
+    std::optional<Summary> Facts =
+        Old ? expectedToOptional(Format->use(*Old)) : std::nullopt;
+    if (!Facts)
+      return false;
+    Known.ByJob[File] = std::make_shared<Summary>(std::move(*Facts));
+    if (Made)
+      Made->emplace(File, std::move(*Old));
+    return true;
+  };
+  std::vector<FileIndex> ToParse = Jobs;
+  if (Stored && !Given.Exact)
+    erase_if(ToParse, TakeCached);
+  Cached = Jobs.size() - ToParse.size();
+
+  std::string CacheFault;
+  {
+    Progress Counter(ToParse.size());
+    summarize(
+        Build, *Config, ToParse, Given.Parallel, {}, Known,
+        [&](FileIndex File, ArrayRef<Input> Inputs) {
+          Counter.advance();
+          if (!Known.ByJob[File] || (!Stored && !Made))
+            return;
+          Record New = Format->make(*Known.ByJob[File], Inputs);
+          if (Stored && CacheFault.empty())
+            CacheFault = toString(Stored->store(File, New));
+          if (Made)
+            Made->emplace(File, std::move(New));
+        },
+        Given.Exact ? ParseMode::Exact : ParseMode::Fast);
+  }
+  if (!CacheFault.empty())
+    say() << "warning: cannot write to the cache: " << CacheFault << '\n';
+  return Known;
+}
+
+Expected<Analysis> Run::analyse() {
+  Expected<Summaries> Known = Given.Index.empty()
+                                  ? gather(Summaries(Build).missing())
+                                  : readShards(Given.Index, Build, *Format);
+  if (!Known)
+    return Known.takeError();
+  Analysis Found(Build, *Config, Given.Parallel, std::move(*Known));
+  if (Error Failure = Config->fault())
+    return Failure;
+  return Found;
+}
+
+Expected<FixPlan> Run::plan(const Analysis &Found) const {
+  FixOptions Wanted;
+  Wanted.AllowApiChange = Given.AllowApiChange;
+  Wanted.UnsafeFixes = Given.UnsafeFixes;
+  Wanted.Parallel = Given.Parallel;
+  Wanted.PublicHeaders = Config->publicHeaderGlobs();
+  return planFixes(Build, Found, Wanted);
+}
+
+void Run::print(const Report &What, raw_ostream &OS) const {
+  switch (Given.Format) {
+  case OutputFormat::Text:
+    OS.enable_colors(Given.Color.value_or(OS.has_colors()));
+    return printText(What, OS);
+  case OutputFormat::Json:
+    return printJson(What, OS);
+  case OutputFormat::Sarif:
+    return printSarif(What, OS);
+  case OutputFormat::GitHub:
+    return printGitHub(What, OS);
+  }
+}
+
+void Run::complain(ArrayRef<ParseFailure> Failures) const {
+  for (const ParseFailure &Failure : Failures) {
+    say() << "error: cannot analyse '"
+          << printable(shortPath(Build.Jobs[Failure.File].File, Build.Root))
+          << "':\n";
+    for (StringRef Line : split(Failure.Message, '\n'))
+      errs() << "  " << printable(Line) << '\n';
+  }
+}
+
+Error Run::requireAll(ArrayRef<ParseFailure> Failures) const {
+  if (Failures.empty())
+    return Error::success();
+  complain(Failures);
+  return createStringError("nothing was written, since " +
+                           countOf(Failures.size(), "file") +
+                           " could not be analysed");
+}
+
+std::string Run::countFiles(size_t Analysed) const {
+  return countOf(Analysed, "file") +
+         (Cached ? " (" + utostr(Cached) + " cached)" : "");
+}
+
+} // namespace firstuse

@@ -1,0 +1,64 @@
+//===- Run.h - What check, fix and index have in common ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_TOOL_RUN_H
+#define FIRSTUSE_REFACTOR_TOOL_RUN_H
+
+#include "refactor/analysis/Analysis.h"
+#include "refactor/analysis/Configuration.h"
+#include "refactor/apply/FixPlan.h"
+#include "refactor/tool/Options.h"
+#include "refactor/tool/Report.h"
+
+namespace firstuse {
+
+class Cache;
+class Records;
+struct Record;
+
+/// A project, loaded and configured as the command line says.
+class Run {
+public:
+  static llvm::Expected<std::unique_ptr<Run>> start(const Options &Given);
+  ~Run();
+
+  /// Takes the summaries of \p Jobs from the cache, or else parses them. Puts
+  /// their records in \p Made too, if that is given.
+  Summaries gather(llvm::ArrayRef<FileIndex> Jobs,
+                   std::map<FileIndex, Record> *Made = nullptr);
+  llvm::Expected<Analysis> analyse();
+  llvm::Expected<FixPlan> plan(const Analysis &Found) const;
+
+  /// Prints in the chosen format, against the files as they are now.
+  void print(const Report &What, llvm::raw_ostream &OS) const;
+  /// Names each file that could not be analysed, and says why.
+  void complain(llvm::ArrayRef<ParseFailure> Failures) const;
+  /// Complains, and fails if there is a failure.
+  llvm::Error requireAll(llvm::ArrayRef<ParseFailure> Failures) const;
+  bool hasCache() const { return Stored != nullptr; }
+  /// Such as "12 files (9 cached)".
+  std::string countFiles(size_t Analysed) const;
+
+  const Options &Given;
+  const Project Build;
+  std::unique_ptr<Configuration> Config;
+  std::unique_ptr<Records> Format;
+
+private:
+  Run(const Options &Given, Project Build);
+  llvm::Error openCache();
+
+  /// Null if there is none.
+  std::unique_ptr<Cache> Stored;
+  size_t Cached = 0;
+};
+
+/// Starts a line of ours on standard error, after all that is due on output.
+llvm::raw_ostream &say();
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_TOOL_RUN_H

@@ -1,0 +1,180 @@
+//===- SarifReport.cpp - Findings as SARIF 2.1.0 --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Clang's own SARIF writer cannot express fixes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Config.h"
+#include "checks/config/TidyOptions.h"
+#include "refactor/project/Files.h"
+#include "refactor/tool/Pages.h"
+#include "refactor/tool/Report.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using json::Array;
+using json::Object;
+
+namespace firstuse {
+namespace {
+
+constexpr StringLiteral RootId = "%SRCROOT%";
+
+std::string asUriPath(StringRef Path) {
+  std::string Uri;
+  for (char Byte : Path)
+    Uri += isAlnum(Byte) || StringRef("-._~/").contains(Byte)
+               ? std::string(1, Byte)
+               : "%" + toHex(StringRef(&Byte, 1));
+  return Uri;
+}
+
+/// In a message, braces start a placeholder and "[...](" a link.
+Object message(StringRef Text) {
+  bool HasLink = Text.contains("](");
+  std::string Escaped;
+  for (char Byte : Text) {
+    if (Byte == '{' || Byte == '}')
+      Escaped += Byte;
+    else if (HasLink && (Byte == '[' || Byte == ']'))
+      Escaped += '\\';
+    Escaped += Byte;
+  }
+  return Object{{"text", inUnicode(Escaped)}};
+}
+
+Array describeRules() {
+  Array Rules;
+  for (const std::string &Check : checkNames())
+    Rules.push_back(Object{
+        {"id", Check},
+        {"shortDescription", Object{{"text", descriptionOf(Check)}}},
+        {"help", Object{{"text", pageOf(Check)}, {"markdown", pageOf(Check)}}},
+        {"properties",
+         Object{{"tags", Array{isHazard(Check) ? "hazard" : "policy"}}}}});
+  return Rules;
+}
+
+class SarifWriter {
+public:
+  explicit SarifWriter(const Report &What)
+      : What(What), Sources(What.Build.Root) {}
+
+  Object run() {
+    Array Results;
+    for (auto [Index, Fingerprint] : enumerate(What.fingerprints()))
+      Results.push_back(result(Index, Fingerprint));
+    Object Driver{{"name", "firstuse"},
+                  {"version", FIRSTUSE_VERSION},
+                  {"rules", describeRules()}};
+    return Object{{"tool", Object{{"driver", std::move(Driver)}}},
+                  {"columnKind", "unicodeCodePoints"},
+                  {"invocations", Array{invocation()}},
+                  {"results", std::move(Results)}};
+  }
+
+private:
+  Object artifact(StringRef File) const {
+    if (!isWithin(File, What.Build.Root))
+      return Object{{"uri", "file://" + asUriPath(File)}};
+    return Object{{"uri", asUriPath(shortPath(File, What.Build.Root))},
+                  {"uriBaseId", RootId}};
+  }
+
+  void addPoint(Object &Region, StringRef End, const Location &Where) {
+    Position Place = Sources.locate(Where);
+    Region[End.str() + "Line"] = Place.Line;
+    Region[End.str() + "Column"] =
+        1 + count_if(Place.Text.take_front(Place.Column - 1),
+                     [](char Byte) { return (Byte & 0xC0) != 0x80; });
+  }
+
+  Object location(const Location &Where) {
+    Object Region;
+    addPoint(Region, "start", Where);
+    return Object{
+        {"physicalLocation", Object{{"artifactLocation", artifact(Where.File)},
+                                    {"region", std::move(Region)}}}};
+  }
+
+  Object location(const Note &Step) {
+    Object Place = location(Step.Where);
+    Place["message"] = message(Step.Message);
+    return Place;
+  }
+
+  Object codeFlow(ArrayRef<Note> Path) {
+    Array Steps;
+    for (const Note &Step : Path)
+      Steps.push_back(Object{{"location", location(Step)}});
+    return Object{
+        {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}};
+  }
+
+  Object fix(ArrayRef<Edit> Edits) {
+    std::map<std::string, Array> ByFile;
+    for (const Edit &Change : Edits) {
+      Object Region;
+      addPoint(Region, "start", {Change.File, Change.Offset});
+      addPoint(Region, "end", {Change.File, Change.end()});
+      ByFile[Change.File].push_back(
+          Object{{"deletedRegion", std::move(Region)},
+                 {"insertedContent", Object{{"text", Change.Text}}}});
+    }
+    Array Changes;
+    for (auto &[File, Replacements] : ByFile)
+      Changes.push_back(Object{{"artifactLocation", artifact(File)},
+                               {"replacements", std::move(Replacements)}});
+    return Object{{"description", message("What 'firstuse fix' would do")},
+                  {"artifactChanges", std::move(Changes)}};
+  }
+
+  Object result(size_t Index, const std::string &Fingerprint) {
+    const Finding &Found = What.Findings[Index];
+    Object Result{
+        {"ruleId", Found.Check},
+        {"level", "warning"},
+        {"message", message(Found.Message)},
+        {"locations", Array{location(Found.Where)}},
+        {"partialFingerprints", Object{{"firstuse/v1", Fingerprint}}}};
+    if (!Found.Path.empty())
+      Result["codeFlows"] = Array{codeFlow(Found.Path)};
+    if (Found.NotFixed)
+      Result["relatedLocations"] = Array{location(notesOf(Found).back())};
+    if (ArrayRef<Edit> Edits = What.editsInUnicode(Index); !Edits.empty())
+      Result["fixes"] = Array{fix(Edits)};
+    return Result;
+  }
+
+  Object invocation() {
+    Array Notifications;
+    for (const ParseFailure &Failure : What.Failures)
+      Notifications.push_back(Object{
+          {"level", "error"},
+          {"message", message(Failure.Message)},
+          {"locations",
+           Array{location(Location{What.Build.Jobs[Failure.File].File, 0})}}});
+    return Object{{"executionSuccessful", What.Failures.empty()},
+                  {"toolExecutionNotifications", std::move(Notifications)}};
+  }
+
+  const Report &What;
+  SourceText Sources;
+};
+
+} // namespace
+
+void printSarif(const Report &What, raw_ostream &OS) {
+  json::OStream(OS, 2).value(
+      Object{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
+                         "errata01/os/schemas/sarif-schema-2.1.0.json"},
+             {"version", "2.1.0"},
+             {"runs", Array{SarifWriter(What).run()}}});
+  OS << '\n';
+}
+
+} // namespace firstuse

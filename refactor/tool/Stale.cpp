@@ -1,0 +1,91 @@
+//===- Stale.cpp - Excuses that excuse nothing ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/tool/Stale.h"
+#include "checks/config/TidyOptions.h"
+#include "clang-tidy/GlobList.h"
+#include "refactor/project/Files.h"
+#include "refactor/tool/SourceText.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+static unsigned listStaleEntries(Run &This, const Analysis &Found) {
+  unsigned Count = 0;
+  for (const Identity &Entry : Found.unusedBaseline()) {
+    std::string File = realPath(Entry.Path, This.Build.Root);
+    if (!This.Build.isSelected(File) ||
+        !This.Config->isEnabled(Entry.Check, File))
+      continue;
+    say() << "stale: " << Entry.Path << ": the baseline has '" << Entry.Subject
+          << "' for " << Entry.Check << '\n';
+    ++Count;
+  }
+  return Count;
+}
+
+/// The text that a comment covers, which starts with "NOLINT" at \p Offset.
+static StringRef scopeOf(StringRef Text, size_t Offset, StringRef Kind,
+                         StringRef List) {
+  size_t Begin = Text.take_front(Offset).rfind('\n') + 1;
+  size_t End = Text.find('\n', Offset);
+  if (Kind == "NOLINTBEGIN")
+    return Text.slice(Offset,
+                      Text.find(("NOLINTEND(" + List + ")").str(), Offset));
+  if (Kind == "NOLINTNEXTLINE" && End != StringRef::npos)
+    return Text.slice(End, Text.find('\n', End + 1));
+  return Text.slice(Begin, End);
+}
+
+static unsigned listUnusedComments(Run &This, const Analysis &Found,
+                                   const std::string &File) {
+  SourceText Sources(This.Build.Root);
+  StringRef Text = Sources.contents(File);
+  unsigned Count = 0;
+  for (size_t At = Text.find("NOLINT"); At != StringRef::npos;
+       At = Text.find("NOLINT", At + 1)) {
+    auto [Kind, Rest] = Text.slice(At, Text.find('\n', At)).split('(');
+    StringRef List = Rest.split(')').first;
+    // One that names none of our checks may be there for clang-tidy's.
+    if (!is_contained({"NOLINT", "NOLINTNEXTLINE", "NOLINTBEGIN"}, Kind) ||
+        !mentionsOurChecks(List))
+      continue;
+    clang::tidy::GlobList Named(List);
+    StringRef Scope = scopeOf(Text, At, Kind, List);
+    auto IsCovered = [&](const Finding &Each) {
+      const char *Place = Text.data() + Each.Where.Offset;
+      return Each.Where.File == File && Named.contains(Each.Check) &&
+             Scope.begin() <= Place && Place < Scope.end();
+    };
+    auto WasNotRun = [&](const CheckInfo &Check) {
+      return Named.contains(Check.Name) &&
+             !This.Config->isEnabled(Check.Name, File);
+    };
+    if (any_of(Found.silenced(), IsCovered) || any_of(allChecks(), WasNotRun))
+      continue;
+    Position Place = Sources.locate({File, unsigned(At)});
+    say() << "stale: " << printable(Place.Path) << ':' << Place.Line << ": "
+          << Kind << '(' << printable(List) << ") silences nothing\n";
+    ++Count;
+  }
+  return Count;
+}
+
+unsigned listStale(Run &This, const Analysis &Found) {
+  std::set<std::string> Files;
+  for (FileIndex Job : seq<FileIndex>(This.Build.Jobs.size()))
+    for (std::string &File : Found.sourcesOf(Job))
+      Files.insert(std::move(File));
+  unsigned Count = listStaleEntries(This, Found);
+  for (const std::string &File : Files)
+    if (This.Build.isSelected(File) && This.Build.isEditable(File))
+      Count += listUnusedComments(This, Found, File);
+  return Count;
+}
+
+} // namespace firstuse

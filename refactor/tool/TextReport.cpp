@@ -1,0 +1,56 @@
+//===- TextReport.cpp - Findings as compiler diagnostics ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/project/Files.h"
+#include "refactor/tool/Report.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Locale.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+static void printSourceLine(const Position &Place, raw_ostream &OS) {
+  constexpr size_t LongestShown = 400;
+  if (Place.Text.empty() || Place.Text.size() > LongestShown)
+    return;
+  std::string Before = printable(Place.Text.take_front(Place.Column - 1));
+  int Width = sys::locale::columnWidth(Before);
+  OS << format_decimal(Place.Line, 5) << " | " << printable(Place.Text)
+     << "\n      | ";
+  OS.indent(Width < 0 ? Before.size() : Width);
+  OS.changeColor(raw_ostream::GREEN, /*Bold=*/true) << '^';
+  OS.resetColor() << '\n';
+}
+
+static void printLine(const Position &Place, bool IsNote, const Twine &Message,
+                      raw_ostream &OS) {
+  OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
+      << printable(Place.Path) << ':' << Place.Line << ':' << Place.Column
+      << ": ";
+  OS.changeColor(IsNote ? raw_ostream::CYAN : raw_ostream::MAGENTA,
+                 /*Bold=*/true)
+      << (IsNote ? "note: " : "warning: ");
+  OS.resetColor();
+  if (!IsNote)
+    OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true);
+  OS << printable(Message.str());
+  OS.resetColor() << '\n';
+  if (OS.colors_enabled())
+    printSourceLine(Place, OS);
+}
+
+void printText(const Report &What, raw_ostream &OS) {
+  SourceText Sources(What.Build.Root);
+  for (const Finding &Found : What.Findings) {
+    printLine(Sources.locate(Found.Where), /*IsNote=*/false,
+              Found.Message + " [" + Found.Check + "]", OS);
+    for (const Note &Step : notesOf(Found))
+      printLine(Sources.locate(Step.Where), /*IsNote=*/true, Step.Message, OS);
+  }
+}
+
+} // namespace firstuse
