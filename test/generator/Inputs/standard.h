@@ -1,0 +1,5 @@
+#pragma once
+#include <string>
+#include <vector>
+
+typedef std::vector<int> List;

@@ -1,0 +1,1 @@
+firstuse_unittest(accessor SOURCES EditTest.cpp USES rewriter)

@@ -1,0 +1,2 @@
+firstuse_unittest(apply SOURCES WriteTest.cpp USES output)
+target_compile_definitions(apply-test PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")

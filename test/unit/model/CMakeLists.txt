@@ -1,0 +1,6 @@
+firstuse_unittest(model
+  SOURCES
+    CatalogueTest.cpp
+    ProgramTest.cpp
+    TimelineTest.cpp
+  USES model)
