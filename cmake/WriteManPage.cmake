@@ -11,8 +11,9 @@ endfunction()
 file(WRITE ${PAGE} ".TH FIRSTUSE 1\n.SH NAME\n"
   "firstuse \\- find and fix faults of static initialization and destruction\n")
 add_section(DESCRIPTION --help)
-add_section("FIRSTUSE CHECK" check --help)
-add_section("FIRSTUSE FIX" fix --help)
-add_section("FIRSTUSE INDEX" index --help)
+foreach(command check fix index audit trace)
+  string(TOUPPER "firstuse ${command}" title)
+  add_section("${title}" ${command} --help)
+endforeach()
 file(APPEND ${PAGE} ".SH \"SEE ALSO\"\n"
   "The manual is in share/doc/firstuse, below the same prefix as this page.\n")

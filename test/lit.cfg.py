@@ -57,6 +57,8 @@ substitute("%build", config.build_folder)
 config.available_features.add(f"llvm-{config.llvm_major}")
 offer("asan", has_asan(), "the AddressSanitizer runtime of g++")
 offer("dpkg", shutil.which("dpkg-shlibdeps"), "dpkg-dev")
+probe = os.path.join(config.plugin_folder, "firstuse-probe.so")
+offer("probe", os.path.exists(probe), "x86-64 and glibc 2.35")
 offer("hip", shutil.which("hipcc"), "hipcc on PATH")
 
 nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")

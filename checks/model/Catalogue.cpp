@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/model/Catalogue.h"
+#include "checks/model/CatalogueList.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -16,43 +16,44 @@ constexpr StringLiteral CatalogueText =
 #include "Catalogue.inc"
     ;
 
-Catalogue::Catalogue(const Settings &Options) : Options(Options) {
-  NameSet *List = nullptr;
-  for (StringRef Line : split(CatalogueText, '\n')) {
-    if (Line.starts_with("#"))
-      continue;
-    if (Line.starts_with("[")) {
-      List = StringSwitch<NameSet *>(Line)
-                 .Case("[containers]", &Containers)
-                 .Case("[tuples]", &Tuples)
-                 .Case("[views]", &Views)
-                 .Case("[callables]", &Callables)
-                 .Case("[shared-pointers]", &SharedPointers)
-                 .Case("[identities]", &Identities)
-                 .Case("[invokers]", &Invokers)
-                 .Case("[exit-registrars]", &ExitRegistrars)
-                 .Case("[symbol-lookups]", &SymbolLookups)
-                 .Case("[observers]", &Observers)
-                 .Case("[mutators]", &Mutators)
-                 .Case("[removers]", &Removers)
-                 .Case("[standard-effects]", &StandardEffects)
-                 .Case("[pure]", &Pure)
-                 .Case("[environment-readers]", &EnvironmentReaders)
-                 .Case("[environment-writers]", &EnvironmentWriters)
-                 .Case("[locale-readers]", &LocaleReaders)
-                 .Case("[locale-writers]", &LocaleWriters)
-                 .Case("[locks]", &Locks)
-                 .Case("[releases]", &Releases)
-                 .Case("[runtimes]", &Runtimes)
-                 .Case("[device-functions]", &DeviceFunctions);
-      continue;
-    }
-    SmallVector<StringRef> Globs;
-    SplitString(Line, Globs);
-    for (StringRef Glob : Globs)
-      cantFail(List->add(Glob));
-  }
+std::vector<StringRef> catalogueGlobs(StringRef Name) {
+  StringRef List = CatalogueText.split(("\n[" + Name + "]\n").str())
+                       .second.split("\n[")
+                       .first;
+  assert(!List.empty() && "catalogue.txt has no such list");
+  SmallVector<StringRef> Globs;
+  for (StringRef Line : split(List, '\n'))
+    if (!Line.starts_with("#"))
+      SplitString(Line, Globs);
+  return {Globs.begin(), Globs.end()};
 }
+
+NameSet catalogueList(StringRef Name) {
+  NameSet List;
+  for (StringRef Glob : catalogueGlobs(Name))
+    cantFail(List.add(Glob));
+  return List;
+}
+
+Catalogue::Catalogue(const Settings &Options)
+    : Containers(catalogueList("containers")), Tuples(catalogueList("tuples")),
+      Views(catalogueList("views")), Callables(catalogueList("callables")),
+      SharedPointers(catalogueList("shared-pointers")),
+      Identities(catalogueList("identities")),
+      Invokers(catalogueList("invokers")),
+      ExitRegistrars(catalogueList("exit-registrars")),
+      SymbolLookups(catalogueList("symbol-lookups")),
+      Observers(catalogueList("observers")),
+      Mutators(catalogueList("mutators")), Removers(catalogueList("removers")),
+      StandardEffects(catalogueList("standard-effects")),
+      Pure(catalogueList("pure")),
+      EnvironmentReaders(catalogueList("environment-readers")),
+      EnvironmentWriters(catalogueList("environment-writers")),
+      LocaleReaders(catalogueList("locale-readers")),
+      LocaleWriters(catalogueList("locale-writers")),
+      Locks(catalogueList("locks")), Releases(catalogueList("releases")),
+      DeviceFunctions(catalogueList("device-functions")),
+      Runtimes(catalogueList("runtimes")), Options(Options) {}
 
 bool Catalogue::isContainer(StringRef Name) const {
   return Containers.contains(Name) ||

@@ -32,6 +32,9 @@ std::vector<std::string> allOptions();
 /// Fails, and says why, if the option can't have this value.
 llvm::Error validateOption(llvm::StringRef Key, llvm::StringRef Value);
 
+/// For IgnoredPaths: a glob may leave out any number of leading folders.
+bool matchesPath(const NameSet &Globs, llvm::StringRef Path);
+
 /// What the user has configured. Files are given by real path.
 class Preferences {
 public:

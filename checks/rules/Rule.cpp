@@ -48,8 +48,7 @@ Finding *Inquiry::reportDeviceCall(const Reach &Path, StringRef When) {
   return New;
 }
 
-/// A glob may leave out any number of leading folders.
-static bool matchesPath(const NameSet &Globs, StringRef Path) {
+bool matchesPath(const NameSet &Globs, StringRef Path) {
   for (; !Globs.empty() && !Path.empty(); Path = Path.split('/').second)
     if (Globs.contains(Path))
       return true;

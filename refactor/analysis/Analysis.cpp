@@ -95,7 +95,7 @@ Analysis Analysis::revise(const Overlay &Texts) const {
   return {Build, Config, Parallel, std::move(Kept), Texts};
 }
 
-std::vector<std::string> Analysis::sourcesOf(FileIndex File) const {
+ArrayRef<std::string> Analysis::sourcesOf(FileIndex File) const {
   return summaryOf(File).Files;
 }
 

@@ -41,7 +41,7 @@ public:
   const Baseline &unusedBaseline() const { return Unused; }
   llvm::ArrayRef<ParseFailure> failures() const { return Facts.Failures; }
   /// The real paths of the source and the project's headers that a job reads.
-  std::vector<std::string> sourcesOf(FileIndex File) const;
+  llvm::ArrayRef<std::string> sourcesOf(FileIndex File) const;
   const Summary &summaryOf(FileIndex File) const { return *Facts.ByJob[File]; }
   /// Valid as long as this analysis is.
   std::unique_ptr<Advisor> advisor(bool UnsafeFixes) const;

@@ -56,11 +56,7 @@ Expected<Baseline> readBaseline(StringRef Path) {
   return Entries;
 }
 
-Error writeBaseline(StringRef Path, ArrayRef<Finding> Findings,
-                    StringRef Root) {
-  Baseline Entries;
-  for (const Finding &Found : Findings)
-    Entries.emplace(Found, Root);
+Error writeBaseline(StringRef Path, const Baseline &Entries) {
   return writeToOutput(Path, [&](raw_ostream &OS) {
     OS << Magic << FormatVersion << '\n';
     for (const Identity &Entry : Entries)

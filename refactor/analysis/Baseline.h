@@ -8,7 +8,6 @@
 #define FIRSTUSE_REFACTOR_ANALYSIS_BASELINE_H
 
 #include "checks/model/Finding.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <set>
 
@@ -34,9 +33,7 @@ struct Identity {
 using Baseline = std::multiset<Identity>;
 
 llvm::Expected<Baseline> readBaseline(llvm::StringRef Path);
-llvm::Error writeBaseline(llvm::StringRef Path,
-                          llvm::ArrayRef<Finding> Findings,
-                          llvm::StringRef Root);
+llvm::Error writeBaseline(llvm::StringRef Path, const Baseline &Entries);
 
 } // namespace firstuse
 

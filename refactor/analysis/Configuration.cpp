@@ -46,10 +46,15 @@ Configuration::load(const Project &Build, StringRef Checks) {
   if (Error Failure = validateChecks(Checks, /*Shared=*/false))
     return createStringError("--checks: " + toString(std::move(Failure)));
   std::unique_ptr<Configuration> Config(new Configuration(Build, Checks));
-  for (const CompileJob &Job : Build.Jobs)
-    for (StringRef Check :
-         Config->folder(sys::path::parent_path(Job.File)).Enabled.keys())
+  auto Want = [&](StringRef Folder) {
+    for (StringRef Check : Config->folder(Folder).Enabled.keys())
       Config->Wanted.insert(Check);
+  };
+  for (const CompileJob &Job : Build.Jobs)
+    Want(sys::path::parent_path(Job.File));
+  // Binaries have no sources, and follow the root.
+  if (Build.Jobs.empty())
+    Want(Build.Root);
   if (Error Failure = Config->fault())
     return Failure;
   if (Config->Wanted.empty())

@@ -108,7 +108,7 @@ static StringRef firstError(StringRef Messages) {
 
 bool Round::withdrawFailures() {
   for (const ParseFailure &Failure : Revised->failures()) {
-    std::vector<std::string> Files = Space.Found.sourcesOf(Failure.File);
+    ArrayRef<std::string> Files = Space.Found.sourcesOf(Failure.File);
     withdrawCulprits(
         suspects(Files), [&](Selection Chosen) -> std::optional<Refusal> {
           std::optional<std::string> Errors =

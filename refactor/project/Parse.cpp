@@ -165,14 +165,6 @@ static bool run(const std::vector<std::string> &Arguments,
   return Invocation.run() && Errors.Lines.empty();
 }
 
-/// Whether the job looks for headers where the build generates files.
-static bool readsGeneratedFiles(const CompileJob &Job) {
-  return any_of(Job.Arguments, [&](StringRef Argument) {
-    return isWithin(Argument.drop_until([](char C) { return C == '/'; }),
-                    Job.GeneratedFolder);
-  });
-}
-
 Error parse(const CompileJob &Job, const Overlay &Edited,
             std::unique_ptr<FrontendAction> Action,
             std::vector<Input> *Inputs) {
@@ -198,7 +190,8 @@ Error parse(const CompileJob &Job, const Overlay &Edited,
     return Error::success();
   if (Errors.Lines.empty())
     Errors.Lines.emplace_back("Clang failed and gave no reason");
-  if (Errors.MissesHeader && readsGeneratedFiles(Job))
+  // Some builds generate headers among the sources, so any may be one.
+  if (Errors.MissesHeader)
     Errors.Lines.emplace_back("note: if the header is generated, build first");
   return createStringError(Twine(join(Errors.Lines, "\n")));
 }

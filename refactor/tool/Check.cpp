@@ -25,7 +25,10 @@ static Expected<Status> saveBaseline(const Run &This, const Analysis &Found) {
   if (Error Failure = This.requireAll(Found.failures()))
     return Failure;
   const std::string &Path = This.Given.WriteBaseline;
-  if (Error Failure = writeBaseline(Path, Found.findings(), This.Build.Root))
+  Baseline Entries;
+  for (const Finding &Each : Found.findings())
+    Entries.emplace(Each, This.Build.Root);
+  if (Error Failure = writeBaseline(Path, Entries))
     return Failure;
   say() << "wrote " << countFindings(Found.findings()) << " to '" << Path
         << "'\n";
@@ -33,15 +36,13 @@ static Expected<Status> saveBaseline(const Run &This, const Analysis &Found) {
 }
 
 static Error printFindings(const Run &This, const Analysis &Found) {
-  if (!This.Given.carriesFixes() || !Found.failures().empty()) {
-    This.print({This.Build, Found.findings(), {}, Found.failures()}, outs());
-    return Error::success();
-  }
+  if (!This.Given.carriesFixes() || !Found.failures().empty())
+    return publish(This.report(Found, Found.findings()), This.Given, outs());
   Expected<FixPlan> Plan = This.plan(Found);
   if (!Plan)
     return Plan.takeError();
-  This.print({This.Build, Plan->Findings, Plan->EditsOf, {}}, outs());
-  return Error::success();
+  return publish(This.report(Found, Plan->Findings, Plan->EditsOf), This.Given,
+                 outs());
 }
 
 Expected<Status> runCheck(Run &This) {

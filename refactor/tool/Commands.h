@@ -11,6 +11,7 @@
 
 namespace firstuse {
 
+class Inspection;
 class Run;
 
 /// The exit status.
@@ -24,6 +25,9 @@ enum Status : int {
 llvm::Expected<Status> runCheck(Run &This);
 llvm::Expected<Status> runFix(Run &This);
 llvm::Expected<Status> runIndex(Run &This);
+llvm::Expected<Status> runAudit(Inspection &This);
+/// With no finding, returns the command's own status.
+llvm::Expected<Status> runTrace(Inspection &This);
 llvm::Expected<Status> runExplain(llvm::ArrayRef<llvm::StringRef> Arguments);
 /// Returns clang-tidy's own status.
 llvm::Expected<Status> runTidy(llvm::ArrayRef<llvm::StringRef> Arguments);

@@ -6,7 +6,6 @@
 
 #include "refactor/apply/Output.h"
 #include "refactor/tool/Commands.h"
-#include "refactor/tool/Report.h"
 #include "refactor/tool/Run.h"
 
 using namespace llvm;
@@ -72,8 +71,10 @@ Expected<Status> runFix(Run &This) {
       follow(Plan->Changes, Each);
   // A patch has standard output to itself.
   outs().flush();
-  This.print({This.Build, Left, {}, {}},
-             Given.Diff || Given.ExportFixes == "-" ? errs() : outs());
+  if (Error Failure =
+          publish(This.report(*Found, Left), Given,
+                  Given.Diff || Given.ExportFixes == "-" ? errs() : outs()))
+    return Failure;
   say() << (Given.isDryRun() ? "would fix " : "fixed ") << countFindings(Fixed)
         << " in " << countOf(Plan->Changes.size(), "file") << "; "
         << countFindings(Left) << " left\n";

@@ -7,6 +7,7 @@
 #include "Config.h"
 #include "checks/config/TidyOptions.h"
 #include "refactor/tool/Commands.h"
+#include "refactor/tool/Inspection.h"
 #include "refactor/tool/Run.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
@@ -23,22 +24,23 @@ using Words = ArrayRef<StringRef>;
 struct Command {
   StringLiteral Name, Arguments, Help;
   Expected<Status> (*Start)(const Command &, Words);
+  /// What its own help adds.
+  StringLiteral Detail = "";
 };
 
-template <ProjectCommand Kind, Expected<Status> (*Body)(Run &)>
+template <Subcommand Kind, typename Context,
+          Expected<Status> (*Body)(Context &)>
 Expected<Status> withOptions(const Command &Self, Words Arguments) {
   Expected<Options> Given = parseOptions(Kind, Arguments);
   if (!Given)
     return Given.takeError();
   if (!Given->Help) {
-    Expected<std::unique_ptr<Run>> Started = Run::start(*Given);
+    Expected<std::unique_ptr<Context>> Started = Context::start(*Given);
     return Started ? Body(**Started) : Started.takeError();
   }
   outs() << "usage: firstuse " << Self.Name << ' ' << Self.Arguments << "\n\n"
          << Self.Help << ".\n\n"
-         << "FILE... are the files or folders to report on; the whole "
-            "database is still read.\nWith FLAGS there is no database, and "
-            "the files are taken to be linked together.\n\n";
+         << Self.Detail << "\n\n";
   printOptions(Kind, outs());
   return Clean;
 }
@@ -63,14 +65,26 @@ Expected<Status> printVersion(Words) {
 }
 
 constexpr StringLiteral ProjectArguments = "[options] [FILE...] [-- FLAGS]";
+constexpr StringLiteral ProjectDetail =
+    "FILE... are the files or folders to report on; the whole database is "
+    "still read.\nWith FLAGS there is no database, and the files are taken to "
+    "be linked together.";
 
 constexpr Command Commands[] = {
     {"check", ProjectArguments, "Report hazards and global containers",
-     withOptions<Check, runCheck>},
+     withOptions<Check, Run, runCheck>, ProjectDetail},
     {"fix", ProjectArguments, "Rewrite, then list what was left and why",
-     withOptions<Fix, runFix>},
+     withOptions<Fix, Run, runFix>, ProjectDetail},
     {"index", ProjectArguments, "Write summaries only, to the cache or a shard",
-     withOptions<Index, runIndex>},
+     withOptions<Index, Run, runIndex>, ProjectDetail},
+    {"audit", "[options] BINARY...", "Read built libraries and programs",
+     withOptions<Audit, Inspection, runAudit>,
+     "BINARY... are ELF or PE files, or folders of them. They are taken to "
+     "share a\nprocess with all that they need. Nothing is run."},
+    {"trace", "[options] -- COMMAND...", "Watch a real run",
+     withOptions<Trace, Inspection, runTrace>,
+     "The findings go to standard error when COMMAND ends. With none, the exit "
+     "status\nis that of COMMAND."},
     {"explain", "[CHECK]", "Print a check's page, or list the checks",
      withWords<runExplain>},
     {"tidy", "ARGS...", "Run the matching clang-tidy with the plugin loaded",

@@ -67,8 +67,9 @@ bool setShard(Options &Into, StringRef Value) {
          Into.ShardNumber <= Into.ShardCount && Into.ShardCount <= MostShards;
 }
 
-bool addIndex(Options &Into, StringRef Value) {
-  Into.Index.emplace_back(Value);
+template <std::vector<std::string> Options::*Field>
+bool append(Options &Into, StringRef Value) {
+  (Into.*Field).emplace_back(Value);
   return !Value.empty();
 }
 
@@ -95,24 +96,37 @@ bool setColor(Options &Into, StringRef Value) {
   return Into.Color || Value == "auto";
 }
 
-constexpr unsigned All = Check | Fix | Index;
+constexpr unsigned Parsing = Check | Fix | Index;
+constexpr unsigned Reporting = Check | Fix | Audit | Trace;
+constexpr unsigned All = Parsing | Reporting;
 
 constexpr Option Table[] = {
-    {"-p", "DIR", All, "The folder with compile_commands.json, or that file",
+    {"-p", "DIR", Parsing,
+     "The folder with compile_commands.json, or that file",
      request<&ProjectRequest::Database>},
-    {"--root", "DIR", All, "The project; nothing outside it is edited",
+    {"--root", "DIR", Parsing, "The project; nothing outside it is edited",
      request<&ProjectRequest::Root>},
-    {"--checks", "GLOBS", Check | Fix,
-     "Turn checks on and off, as in clang-tidy", addChecks},
-    {"-j", "N", All, "Parse N files at a time (default: all cores)",
+    {"--root", "DIR", Audit | Trace,
+     "Paths start here (default: the current folder)",
+     request<&ProjectRequest::Root>},
+    {"--checks", "GLOBS", Reporting, "Turn checks on and off, as in clang-tidy",
+     addChecks},
+    {"-j", "N", Parsing | Audit, "Read N files at a time (default: all cores)",
      setParallel},
-    {"--format", "text|json|sarif|github", Check | Fix,
+    {"--library-path", "DIR", Audit,
+     "Look for dependencies here too; may be repeated",
+     append<&Options::LibraryPath>},
+    {"--output", "FILE", Trace,
+     "Print the findings here, not on standard error", store<&Options::Output>},
+    {"--html", "FILE", Check | Audit | Trace,
+     "Also write the findings as one web page", store<&Options::Html>},
+    {"--format", "text|json|sarif|github", Reporting,
      "How to print findings (default: text)", setFormat},
-    {"--color", "auto|always|never", Check | Fix,
+    {"--color", "auto|always|never", Reporting,
      "Colour and source lines (default: on a terminal)", setColor},
-    {"--baseline", "FILE", Check | Fix,
-     "Leave out the findings that FILE lists", store<&Options::Baseline>},
-    {"--write-baseline", "FILE", Check,
+    {"--baseline", "FILE", Reporting, "Leave out the findings that FILE lists",
+     store<&Options::Baseline>},
+    {"--write-baseline", "FILE", Check | Audit | Trace,
      "List every finding in FILE, and report none",
      store<&Options::WriteBaseline>},
     {"--list-stale", "", Check,
@@ -129,18 +143,20 @@ constexpr Option Table[] = {
     {"--export-fixes", "FILE", Fix,
      "Write YAML for clang-apply-replacements; change nothing",
      store<&Options::ExportFixes>},
-    {"--cache", "DIR", All,
+    {"--cache", "DIR", Parsing,
      "Keep summaries here (default: in the build folder)",
      store<&Options::Cache>},
-    {"--no-cache", "", All, "Neither read nor write the cache",
+    {"--no-cache", "", Parsing, "Neither read nor write the cache",
      turnOn<&Options::NoCache>},
-    {"--exact", "", All, "Parse every file afresh, with no shortcut",
+    {"--exact", "", Parsing, "Parse every file afresh, with no shortcut",
      turnOn<&Options::Exact>},
     {"--index", "DIR", Check | Fix,
-     "Take summaries from the shards in DIR; may be repeated", addIndex},
-    {"--index", "DIR", Index, "Write a shard into DIR", addIndex},
+     "Take summaries from the shards in DIR; may be repeated",
+     append<&Options::Index>},
+    {"--index", "DIR", Index, "Write a shard into DIR",
+     append<&Options::Index>},
     {"--shard", "I/N", Index, "Summarise only share I of N, from 1", setShard},
-    {"--timeout", "SECONDS", All,
+    {"--timeout", "SECONDS", Parsing,
      "Give up on a file after this long (default: 600)", setTimeLimit},
     {"--dump-summaries", "", Check,
      "Print the facts taken from each file, and no findings",
@@ -150,8 +166,7 @@ constexpr Option Table[] = {
 
 } // namespace
 
-static Expected<const Option *> findOption(ProjectCommand Command,
-                                           StringRef Name) {
+static Expected<const Option *> findOption(Subcommand Command, StringRef Name) {
   if (isHelp(Name))
     Name = "--help";
   std::vector<std::string> Known;
@@ -168,15 +183,17 @@ static Expected<const Option *> findOption(ProjectCommand Command,
   }
   if (Owners)
     return createStringError("'" + Name + "' is an option of 'firstuse " +
-                             (Owners & Check ? "check'"
-                              : Owners & Fix ? "fix'"
-                                             : "index'"));
+                             (Owners & Check   ? "check'"
+                              : Owners & Fix   ? "fix'"
+                              : Owners & Index ? "index'"
+                              : Owners & Audit ? "audit'"
+                                               : "trace'"));
   return createStringError("unknown option '" + Name + "'" +
                            didYouMean(Name, Known));
 }
 
 /// Takes one option, with its value, off the front of \p Arguments.
-static Error takeOption(ProjectCommand Command, ArrayRef<StringRef> &Arguments,
+static Error takeOption(Subcommand Command, ArrayRef<StringRef> &Arguments,
                         Options &Into) {
   StringRef Word = Arguments.front();
   Arguments = Arguments.drop_front();
@@ -205,7 +222,7 @@ static Error takeOption(ProjectCommand Command, ArrayRef<StringRef> &Arguments,
   return Error::success();
 }
 
-static Error findConflict(ProjectCommand Command, const Options &Given) {
+static Error findConflict(Subcommand Command, const Options &Given) {
   auto Both = [](StringRef First, StringRef Second) {
     return createStringError("give either " + First + " or " + Second +
                              ", not both");
@@ -216,19 +233,22 @@ static Error findConflict(ProjectCommand Command, const Options &Given) {
     return Both("--cache", "--no-cache");
   if (Given.Diff && Given.ExportFixes == "-")
     return Both("--diff", "--export-fixes=-");
+  if (!Given.Html.empty() && !Given.WriteBaseline.empty())
+    return Both("--html", "--write-baseline");
   if (Command == Index && Given.Index.size() > 1)
     return createStringError("'firstuse index' writes to one --index");
   return Error::success();
 }
 
-Expected<Options> parseOptions(ProjectCommand Command,
+Expected<Options> parseOptions(Subcommand Command,
                                ArrayRef<StringRef> Arguments) {
   Options Parsed;
   Parsed.Parallel = hardware_concurrency().compute_thread_count();
   while (!Arguments.empty()) {
     StringRef Word = Arguments.front();
-    if (Word == "--") {
-      Parsed.Request.Flags.emplace(Arguments.begin() + 1, Arguments.end());
+    if (Word == "--" || (Command == Trace && !Word.starts_with("-"))) {
+      Arguments = Arguments.drop_front(Word == "--");
+      Parsed.Request.Flags.emplace(Arguments.begin(), Arguments.end());
       break;
     }
     if (!Word.starts_with("-")) {
@@ -243,7 +263,7 @@ Expected<Options> parseOptions(ProjectCommand Command,
   return Parsed;
 }
 
-void printOptions(ProjectCommand Command, raw_ostream &OS) {
+void printOptions(Subcommand Command, raw_ostream &OS) {
   constexpr unsigned Width = 22;
   for (const Option &Each : Table) {
     if (!(Each.Commands & Command))

@@ -12,12 +12,20 @@
 
 namespace firstuse {
 
-/// The commands that read a project. They are bits, to form sets.
-enum ProjectCommand : std::uint8_t { Check = 1, Fix = 2, Index = 4 };
+/// The commands that take our options. They are bits, to form sets.
+enum Subcommand : std::uint8_t {
+  Check = 1,
+  Fix = 2,
+  Index = 4,
+  Audit = 8,
+  Trace = 16,
+};
 
 enum class OutputFormat : std::uint8_t { Text, Json, Sarif, GitHub };
 
 struct Options {
+  /// For `audit` its Files are the binaries, and for `trace` its Flags are the
+  /// command.
   ProjectRequest Request;
   std::string Checks;
   unsigned Parallel = 1;
@@ -26,6 +34,7 @@ struct Options {
   bool Help = false;
 
   OutputFormat Format = OutputFormat::Text;
+  std::string Html, Output;
   std::string Baseline, WriteBaseline;
   bool ListStale = false;
   bool DumpSummaries = false;
@@ -41,21 +50,24 @@ struct Options {
   bool Diff = false;
   std::string ExportFixes;
 
+  std::vector<std::string> LibraryPath;
+
   bool carriesFixes() const {
-    return Format == OutputFormat::Json || Format == OutputFormat::Sarif;
+    return Format == OutputFormat::Json || Format == OutputFormat::Sarif ||
+           !Html.empty();
   }
   bool isDryRun() const { return Diff || !ExportFixes.empty(); }
 };
 
 /// \p Arguments are those after the command's name.
-llvm::Expected<Options> parseOptions(ProjectCommand Command,
+llvm::Expected<Options> parseOptions(Subcommand Command,
                                      llvm::ArrayRef<llvm::StringRef> Arguments);
 
 inline bool isHelp(llvm::StringRef Word) {
   return Word == "--help" || Word == "-h";
 }
 
-void printOptions(ProjectCommand Command, llvm::raw_ostream &OS);
+void printOptions(Subcommand Command, llvm::raw_ostream &OS);
 
 } // namespace firstuse
 

@@ -8,17 +8,13 @@
 #include "refactor/analysis/Cache.h"
 #include "refactor/analysis/Shards.h"
 #include "refactor/project/Files.h"
+#include "refactor/report/SourceText.h"
 #include "refactor/tool/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace firstuse {
-
-raw_ostream &say() {
-  outs().flush();
-  return errs() << "firstuse: ";
-}
 
 Run::Run(const Options &Given, Project Build)
     : Given(Given), Build(std::move(Build)) {}
@@ -123,18 +119,36 @@ Expected<FixPlan> Run::plan(const Analysis &Found) const {
   return planFixes(Build, Found, Wanted);
 }
 
-void Run::print(const Report &What, raw_ostream &OS) const {
-  switch (Given.Format) {
-  case OutputFormat::Text:
-    OS.enable_colors(Given.Color.value_or(OS.has_colors()));
-    return printText(What, OS);
-  case OutputFormat::Json:
-    return printJson(What, OS);
-  case OutputFormat::Sarif:
-    return printSarif(What, OS);
-  case OutputFormat::GitHub:
-    return printGitHub(What, OS);
-  }
+/// Names, for each finding, the link units that compile its file.
+static void addLinkUnits(const Project &Build, const Analysis &Found,
+                         ArrayRef<Finding> Findings, Report &Into) {
+  StringMap<std::set<std::string>> UnitsOf;
+  for (const Finding &Each : Findings)
+    UnitsOf.try_emplace(Each.Where.File);
+  for (const LinkUnit &Unit : Build.Units)
+    for (FileIndex Job : Unit.Files)
+      for (const std::string &File : Found.sourcesOf(Job))
+        if (auto Wanted = UnitsOf.find(File); Wanted != UnitsOf.end())
+          Wanted->second.insert(Unit.Name);
+  for (auto [Each, Shown] : zip(Findings, Into.Findings))
+    append_range(Shown.Binaries, UnitsOf[Each.Where.File]);
+}
+
+Report Run::report(const Analysis &Found, ArrayRef<Finding> Findings,
+                   ArrayRef<std::vector<Edit>> EditsOf) const {
+  Report What{Build.Root, Build.Jobs.size()};
+  SourceText Sources(Build.Root);
+  for (const Finding &Each : Findings)
+    What.Findings.push_back(Sources.describe(Each));
+  for (auto [Shown, Edits] : zip(What.Findings, EditsOf))
+    Shown.Edits = Edits;
+  if (Given.carriesFixes())
+    addLinkUnits(Build, Found, Findings, What);
+  for (const ParseFailure &Failure : Found.failures())
+    What.Failures.push_back(
+        {shortPath(Build.Jobs[Failure.File].File, Build.Root).str(),
+         Failure.Message});
+  return What;
 }
 
 void Run::complain(ArrayRef<ParseFailure> Failures) const {

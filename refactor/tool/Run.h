@@ -10,8 +10,7 @@
 #include "refactor/analysis/Analysis.h"
 #include "refactor/analysis/Configuration.h"
 #include "refactor/apply/FixPlan.h"
-#include "refactor/tool/Options.h"
-#include "refactor/tool/Report.h"
+#include "refactor/tool/Console.h"
 
 namespace firstuse {
 
@@ -32,8 +31,10 @@ public:
   llvm::Expected<Analysis> analyse();
   llvm::Expected<FixPlan> plan(const Analysis &Found) const;
 
-  /// Prints in the chosen format, against the files as they are now.
-  void print(const Report &What, llvm::raw_ostream &OS) const;
+  /// Locates the findings in the files as they are now. \p EditsOf has the fix
+  /// of each, or is empty.
+  Report report(const Analysis &Found, llvm::ArrayRef<Finding> Findings,
+                llvm::ArrayRef<std::vector<Edit>> EditsOf = {}) const;
   /// Names each file that could not be analysed, and says why.
   void complain(llvm::ArrayRef<ParseFailure> Failures) const;
   /// Complains, and fails if there is a failure.
@@ -55,9 +56,6 @@ private:
   std::unique_ptr<Cache> Stored;
   size_t Cached = 0;
 };
-
-/// Starts a line of ours on standard error, after all that is due on output.
-llvm::raw_ostream &say();
 
 } // namespace firstuse
 

@@ -8,7 +8,7 @@
 #include "checks/config/TidyOptions.h"
 #include "clang-tidy/GlobList.h"
 #include "refactor/project/Files.h"
-#include "refactor/tool/SourceText.h"
+#include "refactor/report/SourceText.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -79,8 +79,8 @@ static unsigned listUnusedComments(Run &This, const Analysis &Found,
 unsigned listStale(Run &This, const Analysis &Found) {
   std::set<std::string> Files;
   for (FileIndex Job : seq<FileIndex>(This.Build.Jobs.size()))
-    for (std::string &File : Found.sourcesOf(Job))
-      Files.insert(std::move(File));
+    for (const std::string &File : Found.sourcesOf(Job))
+      Files.insert(File);
   unsigned Count = listStaleEntries(This, Found);
   for (const std::string &File : Files)
     if (This.Build.isSelected(File) && This.Build.isEditable(File))

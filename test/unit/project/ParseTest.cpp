@@ -72,7 +72,7 @@ TEST_F(ParseTest, OverlayHoldsForEverySpelling) {
 
 TEST_F(ParseTest, AdvisesToBuildForWhatMayBeGenerated) {
   write("a.cpp", "#include \"config.h\"");
-  write("b.cpp", "#include \"config.h\"");
+  write("b.cpp", "int broken(");
   writeCommands({"g++ -I. -c ../a.cpp", "g++ -c ../b.cpp", "g++ -c made.cpp",
                  "g++ -c ../gone.cpp"});
   Project Build = load();

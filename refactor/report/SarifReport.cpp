@@ -11,8 +11,9 @@
 #include "Config.h"
 #include "checks/config/TidyOptions.h"
 #include "refactor/project/Files.h"
-#include "refactor/tool/Pages.h"
-#include "refactor/tool/Report.h"
+#include "refactor/report/Pages.h"
+#include "refactor/report/Report.h"
+#include "refactor/report/SourceText.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -61,8 +62,7 @@ Array describeRules() {
 
 class SarifWriter {
 public:
-  explicit SarifWriter(const Report &What)
-      : What(What), Sources(What.Build.Root) {}
+  explicit SarifWriter(const Report &What) : What(What), Sources(What.Root) {}
 
   Object run() {
     Array Results;
@@ -79,37 +79,39 @@ public:
 
 private:
   Object artifact(StringRef File) const {
-    if (!isWithin(File, What.Build.Root))
-      return Object{{"uri", "file://" + asUriPath(File)}};
-    return Object{{"uri", asUriPath(shortPath(File, What.Build.Root))},
-                  {"uriBaseId", RootId}};
+    StringRef Path = shortPath(File, What.Root);
+    if (Path.starts_with("/"))
+      return Object{{"uri", "file://" + asUriPath(Path)}};
+    return Object{{"uri", asUriPath(Path)}, {"uriBaseId", RootId}};
   }
 
-  void addPoint(Object &Region, StringRef End, const Location &Where) {
-    Position Place = Sources.locate(Where);
+  static void addPoint(Object &Region, StringRef End, const Position &Place) {
     Region[End.str() + "Line"] = Place.Line;
     Region[End.str() + "Column"] =
-        1 + count_if(Place.Text.take_front(Place.Column - 1),
-                     [](char Byte) { return (Byte & 0xC0) != 0x80; });
+        Place.Column -
+        count_if(StringRef(Place.Text).take_front(Place.Column - 1),
+                 [](char Byte) { return (Byte & 0xC0) == 0x80; });
   }
 
-  Object location(const Location &Where) {
-    Object Region;
-    addPoint(Region, "start", Where);
-    return Object{
-        {"physicalLocation", Object{{"artifactLocation", artifact(Where.File)},
-                                    {"region", std::move(Region)}}}};
+  Object location(const Position &Where) {
+    Object Physical{{"artifactLocation", artifact(Where.Path)}};
+    if (Where.Line) {
+      Object Region;
+      addPoint(Region, "start", Where);
+      Physical["region"] = std::move(Region);
+    }
+    return Object{{"physicalLocation", std::move(Physical)}};
   }
 
-  Object location(const Note &Step) {
+  Object location(const Remark &Step) {
     Object Place = location(Step.Where);
     Place["message"] = message(Step.Message);
     return Place;
   }
 
-  Object codeFlow(ArrayRef<Note> Path) {
+  Object codeFlow(ArrayRef<Remark> Path) {
     Array Steps;
-    for (const Note &Step : Path)
+    for (const Remark &Step : Path)
       Steps.push_back(Object{{"location", location(Step)}});
     return Object{
         {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}};
@@ -119,8 +121,8 @@ private:
     std::map<std::string, Array> ByFile;
     for (const Edit &Change : Edits) {
       Object Region;
-      addPoint(Region, "start", {Change.File, Change.Offset});
-      addPoint(Region, "end", {Change.File, Change.end()});
+      addPoint(Region, "start", Sources.locate({Change.File, Change.Offset}));
+      addPoint(Region, "end", Sources.locate({Change.File, Change.end()}));
       ByFile[Change.File].push_back(
           Object{{"deletedRegion", std::move(Region)},
                  {"insertedContent", Object{{"text", Change.Text}}}});
@@ -134,7 +136,7 @@ private:
   }
 
   Object result(size_t Index, const std::string &Fingerprint) {
-    const Finding &Found = What.Findings[Index];
+    const Diagnostic &Found = What.Findings[Index];
     Object Result{
         {"ruleId", Found.Check},
         {"level", "warning"},
@@ -144,20 +146,19 @@ private:
     if (!Found.Path.empty())
       Result["codeFlows"] = Array{codeFlow(Found.Path)};
     if (Found.NotFixed)
-      Result["relatedLocations"] = Array{location(notesOf(Found).back())};
-    if (ArrayRef<Edit> Edits = What.editsInUnicode(Index); !Edits.empty())
+      Result["relatedLocations"] = Array{location(Found.notes().back())};
+    if (ArrayRef<Edit> Edits = editsInUnicode(Found); !Edits.empty())
       Result["fixes"] = Array{fix(Edits)};
     return Result;
   }
 
   Object invocation() {
     Array Notifications;
-    for (const ParseFailure &Failure : What.Failures)
-      Notifications.push_back(Object{
-          {"level", "error"},
-          {"message", message(Failure.Message)},
-          {"locations",
-           Array{location(Location{What.Build.Jobs[Failure.File].File, 0})}}});
+    for (const FileFailure &Failure : What.Failures)
+      Notifications.push_back(
+          Object{{"level", "error"},
+                 {"message", message(Failure.Message)},
+                 {"locations", Array{location(Position{Failure.Path, 1, 1})}}});
     return Object{{"executionSuccessful", What.Failures.empty()},
                   {"toolExecutionNotifications", std::move(Notifications)}};
   }

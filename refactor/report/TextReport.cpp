@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/Files.h"
-#include "refactor/tool/Report.h"
+#include "refactor/report/Report.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Locale.h"
 
@@ -17,7 +17,7 @@ static void printSourceLine(const Position &Place, raw_ostream &OS) {
   constexpr size_t LongestShown = 400;
   if (Place.Text.empty() || Place.Text.size() > LongestShown)
     return;
-  std::string Before = printable(Place.Text.take_front(Place.Column - 1));
+  std::string Before = printable(Place.Text.substr(0, Place.Column - 1));
   int Width = sys::locale::columnWidth(Before);
   OS << format_decimal(Place.Line, 5) << " | " << printable(Place.Text)
      << "\n      | ";
@@ -29,8 +29,10 @@ static void printSourceLine(const Position &Place, raw_ostream &OS) {
 static void printLine(const Position &Place, bool IsNote, const Twine &Message,
                       raw_ostream &OS) {
   OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
-      << printable(Place.Path) << ':' << Place.Line << ':' << Place.Column
-      << ": ";
+      << printable(fileAndLine(Place));
+  if (Place.Line)
+    OS << ':' << Place.Column;
+  OS << ": ";
   OS.changeColor(IsNote ? raw_ostream::CYAN : raw_ostream::MAGENTA,
                  /*Bold=*/true)
       << (IsNote ? "note: " : "warning: ");
@@ -44,12 +46,11 @@ static void printLine(const Position &Place, bool IsNote, const Twine &Message,
 }
 
 void printText(const Report &What, raw_ostream &OS) {
-  SourceText Sources(What.Build.Root);
-  for (const Finding &Found : What.Findings) {
-    printLine(Sources.locate(Found.Where), /*IsNote=*/false,
+  for (const Diagnostic &Found : What.Findings) {
+    printLine(Found.Where, /*IsNote=*/false,
               Found.Message + " [" + Found.Check + "]", OS);
-    for (const Note &Step : notesOf(Found))
-      printLine(Sources.locate(Step.Where), /*IsNote=*/true, Step.Message, OS);
+    for (const Remark &Step : Found.notes())
+      printLine(Step.Where, /*IsNote=*/true, Step.Message, OS);
   }
 }
 

@@ -10,7 +10,7 @@
 
 #include "Config.h"
 #include "refactor/project/Files.h"
-#include "refactor/tool/Report.h"
+#include "refactor/report/Report.h"
 
 using namespace llvm;
 
@@ -22,22 +22,21 @@ constexpr int SchemaVersion = 1;
 
 class JsonWriter {
 public:
-  JsonWriter(const Report &What, raw_ostream &OS)
-      : What(What), Sources(What.Build.Root), Out(OS, 2) {}
+  JsonWriter(const Report &What, raw_ostream &OS) : What(What), Out(OS, 2) {}
 
   void write() {
     Out.object([&] {
       Out.attribute("version", SchemaVersion);
       Out.attribute("firstuse", FIRSTUSE_VERSION);
-      Out.attribute("files", What.Build.Jobs.size());
+      Out.attribute("files", What.Files);
       Out.attributeArray("findings", [&] {
         for (auto Print : enumerate(What.fingerprints()))
           Out.object([&] { writeFinding(Print.index(), Print.value()); });
       });
       Out.attributeArray("failures", [&] {
-        for (const ParseFailure &Failure : What.Failures)
+        for (const FileFailure &Failure : What.Failures)
           Out.object([&] {
-            writePath(What.Build.Jobs[Failure.File].File);
+            writePath(Failure.Path);
             Out.attribute("message", inUnicode(Failure.Message));
           });
       });
@@ -46,33 +45,36 @@ public:
 
 private:
   void writePath(StringRef File) {
-    Out.attribute("path", inUnicode(shortPath(File, What.Build.Root)));
+    Out.attribute("path", inUnicode(shortPath(File, What.Root)));
   }
 
-  void writePlace(const Location &Where) {
-    Position Place = Sources.locate(Where);
-    writePath(Where.File);
+  void writePlace(const Position &Place) {
+    writePath(Place.Path);
     Out.attribute("line", Place.Line);
     Out.attribute("column", Place.Column);
   }
 
   void writeFinding(size_t Index, StringRef Fingerprint) {
-    const Finding &Found = What.Findings[Index];
+    const Diagnostic &Found = What.Findings[Index];
     Out.attribute("check", Found.Check);
     Out.attribute("kind", isHazard(Found.Check) ? "hazard" : "policy");
     writePlace(Found.Where);
     Out.attribute("subject", inUnicode(Found.Subject));
     Out.attribute("message", inUnicode(Found.Message));
     Out.attribute("fingerprint", Fingerprint);
+    Out.attributeArray("binaries", [&] {
+      for (const std::string &Name : Found.Binaries)
+        Out.value(inUnicode(Name));
+    });
     Out.attributeArray("notes", [&] {
-      for (const Note &Step : Found.Path)
+      for (const Remark &Step : Found.Path)
         Out.object([&] {
           writePlace(Step.Where);
           Out.attribute("message", inUnicode(Step.Message));
         });
     });
     Out.attributeArray("edits", [&] {
-      for (const Edit &Change : What.editsInUnicode(Index))
+      for (const Edit &Change : editsInUnicode(Found))
         Out.object([&] {
           writePath(Change.File);
           Out.attribute("offset", Change.Offset);
@@ -82,14 +84,13 @@ private:
     });
     if (Found.NotFixed)
       Out.attributeObject("notFixed", [&] {
-        writePlace(Found.NotFixed->Where.value_or(Found.Where));
+        writePlace(Found.NotFixed->Where);
         Out.attribute("reason", inUnicode(Found.NotFixed->Reason));
         Out.attribute("advice", inUnicode(Found.NotFixed->Advice));
       });
   }
 
   const Report &What;
-  SourceText Sources;
   json::OStream Out;
 };
 

@@ -4,32 +4,60 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/tool/Report.h"
+#include "refactor/report/Report.h"
 #include "checks/rules/Checks.h"
 #include "refactor/analysis/Baseline.h"
+#include "refactor/project/Files.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-ArrayRef<Edit> Report::editsInUnicode(size_t Index) const {
+std::vector<Remark> Diagnostic::notes() const {
+  std::vector<Remark> Notes = Path;
+  if (NotFixed)
+    Notes.push_back({NotFixed->Where,
+                     Refusal{NotFixed->Reason, NotFixed->Advice}.message()});
+  return Notes;
+}
+
+std::string inProse(ArrayRef<std::string> Names) {
+  constexpr size_t MostNamed = 4;
+  if (Names.size() < 2)
+    return join(Names, "");
+  if (Names.size() > MostNamed + 1)
+    return join(Names.take_front(MostNamed), ", ") + " and " +
+           utostr(Names.size() - MostNamed) + " more";
+  return join(Names.drop_back(), ", ") + " and " + Names.back();
+}
+
+ArrayRef<Edit> editsInUnicode(const Diagnostic &Found) {
   auto IsUnicode = [](const Edit &Each) { return json::isUTF8(Each.Text); };
-  if (EditsOf.empty() || !all_of(EditsOf[Index], IsUnicode))
+  if (!all_of(Found.Edits, IsUnicode))
     return {};
-  return EditsOf[Index];
+  return Found.Edits;
+}
+
+Identity identityOf(const Diagnostic &Found) {
+  return {printable(Found.Where.Path), Found.Check, printable(Found.Subject)};
 }
 
 std::vector<std::string> Report::fingerprints() const {
   std::vector<std::string> Prints;
   StringMap<unsigned> Seen;
-  for (const Finding &Found : Findings) {
-    std::string Text = Identity(Found, Build.Root).text();
+  for (const Diagnostic &Found : Findings) {
+    std::string Text = identityOf(Found).text();
     Prints.push_back(utohexstr(xxh3_64bits(Text), /*LowerCase=*/true) + ":" +
                      utostr(++Seen[Text]));
   }
   return Prints;
+}
+
+std::string fileAndLine(const Position &Where) {
+  return Where.Line ? Where.Path + ":" + utostr(Where.Line) : Where.Path;
 }
 
 bool isHazard(StringRef Check) {
@@ -40,13 +68,6 @@ bool isHazard(StringRef Check) {
 
 std::string countOf(size_t Number, StringRef Noun) {
   return (Twine(Number) + " " + Noun + (Number == 1 ? "" : "s")).str();
-}
-
-std::string countFindings(ArrayRef<Finding> Findings) {
-  size_t Hazards = count_if(
-      Findings, [](const Finding &Found) { return isHazard(Found.Check); });
-  return countOf(Hazards, "hazard") + " and " +
-         countOf(Findings.size() - Hazards, "global container");
 }
 
 std::string inUnicode(StringRef Text) {

@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/project/Files.h"
-#include "refactor/tool/Report.h"
+#include "refactor/report/Report.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -26,23 +25,17 @@ static std::string asProperty(StringRef Text) {
 }
 
 void printGitHub(const Report &What, raw_ostream &OS) {
-  SourceText Sources(What.Build.Root);
-  for (const Finding &Found : What.Findings) {
+  for (const Diagnostic &Found : What.Findings) {
     std::string Message = Found.Message;
-    for (const Note &Step : notesOf(Found)) {
-      Position Place = Sources.locate(Step.Where);
-      Message +=
-          "\n" + Place.Path + ":" + utostr(Place.Line) + ": " + Step.Message;
-    }
-    Position Place = Sources.locate(Found.Where);
-    OS << "::warning file=" << asProperty(Place.Path) << ",line=" << Place.Line
-       << ",col=" << Place.Column << ",title=" << Found.Check
-       << "::" << asMessage(Message) << '\n';
+    for (const Remark &Step : Found.notes())
+      Message += "\n" + fileAndLine(Step.Where) + ": " + Step.Message;
+    OS << "::warning file=" << asProperty(Found.Where.Path);
+    if (Found.Where.Line)
+      OS << ",line=" << Found.Where.Line << ",col=" << Found.Where.Column;
+    OS << ",title=" << Found.Check << "::" << asMessage(Message) << '\n';
   }
-  for (const ParseFailure &Failure : What.Failures)
-    OS << "::error file="
-       << asProperty(
-              shortPath(What.Build.Jobs[Failure.File].File, What.Build.Root))
+  for (const FileFailure &Failure : What.Failures)
+    OS << "::error file=" << asProperty(Failure.Path)
        << ",title=firstuse cannot analyse this file::"
        << asMessage(Failure.Message) << '\n';
 }

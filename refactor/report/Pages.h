@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef FIRSTUSE_REFACTOR_TOOL_PAGES_H
-#define FIRSTUSE_REFACTOR_TOOL_PAGES_H
+#ifndef FIRSTUSE_REFACTOR_REPORT_PAGES_H
+#define FIRSTUSE_REFACTOR_REPORT_PAGES_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -19,4 +19,4 @@ std::string descriptionOf(llvm::StringRef Check);
 
 } // namespace firstuse
 
-#endif // FIRSTUSE_REFACTOR_TOOL_PAGES_H
+#endif // FIRSTUSE_REFACTOR_REPORT_PAGES_H

@@ -1,0 +1,69 @@
+//===- Diagnostic.h - A finding as the user sees it -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A finding in source is located by a byte, and one in a binary by a line of a
+// file that may be long gone. Both become this, so each format is written once.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
+#define FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
+
+#include "checks/accessor/Edit.h"
+#include <optional>
+
+namespace firstuse {
+
+/// A place as people name it.
+struct Position {
+  /// Relative to the root if the file is below it.
+  std::string Path;
+  /// From 1, or 0 for a whole file, such as a binary. A column is a byte, as in
+  /// Clang's messages.
+  unsigned Line = 0, Column = 0;
+  /// The whole line without its end, if it is known.
+  std::string Text;
+
+  auto key() const { return std::tie(Path, Line, Column); }
+};
+
+struct Remark {
+  Position Where;
+  std::string Message;
+};
+
+struct Diagnostic {
+  struct Refused {
+    Position Where;
+    std::string Reason, Advice;
+  };
+
+  std::string Check;
+  Position Where;
+  std::string Subject, Message;
+  /// The way to the hazard.
+  std::vector<Remark> Path;
+  std::optional<Refused> NotFixed;
+  /// The fix, if one was planned.
+  std::vector<Edit> Edits;
+  /// The programs and libraries that it is in.
+  std::vector<std::string> Binaries;
+
+  /// The path, then the refusal if there is one.
+  std::vector<Remark> notes() const;
+};
+
+/// A file that could not be analysed.
+struct FileFailure {
+  std::string Path, Message;
+};
+
+/// Such as "a, b and c". A long list ends in "and 12 more".
+std::string inProse(llvm::ArrayRef<std::string> Names);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H

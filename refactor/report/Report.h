@@ -1,0 +1,62 @@
+//===- Report.h - The output formats ----------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_REPORT_REPORT_H
+#define FIRSTUSE_REFACTOR_REPORT_REPORT_H
+
+#include "checks/model/Finding.h"
+#include "refactor/report/Diagnostic.h"
+#include "llvm/Support/JSON.h"
+
+namespace firstuse {
+
+struct Identity;
+
+/// What a run has to say.
+struct Report {
+  /// A real path.
+  std::string Root;
+  /// The number of compile commands or binaries in the run.
+  size_t Files = 0;
+  std::vector<Diagnostic> Findings;
+  std::vector<FileFailure> Failures;
+
+  /// One for each finding. They survive moved lines, as a baseline does.
+  std::vector<std::string> fingerprints() const;
+};
+
+/// Compiler diagnostics. If \p OS has colours, they show the source too.
+void printText(const Report &What, llvm::raw_ostream &OS);
+void printGitHub(const Report &What, llvm::raw_ostream &OS);
+void printJson(const Report &What, llvm::raw_ostream &OS);
+void printSarif(const Report &What, llvm::raw_ostream &OS);
+/// One page that needs no other file.
+void printHtml(const Report &What, llvm::raw_ostream &OS);
+
+Identity identityOf(const Diagnostic &Found);
+/// The fix, or none if JSON could not hold its text unchanged.
+llvm::ArrayRef<Edit> editsInUnicode(const Diagnostic &Found);
+/// Such as "src/pool.cpp:12", or the path alone for a whole file.
+std::string fileAndLine(const Position &Where);
+
+/// Whether the check reports a hazard, and not a breach of policy.
+bool isHazard(llvm::StringRef Check);
+std::string countOf(size_t Number, llvm::StringRef Noun);
+
+/// Such as "2 hazards and 1 global container".
+template <typename Range> std::string countFindings(const Range &Findings) {
+  size_t Hazards = llvm::count_if(
+      Findings, [](const auto &Found) { return isHazard(Found.Check); });
+  return countOf(Hazards, "hazard") + " and " +
+         countOf(Findings.size() - Hazards, "global container");
+}
+
+/// \p Text with each byte that is not UTF-8 replaced.
+std::string inUnicode(llvm::StringRef Text);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_REPORT_REPORT_H
