@@ -75,6 +75,8 @@ struct Binary {
   bool IsProgram = false;
   /// Python opens these with RTLD_LOCAL.
   bool IsPythonModule = false;
+  /// It looks for a symbol in itself first, as after -Bsymbolic.
+  bool IsSymbolic = false;
   /// Only its exports are known.
   bool IsStripped = true;
   /// The file with its debug information: this one, or one split from it.

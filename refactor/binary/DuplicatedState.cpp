@@ -16,8 +16,8 @@
 #include "refactor/binary/SymbolName.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm;
 
@@ -38,22 +38,22 @@ const Copy &bind(const Copy &Own, ArrayRef<Copy> All, const Process &Loaded) {
     return isExported(Other.Is->Seen) && Other.Is->Name == Own.Is->Name;
   };
   const Copy *Bound = &Own;
-  if (Own.Is->Seen != Exposure::SelfBound)
+  if (Own.Is->Seen != Exposure::SelfBound && !Own.In->IsSymbolic)
     Bound = find_if(All, [&](const Copy &Other) {
       return IsOffered(Other) && Loaded.sees(Own.In, Other.In);
     });
   if (Bound->Is->Seen != Exposure::Unique)
     return *Bound;
+  // The first lookup decides, and one in a symbolic library misses the program.
   return *find_if(All, [&](const Copy &Other) {
-    return IsOffered(Other) && Other.Is->Seen == Exposure::Unique;
+    return IsOffered(Other) && Other.Is->Seen == Exposure::Unique &&
+           !(Own.In->IsSymbolic && Other.In->IsProgram && &Other != &Own);
   });
 }
 
 /// Whether both have a function of which each runs its own copy, as when one
 /// source or archive is linked into both.
-bool shareCode(const Binary &First, const Binary &Second,
-               const Process &Loaded) {
-  bool CanMerge = Loaded.sees(&First, &Second) || Loaded.sees(&Second, &First);
+bool shareCode(const Binary &First, const Binary &Second, bool CanMerge) {
   return any_of(First.Functions, [&](const Code &Own) {
     auto Other = lower_bound(Second.Functions, Own);
     return Other != Second.Functions.end() && Other->NameHash == Own.NameHash &&
@@ -70,14 +70,20 @@ public:
     std::string Name = readableName(Named.front().Is->Name);
     if (Private.contains(Name))
       return;
+    std::set<std::set<const State *>> Judged;
+    auto IsNew = [&](ArrayRef<Copy> Some) {
+      auto States = map_range(Some, [](const Copy &Each) { return Each.Is; });
+      return Some.size() > 1 &&
+             Judged.emplace(States.begin(), States.end()).second;
+    };
     for (const Process &Loaded : Processes)
-      for (Copies Used = copiesInUse(Named, Loaded); Used.size() > 1;) {
+      for (Copies Used = copiesInUse(Named, Loaded); IsNew(Used);) {
         Copies Same, Others;
         for (const Copy &Each : Used)
           (Same.empty() || isSameVariable(Same.front(), Each, Loaded) ? Same
                                                                       : Others)
               .push_back(Each);
-        if (Same.size() > 1 && matters(Same, Loaded))
+        if ((Others.empty() || IsNew(Same)) && matters(Same, Loaded))
           report(Name, Same);
         Used = std::move(Others);
       }
@@ -118,8 +124,7 @@ private:
     if (A.Name != B.Name)
       return First.In != Second.In && A.Size == B.Size &&
              (hasExpression(First) || hasExpression(Second));
-    bool IsFileLocal = isInternalName(A.Name) ||
-                       (!isMangled(A.Name) && A.Seen == Exposure::Local);
+    bool IsFileLocal = isInternalName(A.Name);
     if (isMangled(A.Name) && !IsFileLocal)
       return true;
     if (A.Size != B.Size)
@@ -135,9 +140,15 @@ private:
       if (isHeaderName(InA->File))
         return !IsFileLocal || A.Name.starts_with("_ZZ");
     }
-    return First.In != Second.In && A.Source == B.Source &&
-           (!IsFileLocal || isMangled(A.Name)) &&
-           shareCode(*First.In, *Second.In, Loaded);
+    if (First.In == Second.In || A.Source != B.Source)
+      return false;
+    bool CanMerge =
+        Loaded.sees(First.In, Second.In) || Loaded.sees(Second.In, First.In);
+    auto [Entry, IsNew] =
+        SharedCode.try_emplace({First.In, Second.In, CanMerge});
+    if (IsNew)
+      Entry->second = shareCode(*First.In, *Second.In, CanMerge);
+    return Entry->second;
   }
 
   bool matters(ArrayRef<Copy> Same, const Process &Loaded) {
@@ -168,7 +179,7 @@ private:
       return Each.In->IsProgram ? "the program does not export this copy"
                                 : "this copy is not exported: it has hidden "
                                   "visibility, or a version script hides it";
-    if (Each.Is->Seen == Exposure::SelfBound)
+    if (Each.Is->Seen == Exposure::SelfBound || Each.In->IsSymbolic)
       return "it always uses its own copy: it is linked with -Bsymbolic, or "
              "the symbol is protected";
     return "this copy is exported";
@@ -207,19 +218,19 @@ private:
       Found.Message += ", since the compiler made it local for the expression "
                        "in its template's signature";
     else if (all_of(Same, [](const Copy &Each) {
-               return Each.Is->Seen >= Exposure::Exported;
+               return Each.Is->Seen >= Exposure::Exported &&
+                      !Each.In->IsSymbolic;
              }))
       Found.Message += ", if they are opened with RTLD_LOCAL, as by default";
     else if (Found.Binaries.size() > 1)
       Found.Message += ", and the loader will not merge the copies";
-    if (Reported.insert(Same.front().Is->Name.str() + Found.Message).second)
-      Findings.push_back(std::move(Found));
+    Findings.push_back(std::move(Found));
   }
 
   StringRef Root;
   NameSet Private = catalogueList("private-state");
   DebugInfo Debug;
-  StringSet<> Reported;
+  std::map<std::tuple<const Binary *, const Binary *, bool>, bool> SharedCode;
 };
 
 } // namespace
@@ -234,7 +245,9 @@ std::vector<Diagnostic> findDuplicatedState(ArrayRef<Process> Processes,
   StringMap<Copies> ByName;
   for (const Binary *File : Files) {
     for (const State &Variable : File->Variables) {
-      if (isReservedName(Variable.Name))
+      // The name of a static in C says too little.
+      if (isReservedName(Variable.Name) ||
+          (Variable.Seen == Exposure::Local && !isMangled(Variable.Name)))
         continue;
       auto Template = TemplateStatic::parse(Variable.Name);
       ByName[Template ? Template->Entity : Variable.Name].push_back(

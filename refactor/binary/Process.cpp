@@ -46,17 +46,16 @@ public:
     Result.Scopes.emplace_back();
     if (Program)
       loadTree(Program, 0);
-    // What no program links is opened at run time. With no sign of that, the
-    // libraries are taken to be linked into a program that we were not given.
-    bool AreOpened = Program || any_of(Libraries, [](const Binary *Each) {
-                       return Each->IsPythonModule;
-                     });
+    // What the program does not link is opened at run time. With no program,
+    // all but Python's modules are taken to be linked into one thing.
+    Result.Scopes.emplace_back();
     for (const Binary *Each : usersFirst()) {
       if (Result.Members.contains(Each))
         continue;
-      if (AreOpened)
+      bool IsOpened = Program || Each->IsPythonModule;
+      if (IsOpened)
         Result.Scopes.emplace_back();
-      loadTree(Each, Result.Scopes.size() - 1);
+      loadTree(Each, IsOpened ? Result.Scopes.size() - 1 : 1);
     }
     return std::move(Result);
   }

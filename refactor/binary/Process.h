@@ -35,8 +35,8 @@ struct Process {
 
   /// In the order of loading.
   llvm::MapVector<const Binary *, Member> Members;
-  /// The first is the global one. Each other is a library that is opened with
-  /// RTLD_LOCAL, and what it needs.
+  /// The first is the program's, which all see. Each other holds what is opened
+  /// together with RTLD_LOCAL.
   std::vector<Scope> Scopes;
   std::vector<Missing> NotFound;
 

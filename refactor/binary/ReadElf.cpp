@@ -115,10 +115,10 @@ private:
         Into.RunPath = Text();
         break;
       case DT_SYMBOLIC:
-        IsSymbolic = true;
+        Into.IsSymbolic = true;
         break;
       case DT_FLAGS:
-        IsSymbolic |= (Entry.getVal() & DF_SYMBOLIC) != 0;
+        Into.IsSymbolic |= (Entry.getVal() & DF_SYMBOLIC) != 0;
         break;
       case DT_FLAGS_1:
         Into.IsProgram |= (Entry.getVal() & DF_1_PIE) != 0;
@@ -180,7 +180,7 @@ private:
   Exposure exposureOfExport(const Elf_Sym &Symbol) const {
     if (Symbol.getBinding() == STB_GNU_UNIQUE)
       return Exposure::Unique;
-    return IsSymbolic || Symbol.getVisibility() == STV_PROTECTED
+    return Into.IsSymbolic || Symbol.getVisibility() == STV_PROTECTED
                ? Exposure::SelfBound
                : Exposure::Exported;
   }
@@ -199,7 +199,7 @@ private:
           Into.IsPythonModule |= Name.starts_with("PyInit_") &&
                                  !Into.LoaderName.starts_with("libpython");
           if (Symbol.getType() == STT_FUNC && Symbol.getBinding() == STB_GLOBAL)
-            Into.Functions.emplace_back(Name, /*IsExported=*/!IsSymbolic);
+            Into.Functions.emplace_back(Name, /*IsExported=*/!Into.IsSymbolic);
           if (!isWritable(Symbol, *Section))
             return;
           State &Added = addVariable(Symbol, Name, exposureOfExport(Symbol));
@@ -271,7 +271,7 @@ private:
   const ElfFile &File;
   Binary &Into;
   const Elf_Phdr *Relro = nullptr;
-  bool HasInterpreter = false, IsSymbolic = false;
+  bool HasInterpreter = false;
   DenseMap<StringRef, const Elf_Sym *> Exports;
   StringMap<StringRef> KeptTexts;
 };

@@ -103,8 +103,9 @@ private:
     for (const ExportDirectoryEntryRef &Export : File.export_directories()) {
       StringRef Name;
       std::uint32_t Address = 0;
-      if (Error Failure = Export.getSymbolName(Name))
-        return Failure;
+      // A DLL that exports only by number has no table of names.
+      if (errorToBool(Export.getSymbolName(Name)))
+        break;
       if (Error Failure = Export.getExportRVA(Address))
         return Failure;
       for (const SectionRef &Each : File.sections()) {
