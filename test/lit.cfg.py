@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import lit.formats
 
@@ -27,7 +28,7 @@ with open(os.path.join(config.test_exec_root, ".clang-tidy"), "w") as barrier:
 
 
 def substitute(name, *words):
-    config.substitutions.append((name + r"\b", shlex.join(words)))
+    config.substitutions.append((name + r"(?![-\w])", shlex.join(words)))
 
 
 def offer(feature, present, needs):
@@ -66,6 +67,26 @@ offer("cuda", nvcc, "nvcc, on PATH or in /usr/local/cuda")
 if nvcc:
     config.environment["PATH"] += os.pathsep + os.path.dirname(nvcc)
     substitute("%cuda-path", os.path.dirname(os.path.dirname(os.path.realpath(nvcc))))
+
+python_headers = sysconfig.get_path("include")
+has_pybind11 = os.path.exists("/usr/include/pybind11") and os.path.exists(python_headers)
+offer("pybind11", has_pybind11, "pybind11-dev and python3-dev")
+substitute("%python-headers", python_headers)
+
+gcc_major = subprocess.check_output(["g++", "-dumpversion"], text=True).split(".")[0].strip()
+offer("gcc-splits", gcc_major in ("12", "13"), "g++ 12 or 13")
+
+old_cuda = lit_config.params.get("old-cuda")
+offer("old-cuda", old_cuda, "'./dev test --all', which installs nvcc 12.1")
+if old_cuda:
+    substitute("%old-cuda", old_cuda)
+    substitute("%old-nvcc", os.path.join(old_cuda, "bin", "nvcc"))
+
+wine_prefix = lit_config.params.get("wine-prefix")
+offer("wine", wine_prefix, "'./dev test --all', which installs MinGW and Wine")
+if wine_prefix:
+    substitute("%mingw", "x86_64-w64-mingw32-g++-posix")
+    substitute("%wine", "env", f"WINEPREFIX={wine_prefix}", "WINEDEBUG=-all", "wine")
 
 others = (f"clang-tidy-{major}" for major in config.supported_llvm if major != config.llvm_major)
 other_tidy = next(filter(None, map(shutil.which, others)), None)

@@ -178,6 +178,8 @@ Examiner::Verdict Examiner::checkInputs(llvm::ArrayRef<VariableKey> Inputs) {
           if (!isInAssertion(Next->Where))
             return refuse(Obstacle::SkippedInput, Next->Where->location(),
                           Key.Name);
+    if (Verdict Refused = checkLocalInput(Key))
+      return Refused;
   }
   return std::nullopt;
 }
@@ -196,6 +198,37 @@ static const Token *functionBody(const Token *Inside) {
       break;
   }
   return Open;
+}
+
+/// Whether it is an argument of a macro that another branch defines otherwise.
+static bool dependsOnMacro(const Token *Name, SourceSet &Sources) {
+  for (const Token *Open = Name->Parent; Open->is("(", "[");
+       Open = Open->Parent)
+    if (Sources.definitionsOf(Open->Prev->Text).size() > 1)
+      return true;
+  return false;
+}
+
+/// Skipped code reaches a function's static by calling that function.
+Examiner::Verdict Examiner::checkLocalInput(const VariableKey &Key) {
+  const Token *Variable = Sources.tokenAt(Key.Definition);
+  const Token *Body = Variable ? functionBody(Variable) : nullptr;
+  if (!Body || !*Body)
+    return std::nullopt;
+  const Token *Parameters = Body->Prev;
+  while (Parameters->is("const", "noexcept", "override"))
+    Parameters = Parameters->Prev;
+  const Token *Function = Parameters->skipBack();
+  if (!Function->isName() || statementHas(Function, {"const", "void"}))
+    return std::nullopt;
+  Wishes.Names.insert(Function->Text.str());
+  if (!Surveyed.Names.count(Function->Text.str()))
+    return std::nullopt;
+  for (const Token *Name : Sources.occurrences(Function->Text))
+    if (Name->Next->is("(") && !isInAssertion(Name) &&
+        (!Known.isCompiled(Name->location()) || dependsOnMacro(Name, Sources)))
+      return refuse(Obstacle::SkippedInput, Name->location(), Function->Text);
+  return std::nullopt;
 }
 
 static bool startsExitCode(const Token &Next) {

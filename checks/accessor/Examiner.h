@@ -51,6 +51,7 @@ private:
   Verdict planUnparsedDeclaration(const Token *Name, Rewrite &Plan);
   Verdict checkSkippedInitializers(const Rewrite &Plan);
   Verdict checkInputs(llvm::ArrayRef<VariableKey> Inputs);
+  Verdict checkLocalInput(const VariableKey &Key);
   Verdict outliveSkippedCode(EntityId Id, Rewrite &Plan);
   const Token *findSkippedUseAtExit(EntityId Id, const Rewrite &Plan);
   bool mayDependOnTime(const Token &Skipped, const Rewrite &Plan);

@@ -316,11 +316,21 @@ std::optional<Statement> Reader::read(Span Name, const Token *First,
   unsigned HeadEnd =
       (Result.Initializer ? Result.Initializer.First : Result.Whole.Last)
           ->Offset;
-  for (const Token &Next : Result.Whole.tokens())
+  const Token *Closer = Result.Whole.First;
+  for (const Token &Next : Result.Whole.tokens()) {
+    bool IsEarlierGroup = &Next >= Result.Declarators.First &&
+                          &Next < Result.Declarator.First && Next.opens() &&
+                          Next.Partner < Result.Declarator.First;
+    if (IsEarlierGroup && &Next > Closer && Next.Hash == Name.First->Hash &&
+        Next.Branch == Name.First->Branch &&
+        Next.Partner->Branch == Next.Branch)
+      Closer = Next.Partner;
     if (Next.Offset <= HeadEnd && Next.Hash != Name.First->Hash &&
+        &Next > Closer &&
         !(Result.Class && &Next > Result.Class.First &&
           &Next < Result.Class.Last))
       return std::nullopt;
+  }
   return Result;
 }
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/rules/DuplicatedStateCure.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "checks/rules/DuplicatedStateEvidence.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -50,14 +50,20 @@ class Search {
 public:
   explicit Search(Inquiry &Ask)
       : Ask(Ask), Whole(Ask.Whole), Flow(Ask.Times.flow()), Code(Whole),
-        Links(Whole, Code) {}
+        Links(Whole, Code), Signs(Ask.Times, Code) {}
 
   /// \p Instances are those of one variable as it is written.
   void examine(std::map<StringRef, Copies> &Instances);
+  /// For a member that nothing uses, once all statics have been examined.
+  void examineIdle(const Copies &All);
 
 private:
   using PairTest = function_ref<bool(Side, Side)>;
 
+  StringRef classOf(const Variable &Var) const {
+    return StringRef(Whole.name(Var.Id)).rsplit("::").first;
+  }
+  void report(ArrayRef<Duplication> Faults);
   void findUses(Copies &All) const;
   std::optional<Duplication> duplicationOf(const Copies &All);
   std::optional<Duplication> perFile(const Copies &All);
@@ -66,15 +72,15 @@ private:
   std::optional<Duplication> unexported(const Copies &All) const;
   std::optional<Duplication> findPair(Kind Is, const Copies &All,
                                       PairTest Test);
-  Site writeOf(const Duplication &Fault) const;
-  Site ticketOf(const Variable &Var) const;
-  bool isRead(const Variable &Var) const;
 
   Inquiry &Ask;
   const Program &Whole;
   const FlowGraph &Flow;
   Emission Code;
   Binding Links;
+  Evidence Signs;
+  /// The classes with a member that is reported.
+  StringSet<> LeakyClasses;
 };
 
 } // namespace
@@ -135,17 +141,11 @@ std::optional<Duplication> Search::findPair(Kind Is, const Copies &All,
   return std::nullopt;
 }
 
-bool Search::isRead(const Variable &Var) const {
-  return any_of(Flow.touches(Var.Id), [&](const FlowGraph::Touch &Use) {
-    return Use.Where.At->Is != Step::Kind::Write && Code.isUsed(*Use.Where.In);
-  });
-}
-
 std::optional<Duplication> Search::perFile(const Copies &All) {
   // What a file writes and never reads is meant for another file.
   const Copy &Only = All.front();
   if (isOneFile(Whole) && Only.Use && Only.Var->Facts->ClassName.empty() &&
-      !isRead(*Only.Var))
+      !Signs.isRead(*Only.Var))
     return Duplication{Kind::PerFile, {&Only}};
   return findPair(Kind::PerFile, All, [&](Side A, Side B) {
     return sourceOf(Whole, A.Of->Var->File) != sourceOf(Whole, B.Of->Var->File);
@@ -236,59 +236,22 @@ std::optional<Duplication> Search::unexported(const Copies &All) const {
   return Found;
 }
 
-/// A number that is drawn from other state, such as a type's id, is written
-/// only once, but each copy draws another.
-Site Search::ticketOf(const Variable &Var) const {
-  const Static &Facts = *Var.Facts;
-  if (!Facts.Dynamic || !Facts.ClassName.empty() || Facts.Type == "bool" ||
-      !isRead(Var))
-    return {};
-  for (const auto &[Id, Use] : Ask.Times.afterLoad(*Var.Initializer).Uses)
-    if (const Variable *Drawn = Whole.variable(Id, Var.File);
-        Drawn && Id != Var.Id && Use.Write && !Drawn->Facts->Container)
-      return Use.Write;
-  return {};
-}
-
-Site Search::writeOf(const Duplication &Fault) const {
-  // A client may call what nothing here calls, and write through its result.
-  bool ForClients = Fault.Is == Kind::Unexported;
-  Site Possible;
-  SmallPtrSet<const Symbol *, 4> Seen;
-  for (const Copy &One : *Fault.All) {
-    const Static &Facts = *One.Var->Facts;
-    if ((Facts.Const && !Facts.Shared.OwnsMemory) ||
-        !Seen.insert(&Whole.symbol(One.Var->Id)).second)
-      continue;
-    for (const FlowGraph::Touch &Use : Flow.touches(One.Var->Id)) {
-      if (!(Use.Changes || Facts.Shared.Synchronizes) ||
-          (Use.Behind ? !Facts.Shared.OwnsMemory : Facts.Const) ||
-          (!ForClients && !Code.isUsed(*Use.Where.In)))
-        continue;
-      if (Use.Where.At->Is == Step::Kind::Write)
-        return Use.Where;
-      if (!Possible && (ForClients || Use.Where.At->Is != Step::Kind::Copy))
-        Possible = Use.Where;
-    }
-  }
-  return Possible;
-}
-
 std::optional<Duplication> Search::duplicationOf(const Copies &All) {
   const Variable &Var = *All.front().Var;
   auto IfWritten = [&](std::optional<Duplication> Fault) {
     if (Fault) {
       Fault->All = &All;
-      Fault->Write = writeOf(*Fault);
+      Fault->Write = Signs.writeOf(*Fault);
       Fault->IsDrawn = !Fault->Write && Fault->Is == Kind::Unshared;
       if (Fault->IsDrawn)
-        Fault->Write = ticketOf(Var);
+        Fault->Write = Signs.ticketOf(Var);
     }
     return Fault && Fault->Write ? Fault : std::nullopt;
   };
   if (Var.Facts->Shared.PerFile) {
     if (std::optional<Duplication> Found = IfWritten(perFile(All)))
-      return Found;
+      return Signs.tracksDeviceVariable(*Found->First.Of->Var) ? std::nullopt
+                                                               : Found;
   } else if (Var.Facts->Where.File != 0 && !Whole.symbol(Var.Id).Internal &&
              Var.Facts->Defined != Static::Definition::Single) {
     std::optional<Duplication> Found = IfWritten(unshared(All));
@@ -311,9 +274,31 @@ void Search::examine(std::map<StringRef, Copies> &Instances) {
             *min_element(Faults, [](const auto &A, const auto &B) {
               return A.Is < B.Is;
             }));
-  Finding *New = Ask.report(*Faults.front().First.Of->Var);
+  report(Faults);
+}
+
+/// Only a client, or a template that a client instantiates, can use it. Beside
+/// members that are written, it is state too, and no constant.
+void Search::examineIdle(const Copies &All) {
+  const Variable &Var = *All.front().Var;
+  const Static &Facts = *Var.Facts;
+  if (Facts.In != Static::Scope::Member || Facts.Const ||
+      Facts.Defined != Static::Definition::Inline || Signs.isMentioned(Var) ||
+      !LeakyClasses.contains(classOf(Var)))
+    return;
+  if (std::optional<Duplication> Fault = unexported(All)) {
+    Fault->All = &All;
+    report(*Fault);
+  }
+}
+
+void Search::report(ArrayRef<Duplication> Faults) {
+  const Variable &Var = *Faults.front().First.Of->Var;
+  Finding *New = Ask.report(Var);
   if (!New)
     return;
+  if (Var.Facts->In == Static::Scope::Member)
+    LeakyClasses.insert(classOf(Var));
   describe(Whole, Code, Faults.front(), *New);
   chooseCure(Ask, Links, Faults, *New);
 }
@@ -337,6 +322,8 @@ void checkDuplicatedState(Inquiry &Ask) {
   Search Finder(Ask);
   for (auto &[Written, BySymbol] : Variables)
     Finder.examine(BySymbol);
+  for (auto &[Written, BySymbol] : Variables)
+    Finder.examineIdle(BySymbol.begin()->second);
 }
 
 } // namespace firstuse

@@ -39,6 +39,7 @@ struct Duplication {
   /// Why the binaries don't share it.
   std::optional<Barrier> Between;
   const Copies *All = nullptr;
+  /// None for a member that only clients can use.
   Site Write;
   /// The write is not of the static, but of what its value is drawn from.
   bool IsDrawn = false;

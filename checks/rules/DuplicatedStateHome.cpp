@@ -142,7 +142,7 @@ std::optional<Refusal> Prescription::findHomes() {
     return std::tuple(isNamesake(Home), Whole.isOpen(File),
                       sys::path::stem(Source) != "main",
                       Linked.anyCommon(Plan.binariesOf(File)), bool(Home.Use),
-                      File == Fault.Write.In->File, Common);
+                      Fault.Write && File == Fault.Write.In->File, Common);
   };
   std::map<StringRef, SmallVector<const Copy *, 1>> BySource;
   for (const Copy &One : *Fault.All)

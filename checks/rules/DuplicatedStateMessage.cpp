@@ -94,7 +94,12 @@ static Note noteUse(const Program &Whole, const Emission &Code, Site Use,
 void describe(const Program &Whole, const Emission &Code,
               const Duplication &Fault, Finding &Report) {
   Report.Message = quote(Report.Subject) + " " + explain(Whole, Fault);
-  Report.Path.push_back({Whole.locate(Fault.Write), explainWrite(Fault)});
+  if (Fault.Write)
+    Report.Path.push_back({Whole.locate(Fault.Write), explainWrite(Fault)});
+  else
+    Report.Path.push_back(
+        {Report.Where, "only a client's code can use it, but it is not "
+                       "const, and other statics of its class are written"});
   if (Fault.Is == Kind::LinkedTwice ||
       (Fault.Is == Kind::PerFile && !Fault.Second.Of))
     return;

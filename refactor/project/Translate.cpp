@@ -197,11 +197,13 @@ Expected<Words> Translator::toolkitFlags(const Compilation &Unit) {
   std::string Folder = toolkitFolderOf(Unit);
   Words Key = {Flags.Language, Folder, Unit.Compiler};
   if (!Toolkits.count(Key)) {
-    std::string Program = findProgram(Unit.Compiler, Unit.Source.Directory);
+    // The wrapper runs the nvcc on PATH, whatever CUDA_HOME says.
+    std::string Program = findProgram(
+        Unit.Kind == CompilerKind::NvccWrapper ? "nvcc" : Unit.Compiler,
+        Unit.Source.Directory);
     Expected<Toolkit> Found =
         IsHip ? findHip(Folder, Program)
-              : findCuda(Folder, Unit.Kind == CompilerKind::Nvcc ? Program : "",
-                         Queries);
+              : findCuda(Folder, Unit.isNvcc() ? Program : "", Queries);
     if (!Found)
       return Found.takeError();
     Toolkits[Key] = *Found;

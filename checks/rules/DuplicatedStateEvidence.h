@@ -1,0 +1,43 @@
+//===- DuplicatedStateEvidence.h - What a static is for ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATEEVIDENCE_H
+#define FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATEEVIDENCE_H
+
+#include "checks/model/CatalogueList.h"
+#include "checks/rules/DuplicatedStateCure.h"
+
+namespace firstuse::duplicates {
+
+/// Tells state that is meant to exist once from tables, registrars and flags
+/// that rightly exist many times.
+class Evidence {
+public:
+  Evidence(Timeline &Times, const Emission &Code)
+      : Times(Times), Whole(Times.program()), Flow(Times.flow()), Code(Code) {}
+
+  bool isRead(const Variable &Var) const;
+  /// Whether any code but its own initializer and destructor names it.
+  bool isMentioned(const Variable &Var) const;
+  Site writeOf(const Duplication &Fault) const;
+  /// A number that is drawn from other state, such as a type's id, is written
+  /// only once, but each copy draws another. Returns that write.
+  Site ticketOf(const Variable &Var) const;
+  /// Each file has its own device variables too, and so needs its own flag to
+  /// say that they are filled in. Sharing that flag would break the program.
+  bool tracksDeviceVariable(const Variable &Var) const;
+
+private:
+  Timeline &Times;
+  const Program &Whole;
+  const FlowGraph &Flow;
+  const Emission &Code;
+  NameSet SymbolFunctions = catalogueList("device-symbol-functions");
+};
+
+} // namespace firstuse::duplicates
+
+#endif // FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATEEVIDENCE_H

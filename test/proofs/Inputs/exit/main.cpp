@@ -1,0 +1,2 @@
+void *workspace();
+int main() { return workspace() != workspace(); }

@@ -1,0 +1,2 @@
+int hostSum(int, int);
+int main() { return hostSum(2, 2) != 4; }

@@ -1,0 +1,2 @@
+#include "allocator.h"
+void allocate() { ++allocator<Queue>().Blocks; }

@@ -1,0 +1,5 @@
+#include "allocator.h"
+int main() {
+  allocate();
+  return allocator<Queue>().Blocks != 1;
+}
