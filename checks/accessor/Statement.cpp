@@ -313,9 +313,9 @@ std::optional<Statement> Reader::read(Span Name, const Token *First,
   if (Failed || Result.Whole.Last->Branch != Result.Whole.First->Branch)
     return std::nullopt;
   // Directives may only stand in an initializer or in the body of a class.
-  unsigned HeadEnd =
-      (Result.Initializer ? Result.Initializer.First : Result.Whole.Last)
-          ->Offset;
+  unsigned HeadEnd = (Result.Initializer ? Result.Initializer.First
+                                         : Result.Declarator.Last->Next)
+                         ->Offset;
   const Token *Closer = Result.Whole.First;
   for (const Token &Next : Result.Whole.tokens()) {
     bool IsEarlierGroup = &Next >= Result.Declarators.First &&

@@ -70,6 +70,12 @@ Sources LibraryCall::finish(QualType Result) {
     callBack(*Function, /*Virtually=*/false);
   for (const CXXMethodDecl *Method : Inside.VirtualMethods)
     callBack(*Method, /*Virtually=*/true);
+  // A library may keep a callable in ways that we don't follow, as pybind11
+  // does. Naming it makes it code that can run.
+  if (!Unit.Symbols.isStandard(Callee))
+    for (const Argument &Given : Arguments)
+      if (!Given.Is)
+        Steps.copy(Steps.newLocal(), asCallable(Given));
   Sources Returned;
   if (bool Named = Unit.Known.Invokers.contains(Name);
       Named || Inside.CallsPointer)
