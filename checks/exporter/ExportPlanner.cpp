@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/exporter/ExportPlanner.h"
+#include "checks/exporter/Home.h"
 #include "checks/exporter/Outliner.h"
 
 using namespace firstuse::accessor;
@@ -69,6 +70,7 @@ private:
   std::optional<Refusal> mayEdit(const Location &Where) {
     return Front.mayEdit(Entity(), Where, /*IsGeneric=*/false);
   }
+  std::vector<llvm::StringRef> unbuiltUsers(const Move &Order);
   std::optional<Refusal> prepare(const Finding &Fault);
   bool needsAccessor(const Finding *Fault) const {
     return Accessors.handles(Fault->Remedy) ||
@@ -87,6 +89,20 @@ private:
 };
 
 } // namespace
+
+/// The sources outside the database that may call the accessor.
+std::vector<llvm::StringRef> ExportPlanner::unbuiltUsers(const Move &Order) {
+  llvm::StringRef Name = Order.Name;
+  std::vector<llvm::StringRef> Users =
+      Sources.filesSpelling(Name.substr(Name.rfind(':') + 1));
+  llvm::erase_if(Users, [&](llvm::StringRef Path) {
+    return !isMainFileName(Path) ||
+           llvm::any_of(Summaries, [&](const Summary *File) {
+             return llvm::is_contained(File->Files, Path);
+           });
+  });
+  return Users;
+}
 
 /// Gathers what the summaries say of the variable, and asks for permission.
 std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
@@ -117,8 +133,17 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
     if (std::optional<Refusal> Denied = mayEdit(Where))
       return Denied;
   std::optional<Refusal> Denied;
+  // If it can be exported where it is, no other configuration need be put at
+  // risk.
+  std::vector<llvm::StringRef> Unbuilt;
+  if (!Fault.Targets.empty())
+    Unbuilt = unbuiltUsers(Order);
   for (const std::string &Home : Fault.Homes) {
     Denied = mayEdit({Home, 0});
+    if (!Denied && mayBeOptional(Home, Fault.Where.File, Unbuilt))
+      Denied = Refusal{"another configuration may use it without the source "
+                       "that would define it",
+                       "move it into a source that is always built"};
     if (!Denied)
       Order.Homes.push_back(Readers.at(Home));
   }

@@ -7,6 +7,7 @@
 #include "checks/exporter/Home.h"
 #include "checks/accessor/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace firstuse::accessor;
 using llvm::ArrayRef;
@@ -61,6 +62,22 @@ bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
          llvm::none_of(Source.tokens(), [&](const Token &Next) {
            return Used.count(Next.Text) && !Declared.count(Next.Text) &&
                   isOwnName(Next);
+         });
+}
+
+/// The length of the deepest folder that holds both.
+static size_t commonFolder(StringRef A, StringRef B) {
+  auto Ends = std::mismatch(A.begin(), A.end(), B.begin(), B.end());
+  return A.take_front(Ends.first - A.begin()).rfind('/') + 1;
+}
+
+bool mayBeOptional(StringRef Source, StringRef Header,
+                   ArrayRef<StringRef> Unbuilt) {
+  return llvm::sys::path::stem(Source) != llvm::sys::path::stem(Header) &&
+         llvm::any_of(Unbuilt, [&](StringRef Other) {
+           size_t Shared = commonFolder(Source, Other);
+           return Shared > commonFolder(Source, Header) ||
+                  Shared == Source.rfind('/') + 1;
          });
 }
 

@@ -17,6 +17,12 @@ namespace firstuse::exporter {
 bool canTake(const SourceFile &Source, llvm::ArrayRef<std::string> Headers,
              Span Function, SourceSet &Sources);
 
+/// Whether \p Source may be built only in some configurations: it is not named
+/// after \p Header, and one of \p Unbuilt, which use the header too, is closer
+/// to it than the header is.
+bool mayBeOptional(llvm::StringRef Source, llvm::StringRef Header,
+                   llvm::ArrayRef<llvm::StringRef> Unbuilt);
+
 /// Adds the definitions at the end, within the last namespace if that is
 /// theirs.
 void addDefinitions(llvm::ArrayRef<Definition> All, accessor::Draft &Out);

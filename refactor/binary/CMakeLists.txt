@@ -1,6 +1,7 @@
 firstuse_library(binary
   SOURCES
     Binary.cpp
+    Crowds.cpp
     DebugInfo.cpp
     DoubledRuntimes.cpp
     DuplicatedState.cpp

@@ -9,6 +9,7 @@
 #include "refactor/project/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 #include <map>
 
 using namespace llvm;
@@ -45,10 +46,14 @@ static void addChain(const Process &In, const Binary *Last, StringRef Root,
 static std::map<std::string, std::vector<RuntimeCopy>>
 copiesByFamily(const Process &In, const Runtimes &Known, StringRef Root) {
   std::map<std::string, std::vector<RuntimeCopy>> Copies;
-  StringSet<> Names;
+  StringSet<> Names, Installed;
   for (const Binary *File : make_first_range(In.Members)) {
     std::string Family = Known.familyOf(*File);
-    if (Family.empty())
+    // A wheel cannot hold links, so it has a file for each name of a library.
+    StringRef Folder = sys::path::parent_path(File->Path);
+    if (Family.empty() ||
+        (!File->LoaderName.empty() &&
+         !Installed.insert((Folder + "/" + File->LoaderName).str()).second))
       continue;
     RuntimeCopy &Copy = Copies[Family].emplace_back();
     Copy.Name = shortPath(File->Path, Root);

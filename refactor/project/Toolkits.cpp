@@ -45,8 +45,14 @@ static unsigned macroValue(StringRef Header, StringRef Name) {
 static std::optional<Toolkit> cudaIn(StringRef Folder) {
   if (Folder.empty())
     return std::nullopt;
-  // conda keeps the headers only below targets/.
-  for (StringRef Below : {"", "/targets/x86_64-linux", "/targets/sbsa-linux"}) {
+  // Clang wants a folder with bin/ and include/. conda has both only below
+  // targets/. NVIDIA's installers have bin/ only above it, though CMake names
+  // the headers below.
+  bool IsTarget =
+      sys::path::filename(sys::path::parent_path(Folder)) == "targets";
+  for (StringRef Below :
+       {IsTarget && !sys::fs::is_directory(Folder + "/bin") ? "/../.." : "", "",
+        "/targets/x86_64-linux", "/targets/sbsa-linux"}) {
     std::string Top = realPath(Folder + Below);
     unsigned Version =
         macroValue(readTextOrEmpty(Top + "/include/cuda.h"), "CUDA_VERSION");

@@ -208,7 +208,8 @@ Expected<Words> Translator::toolkitFlags(const Compilation &Unit) {
       return Found.takeError();
     Toolkits[Key] = *Found;
     if (!Flags.ToolkitFolder.empty() &&
-        !isWithin(Found->Folder, Flags.ToolkitFolder))
+        !isWithin(Found->Folder, Flags.ToolkitFolder) &&
+        !isWithin(Flags.ToolkitFolder, Found->Folder + "/targets"))
       Build.Warnings.push_back("there is no toolkit in '" +
                                Flags.ToolkitFolder + "'; using the one in '" +
                                Found->Folder + "'");

@@ -66,6 +66,8 @@ Expected<Status> runAudit(Inspection &This) {
   StringRef Root = This.root();
   Report What{Root.str(), Files.Given.size(),
               findDuplicatedState(Processes, Root)};
+  if (!This.Given.EveryVariable)
+    foldCrowds(What.Findings);
   append_range(What.Findings,
                findDoubledRuntimes(Processes, Runtimes(This.settings()), Root));
   for (const auto &[Path, Message] : Files.Failures) {

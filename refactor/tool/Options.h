@@ -51,6 +51,7 @@ struct Options {
   std::string ExportFixes;
 
   std::vector<std::string> LibraryPath;
+  bool EveryVariable = false;
 
   bool carriesFixes() const {
     return Format == OutputFormat::Json || Format == OutputFormat::Sarif ||

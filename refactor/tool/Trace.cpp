@@ -45,8 +45,14 @@ Expected<Status> runTrace(Inspection &This) {
   Report What{This.root().str(), Found.BinariesSeen, std::move(Found.Findings)};
   if (Error Failure = deliver(This, What))
     return Failure;
-  for (const std::string &Warning : Found.Warnings)
-    say() << "warning: " << printable(Warning) << '\n';
+  if (!Found.WithStaticRuntime.empty())
+    say() << "warning: a static runtime hides the device calls of "
+          << printable(inProse(Found.WithStaticRuntime))
+          << "; link the shared one (nvcc --cudart=shared), or run 'firstuse "
+             "check'\n";
+  if (!Found.Unwatched.empty())
+    say() << "warning: the calls into " << printable(inProse(Found.Unwatched))
+          << " could not be watched\n";
   // A log of a quiet program stays as it would be without us.
   if (!What.Findings.empty() || errs().is_displayed())
     say() << countOf(What.Findings.size(), "hazard") << "; '"

@@ -48,8 +48,9 @@ public:
     case EventKind::RuntimeMapped:
       return takeRuntime(Next);
     case EventKind::Unwatched:
-      return warn("the calls into '" + shown(Next.Subject) +
-                  "' cannot be watched");
+      if (!is_contained(Result.Unwatched, shown(Next.Subject)))
+        Result.Unwatched.push_back(shown(Next.Subject));
+      return;
     case EventKind::CallAtLoad:
     case EventKind::CallAtExit:
     case EventKind::CallInHandler:
@@ -62,11 +63,6 @@ public:
 private:
   std::string shown(StringRef Path) const {
     return shortPath(realPath(Path), Root).str();
-  }
-
-  void warn(const std::string &Message) {
-    if (!is_contained(Result.Warnings, Message))
-      Result.Warnings.push_back(Message);
   }
 
   void add(Diagnostic Found) {
@@ -82,9 +78,7 @@ private:
     if (!RuntimeNames.familyOf(*File).empty() || !holdsStaticRuntime(*File))
       return;
     WithStaticRuntime.insert(File);
-    warn("'" + shown(Path) +
-         "' has a static device runtime, which hides its calls from the trace; "
-         "link the shared one (nvcc --cudart=shared), or run 'firstuse check'");
+    Result.WithStaticRuntime.push_back(sys::path::filename(Path).str());
   }
 
   std::string familyOf(StringRef Path) {

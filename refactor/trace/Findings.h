@@ -15,8 +15,9 @@ namespace firstuse::trace {
 
 struct Verdict {
   std::vector<Diagnostic> Findings;
-  /// What the probe could not see.
-  std::vector<std::string> Warnings;
+  /// The binaries whose device calls the probe could not see, and the libraries
+  /// that it could not enter.
+  std::vector<std::string> WithStaticRuntime, Unwatched;
   size_t BinariesSeen = 0;
 };
 

@@ -143,6 +143,19 @@ TEST_F(TranslateTest, PrefersTheToolkitWhoseHeadersAreSearched) {
               Contains("--cuda-path=" + path("kit")));
 }
 
+TEST_F(TranslateTest, ClimbsFromTheHeadersToTheFolderWithBin) {
+  write("kit/bin/nvcc");
+  for (std::string Folder :
+       {"kit/include", "kit/targets/x86_64-linux/include"}) {
+    write(Folder + "/cuda.h", "#define CUDA_VERSION 13000");
+    write(Folder + "/cuda_runtime.h");
+    write(Folder + "/crt/host_config.h");
+  }
+  writeCommands({"nvcc -isystem ../kit/targets/x86_64-linux/include -c a.cu"});
+  EXPECT_THAT(load().Jobs.at(0).Arguments,
+              Contains("--cuda-path=" + path("kit")));
+}
+
 TEST_F(TranslateTest, SeesWhatNvccSees) {
   if (!has("nvcc"))
     GTEST_SKIP() << "needs nvcc on PATH";
