@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -55,6 +56,15 @@ static void resetSignals([[maybe_unused]] pid_t Parent) {
 #endif
 }
 
+/// If the machine runs out of memory, that costs a file and not the run.
+static void offerToOomKiller() {
+  int Score = open("/proc/self/oom_score_adj", O_WRONLY);
+  if (Score < 0)
+    return;
+  [[maybe_unused]] ssize_t Written = write(Score, "1000", 4);
+  close(Score);
+}
+
 [[noreturn]] static void serve(FileIndex File, WorkFunction Work, int Pipe) {
   Expected<std::string> Result = Work(File);
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
@@ -79,6 +89,7 @@ static Expected<Worker> start(FileIndex File, WorkFunction Work) {
   if (Child == 0) {
     close(Ends[0]);
     resetSignals(Parent);
+    offerToOomKiller();
     serve(File, Work, Ends[1]);
   }
   int Code = errno;
