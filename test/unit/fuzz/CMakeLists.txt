@@ -1,0 +1,2 @@
+firstuse_unittest(fuzz SOURCES FuzzTest.cpp USES trace)
+target_compile_definitions(fuzz-test PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")
