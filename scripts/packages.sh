@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs Debian and Ubuntu packages. Sourced by ./dev and the heavy suites.
+# Installs packages. Sourced by ./dev, the benchmarks and the heavy suites.
 
 die() {
   echo "error: $*" >&2
@@ -31,6 +31,16 @@ refresh_package_lists() {
   # One unreachable third-party source must not stop us; the install tells if it mattered.
   apt_as_root update || echo "warning: apt could not refresh every package list" >&2
   lists_are_fresh=yes
+}
+
+# install_from_conda_forge PREFIX PROGRAM PACKAGE...: for what Debian lacks.
+install_from_conda_forge() {
+  local prefix=$1 program=$2 conda
+  [[ ! -x $prefix/bin/$program ]] || return 0
+  conda=$(type -P micromamba mamba conda | head -n 1) || true
+  [[ -n $conda ]] || die "$program comes from conda-forge: put micromamba, mamba or conda on PATH"
+  echo "Installing from conda-forge into $prefix: ${*:3}"
+  "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:3}"
 }
 
 install_packages() {

@@ -60,6 +60,9 @@ offer("asan", has_asan(), "the AddressSanitizer runtime of g++")
 offer("dpkg", shutil.which("dpkg-shlibdeps"), "dpkg-dev")
 probe = os.path.join(config.plugin_folder, "firstuse-probe.so")
 offer("probe", os.path.exists(probe), "x86-64 and glibc 2.35")
+for program in ("bear", "chromium", "meson", "pre-commit"):
+    offer(program, shutil.which(program), f"{program} on PATH")
+offer("yaml", os.path.exists("/usr/lib/python3/dist-packages/yaml"), "python3-yaml")
 offer("hip", shutil.which("hipcc"), "hipcc on PATH")
 
 nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")

@@ -1,0 +1,2 @@
+int compute();
+int Limit = compute();

@@ -1,0 +1,3 @@
+extern int Old;
+int Known = Old;
+int main() { return 0; }

@@ -1,0 +1,2 @@
+int compute() { return 21; }
+int Old = compute();
