@@ -5,15 +5,34 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/analysis/Shards.h"
+#include "refactor/project/Database.h"
+#include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Run.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
+static Expected<Status> exportCommands(const Project &Build, StringRef Folder) {
+  if (realPath(Folder) == Build.BuildFolder)
+    return createStringError(
+        "--export-commands would replace the database in '" + Folder +
+        "'; give another folder");
+  if (std::error_code Code = sys::fs::create_directories(Folder))
+    return createStringError("cannot make '" + Folder + "': " + Code.message());
+  if (Error Failure = writeDatabase(Build.Jobs, Folder))
+    return Failure;
+  say() << "wrote " << countOf(Build.Jobs.size(), "command") << " into '"
+        << Folder << "'\n";
+  return Clean;
+}
+
 Expected<Status> runIndex(Run &This) {
   const Options &Given = This.Given;
+  if (!Given.ExportCommands.empty())
+    return exportCommands(This.Build, Given.ExportCommands);
   bool WritesShard = !Given.Index.empty();
   if (!WritesShard && !This.hasCache())
     return createStringError(

@@ -43,6 +43,7 @@ struct Options {
   bool NoCache = false;
   bool Exact = false;
   std::vector<std::string> Index;
+  std::string ExportCommands;
   unsigned ShardNumber = 1, ShardCount = 1;
 
   bool AllowApiChange = false;

@@ -21,15 +21,21 @@ private_apt() {
     -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" "$@"
 }
 
-# unpack_source PACKAGE DOWNLOADS FOLDER: with the distribution's patches applied.
+# unpack_source PACKAGE DOWNLOADS FOLDER: with the distribution's patches applied,
+# unless the mirror has only the upstream archive.
 unpack_source() {
   local package=$1 state=$2/apt downloads=$2/$1 folder=$3
   if [[ ! -e $downloads/complete ]]; then
     mkdir -p "$state/lists/partial" "$downloads" &&
       source_lines >"$state/sources.list" &&
-      private_apt "$state" update &&
-      (cd "$downloads" && private_apt "$state" source --only-source --download-only "$package") &&
-      touch "$downloads/complete" || return
+      private_apt "$state" update || return
+    if ! (cd "$downloads" && private_apt "$state" source --only-source --download-only "$package"); then
+      echo "warning: trying $package without the distribution's patches" >&2
+      mkdir -p "$folder" &&
+        tar --extract --file "$downloads"/*.orig.tar.?z --directory "$folder" --strip-components=1
+      return
+    fi
+    touch "$downloads/complete"
   fi
   dpkg-source --no-copy --extract "$downloads"/*.dsc "$folder"
 }
