@@ -147,14 +147,14 @@ TEST_F(FuzzTest, TraceEvents) {
 }
 
 TEST_F(FuzzTest, MangledNames) {
-  fuzz(
-      "_ZZN2ns4poolIiTnNSt9enable_ifIXsr3stdE13is_integral_vIT_EEiE4typeELi0EEERivE6Blocks",
-      [](StringRef Name) {
-        binary::isReservedName(Name);
-        binary::isInternalName(Name);
-        binary::readableName(Name);
-        return binary::TemplateStatic::parse(Name).has_value();
-      });
+  fuzz("_ZZN2ns4poolIiTnNSt9enable_ifIXsr3stdE13is_integral_vIT_"
+       "EEiE4typeELi0EEERivE6Blocks",
+       [](StringRef Name) {
+         binary::isReservedName(Name);
+         binary::isInternalName(Name);
+         binary::readableName(Name);
+         return binary::TemplateStatic::parse(Name).has_value();
+       });
 }
 
 TEST_F(FuzzTest, Binaries) {
