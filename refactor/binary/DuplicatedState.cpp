@@ -31,9 +31,9 @@ struct Copy {
 using Copies = SmallVector<Copy, 2>;
 
 /// The copy that the code of \p Own's binary uses. \p All is in load order.
-const Copy &bind(const Copy &Own, ArrayRef<Copy> All, const Process &Loaded) {
+const Copy *bind(const Copy &Own, ArrayRef<Copy> All, const Process &Loaded) {
   if (!isExported(Own.Is->Seen))
-    return Own;
+    return &Own;
   auto IsOffered = [&](const Copy &Other) {
     return isExported(Other.Is->Seen) && Other.Is->Name == Own.Is->Name;
   };
@@ -43,9 +43,9 @@ const Copy &bind(const Copy &Own, ArrayRef<Copy> All, const Process &Loaded) {
       return IsOffered(Other) && Loaded.sees(Own.In, Other.In);
     });
   if (Bound->Is->Seen != Exposure::Unique)
-    return *Bound;
+    return Bound;
   // The first lookup decides, and one in a symbolic library misses the program.
-  return *find_if(All, [&](const Copy &Other) {
+  return find_if(All, [&](const Copy &Other) {
     return IsOffered(Other) && Other.Is->Seen == Exposure::Unique &&
            !(Own.In->IsSymbolic && Other.In->IsProgram && &Other != &Own);
   });
@@ -104,7 +104,7 @@ private:
       bool IsAlias = any_of(Used, [&](const Copy &Other) {
         return Other.In == Each.In && Other.Is->Address == Each.Is->Address;
       });
-      if (!IsAlias && &bind(Each, All, Loaded) == &Each)
+      if (!IsAlias && bind(Each, All, Loaded) == &Each)
         Used.push_back(Each);
     }
     return Used;
