@@ -127,9 +127,11 @@ std::optional<Effect> Effects::changingInput(const Variable &Var,
       continue;
     if (std::optional<Effect> Found = changingStatic(Var, Id, Use))
       return Found;
-    if (const Variable *Read = Whole.variable(Id, Use.Where.In->File);
-        !Read->Facts->Const)
-      Stable.push_back(Whole.key(*Read));
+    // A reference or a const pointer does not protect what it leads to.
+    const Variable &Read = *Whole.variable(Id, Use.Where.In->File);
+    if (!Read.Facts->Const ||
+        (Use.ReadBehind && Read.Facts->Dynamic && !Read.Facts->Container))
+      Stable.push_back(Whole.key(Read));
   }
   return changingSurroundings(Path);
 }
