@@ -1,1 +1,1 @@
-firstuse_unittest(accessor SOURCES EditTest.cpp USES rewriter)
+firstuse_unittest(accessor SOURCES EditTest.cpp LocalPlannerTest.cpp USES accessor)
