@@ -88,16 +88,24 @@ public:
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
-    if (Level < DiagnosticsEngine::Error || Lines.size() >= MaxShown)
+    bool IsNote = Level == DiagnosticsEngine::Note;
+    bool HasPlace = Info.hasSourceManager() && Info.getLocation().isValid();
+    bool InLibrary = HasPlace && Info.getSourceManager().isInSystemHeader(
+                                     Info.getLocation());
+    if (IsNote ? !WantsNote || InLibrary
+               : Level < DiagnosticsEngine::Error || Lines.size() >= MaxShown) {
+      WantsNote &= IsNote;
       return;
+    }
+    WantsNote = InLibrary;
     MissesHeader |= Info.getID() == diag::err_pp_file_not_found;
     SmallString<256> Line;
-    if (Info.hasSourceManager() && Info.getLocation().isValid()) {
+    if (HasPlace) {
       const SourceManager &Sources = Info.getSourceManager();
       Line = Sources.getFileLoc(Info.getLocation()).printToString(Sources);
       Line += ": ";
     }
-    Line += "error: ";
+    Line += IsNote ? "note: " : "error: ";
     Info.FormatDiagnostic(Line);
     Lines.emplace_back(Line);
   }
@@ -107,6 +115,8 @@ public:
 
 private:
   static constexpr size_t MaxShown = 5;
+  /// The last error is in a library, and a note may tell what led there.
+  bool WantsNote = false;
 };
 
 class SingleRun : public tooling::FrontendActionFactory {

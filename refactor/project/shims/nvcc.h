@@ -27,9 +27,14 @@
 #endif // __cplusplus
 
 #ifdef __CUDA__
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+// Always false, but dependent, as enable_if needs its condition to be.
+struct __firstuse_no_closure;
+#define __nv_is_extended_device_lambda_closure_type(...)                       \
+  __is_same(__VA_ARGS__, ::__firstuse_no_closure)
+#define __nv_is_extended_host_device_lambda_closure_type(...)                  \
+  __is_same(__VA_ARGS__, ::__firstuse_no_closure)
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
+  __is_same(__VA_ARGS__, ::__firstuse_no_closure)
 
 // nvcc declares these for the host too; Clang only for the device.
 #define FIRSTUSE_MIN_MAX(Result, Left, Right)                                  \

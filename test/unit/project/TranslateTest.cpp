@@ -164,6 +164,8 @@ TEST_F(TranslateTest, SeesWhatNvccSees) {
     #error not the host pass of nvcc
     #endif
     #include <cuda/std/type_traits>
+    template <class T> cuda::std::enable_if_t<
+        __nv_is_extended_device_lambda_closure_type(T)> runOnDevice(T);
     __global__ void kernel(int *P) { *P = max(*P, LEAST); }
     int launch() { kernel<<<1, 1>>>(nullptr); return max(1, 2U); })";
   write("build/flags.rsp", "-DLEAST=1");
