@@ -134,6 +134,8 @@ public:
     Invocation->getFrontendOpts().DisableFree = true;
     // Otherwise Clang prints its count of errors.
     Invocation->getDiagnosticOpts().ShowCarets = false;
+    // Unlike -Wno-everything, this also skips the analyses behind warnings.
+    Invocation->getDiagnosticOpts().IgnoreWarnings = true;
     return FrontendActionFactory::runInvocation(
         std::move(Invocation), Files, std::move(Containers), Consumer);
   }
