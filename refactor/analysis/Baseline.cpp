@@ -57,7 +57,7 @@ Expected<Baseline> readBaseline(StringRef Path) {
 }
 
 Error writeBaseline(StringRef Path, const Baseline &Entries) {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
+  return writeWhole(Path, [&](raw_ostream &OS) {
     OS << Magic << FormatVersion << '\n';
     for (const Identity &Entry : Entries)
       OS << Entry.text() << '\n';

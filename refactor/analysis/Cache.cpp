@@ -25,7 +25,7 @@ Expected<Cache> Cache::open(StringRef Folder, Records &Format) {
   // The build folder may be in the work tree.
   if (IsNew)
     consumeError(
-        writeToOutput((Folder + "/.gitignore").str(), [](raw_ostream &OS) {
+        writeWhole((Folder + "/.gitignore").str(), [](raw_ostream &OS) {
           OS << "*\n";
           return Error::success();
         }));

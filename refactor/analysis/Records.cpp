@@ -121,7 +121,7 @@ Expected<Summary> Records::use(const Record &Stored) {
 }
 
 Error Records::write(const Twine &Path, StringRef Payload) const {
-  return writeToOutput(Path.str(), [&](raw_ostream &OS) {
+  return writeWhole(Path.str(), [&](raw_ostream &OS) {
     OS << Header << utohexstr(xxh3_64bits(Payload)) << '\n' << Payload;
     return Error::success();
   });

@@ -124,7 +124,7 @@ static void describe(ArrayRef<Directive> Seen, SharedHeader &Made) {
 Expected<SharedHeader> precompile(CompileJob Job, ArrayRef<std::string> Names,
                                   const std::string &Stem) {
   Job.File = Job.Arguments.back() = Stem + ".h";
-  if (Error Failure = writeToOutput(Job.File, [&](raw_ostream &OS) {
+  if (Error Failure = writeWhole(Job.File, [&](raw_ostream &OS) {
         for (const std::string &Name : Names)
           OS << "#include <" << Name << ">\n";
         return Error::success();

@@ -112,11 +112,10 @@ Error writeDatabase(ArrayRef<CompileJob> Jobs, StringRef Folder) {
                                    {"arguments", Job.Arguments}});
   if (std::error_code Code = sys::fs::create_directories(Folder))
     return createFileError(Folder, Code);
-  return writeToOutput((Folder + "/" + DatabaseName).str(),
-                       [&](raw_ostream &Out) {
-                         json::OStream(Out, 2).value(std::move(Entries));
-                         return Error::success();
-                       });
+  return writeWhole((Folder + "/" + DatabaseName).str(), [&](raw_ostream &Out) {
+    json::OStream(Out, 2).value(std::move(Entries));
+    return Error::success();
+  });
 }
 
 } // namespace firstuse

@@ -11,8 +11,10 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -171,6 +173,32 @@ Expected<json::Value> readJson(const Twine &Path) {
     return createStringError(
         "'" + Path + "' is not valid JSON: " + toString(Value.takeError()));
   return Value;
+}
+
+Error writeWhole(StringRef Path, function_ref<Error(raw_ostream &)> Fill) {
+  if (Path == "-")
+    return Fill(outs());
+  // A device or a pipe cannot be replaced.
+  bool InPlace = sys::fs::exists(Path) && !sys::fs::is_regular_file(Path);
+  std::string Target = InPlace ? Path.str() : realPath(Path);
+  std::string Draft =
+      InPlace ? Target
+              : Target + "." + utohexstr(sys::Process::GetRandomNumber());
+  std::error_code Code;
+  raw_fd_ostream OS(Draft, Code,
+                    InPlace ? sys::fs::CD_OpenExisting : sys::fs::CD_CreateNew);
+  if (Code)
+    return createFileError(Path, Code);
+  FileRemover Unfinished(Draft, /*deleteIt=*/!InPlace);
+  Error Failure = Fill(OS);
+  OS.close();
+  Code = OS.error();
+  OS.clear_error();
+  if (Failure)
+    return Failure;
+  if (!Code && !InPlace)
+    Code = sys::fs::rename(Draft, Target);
+  return Code ? createFileError(Path, Code) : Error::success();
 }
 
 std::string installationPrefix() {

@@ -53,6 +53,13 @@ std::string readTextOrEmpty(const llvm::Twine &Path);
 
 llvm::Expected<llvm::json::Value> readJson(const llvm::Twine &Path);
 
+/// Writes a file whole or not at all; "-" is standard output. Unlike
+/// llvm::writeToOutput, it takes a path with '%', follows links, and gets no
+/// slower with each file.
+llvm::Error
+writeWhole(llvm::StringRef Path,
+           llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Fill);
+
 /// The folder whose bin/ holds the running executable.
 std::string installationPrefix();
 

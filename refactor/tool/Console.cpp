@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/tool/Console.h"
+#include "refactor/project/Files.h"
 
 using namespace llvm;
 
@@ -34,7 +35,7 @@ Error publish(const Report &What, const Options &Given, raw_ostream &OS) {
     print(What, Given, OS);
   if (Given.Html.empty())
     return Error::success();
-  return writeToOutput(Given.Html, [&](raw_ostream &Page) {
+  return writeWhole(Given.Html, [&](raw_ostream &Page) {
     printHtml(What, Page);
     return Error::success();
   });

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/Output.h"
+#include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Run.h"
 
@@ -38,7 +39,7 @@ static void follow(ArrayRef<FileChange> Changes, Finding &Left) {
 static Error deliver(const Run &This, ArrayRef<FileChange> Changes) {
   const Options &Given = This.Given;
   if (!Given.ExportFixes.empty())
-    if (Error Failure = writeToOutput(Given.ExportFixes, [&](raw_ostream &OS) {
+    if (Error Failure = writeWhole(Given.ExportFixes, [&](raw_ostream &OS) {
           exportFixes(Changes, OS);
           return Error::success();
         }))

@@ -18,8 +18,8 @@ namespace firstuse {
 static Error deliver(Inspection &This, Report &What) {
   if (This.Given.Output.empty())
     return This.deliver(What, errs());
-  return writeToOutput(This.Given.Output,
-                       [&](raw_ostream &OS) { return This.deliver(What, OS); });
+  return writeWhole(This.Given.Output,
+                    [&](raw_ostream &OS) { return This.deliver(What, OS); });
 }
 
 Expected<Status> runTrace(Inspection &This) {
