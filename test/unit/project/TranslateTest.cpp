@@ -89,6 +89,14 @@ TEST_F(TranslateTest, ReadsPrecompiledHeadersFromSource) {
   EXPECT_EQ(errorsOf(load().Jobs.at(0)), "");
 }
 
+TEST_F(TranslateTest, ParsesTheAtomicsOfCForGcc) {
+  EXPECT_EQ(compile("gcc -c a.c", R"(
+    #include <stdatomic.h>
+    _Static_assert(__STDC_HOSTED__, "restored");
+    int next(atomic_int *Count) { return atomic_fetch_add(Count, 1); })"),
+            "");
+}
+
 TEST_F(TranslateTest, TakesWindowsCompilers) {
   EXPECT_EQ(compile("C:\\bin\\cl.exe /nologo /DX=2 /std:c++20 /W4 /WX /Yupch.h "
                     "/Foa.obj /c a.cpp",
