@@ -28,6 +28,10 @@ constexpr size_t FewestUsers = 4;
 constexpr size_t FewestForOwnMacros = 8;
 constexpr size_t MostSamples = 6;
 
+static bool setsMacro(StringRef Flag) {
+  return Flag.starts_with("-D") || Flag.starts_with("-U");
+}
+
 /// A job's arguments, less its source and what is the project's own.
 static Words libraryArguments(const CompileJob &Job, const Project &Build,
                               bool KeepMacros) {
@@ -41,10 +45,11 @@ static Words libraryArguments(const CompileJob &Job, const Project &Build,
       Rest = Rest.drop_front(3);
       continue;
     }
-    bool IsMacro = Flag.starts_with("-D") || Flag.starts_with("-U");
-    bool IsReserved = Flag.substr(2, 1) == "_" || Flag.substr(2) == "NDEBUG";
-    if (IsMacro ? IsReserved || (KeepMacros && !Flag.ends_with("_EXPORTS"))
-                : !Flag.starts_with("-I") && !Flag.starts_with("-iquote"))
+    StringRef Macro = Flag.substr(2).split('=').first;
+    bool IsReserved = Macro.starts_with("_") || Macro == "NDEBUG";
+    if (setsMacro(Flag)
+            ? IsReserved || (KeepMacros && !Macro.ends_with("_EXPORTS"))
+            : !Flag.starts_with("-I") && !Flag.starts_with("-iquote"))
       Kept.push_back(Flag.str());
   }
   return Kept;
@@ -153,6 +158,8 @@ void FastParser::precompileAll(ArrayRef<Group> Groups, unsigned Parallel) {
             Bytes ? fromBytes<SharedHeader>(*Bytes) : Bytes.takeError();
         if (!Made)
           return consumeError(Made.takeError());
+        copy_if(Groups[Index].Arguments, std::back_inserter(Made->MacroFlags),
+                setsMacro);
         Headers.push_back(std::move(*Made));
         for (FileIndex File : Groups[Index].Jobs)
           HeaderOf[File] = &Headers.back();
@@ -164,10 +171,15 @@ Expected<Summary> FastParser::summarize(FileIndex File, const Catalogue &Known,
   CompileJob Job = Build.Jobs[File];
   const SharedHeader *Shared = HeaderOf.lookup(File);
   // We have just built it with these flags, and Watch sees to the macros.
-  if (Shared)
+  if (Shared) {
+    // Setting them again would undo what a library made of them.
+    erase_if(Job.Arguments, [&](const std::string &Flag) {
+      return is_contained(Shared->MacroFlags, Flag);
+    });
     Job.Arguments.insert(Job.Arguments.begin() + 1,
                          {"-Xclang", "-include-pch", "-Xclang", Shared->Path,
                           "-Xclang", "-fno-validate-pch"});
+  }
   Summary Facts;
   auto Extract = [&](clang::ASTContext &Context) {
     Facts = extractSummary(Context, Known, Build.Root, Precompiled::Libraries);

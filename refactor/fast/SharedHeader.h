@@ -29,8 +29,12 @@ struct SharedHeader {
   /// The names that its directives search for.
   std::vector<std::string> Spellings;
   std::vector<Input> Inputs;
+  /// The -D and -U flags that it was built with.
+  std::vector<std::string> MacroFlags;
 
-  auto fields() { return std::tie(Path, Headers, Spellings, Inputs); }
+  auto fields() {
+    return std::tie(Path, Headers, Spellings, Inputs, MacroFlags);
+  }
 };
 
 /// The headers of libraries that the project's own files include in a job, as
