@@ -148,6 +148,8 @@ Words nvccFlags(const Toolkit &Cuda, bool IsCuda) {
     // nvcc objects to a call across host and device only in code it emits.
     Flags.insert(Flags.end(), {"-fgpu-defer-diag", "-Xclang",
                                "-fcuda-allow-variadic-functions"});
+    // It takes `extern __shared__` of any type, as Clang does only with this.
+    Flags.insert(Flags.end(), {"-Xclang", "-fgpu-rdc"});
   } else {
     addSystemFolder(Flags, Cuda.Folder + "/include");
     addSystemFolder(Flags, Cuda.Folder + "/include/cccl");

@@ -174,6 +174,7 @@ TEST_F(TranslateTest, SeesWhatNvccSees) {
     #include <cuda/std/type_traits>
     template <class T> cuda::std::enable_if_t<
         __nv_is_extended_device_lambda_closure_type(T)> runOnDevice(T);
+    extern __shared__ int Scratch;
     __global__ void kernel(int *P) { *P = max(*P, LEAST); }
     int launch() { kernel<<<1, 1>>>(nullptr); return max(1, 2U); })";
   write("build/flags.rsp", "-DLEAST=1");
