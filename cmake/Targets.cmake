@@ -18,6 +18,8 @@ target_include_directories(firstuse-settings INTERFACE
 target_include_directories(firstuse-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(firstuse-settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers
+  # It misfires inside LLVM's containers, as it does in LLVM's own build.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   $<$<BOOL:${FIRSTUSE_WERROR}>:-Werror>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 

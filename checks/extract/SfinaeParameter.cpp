@@ -6,6 +6,7 @@
 
 #include "checks/extract/SfinaeParameter.h"
 #include "checks/extract/Compat.h"
+#include "clang/AST/NestedNameSpecifier.h"
 
 using namespace clang;
 

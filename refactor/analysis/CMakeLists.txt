@@ -8,4 +8,6 @@ firstuse_library(analysis
     Shards.cpp
     Summarize.cpp
   USES config extract fast project rules)
-target_link_libraries(firstuse-analysis PUBLIC ${FIRSTUSE_TIDY_LIBRARY})
+# GNU ld needs the archive before the libraries that it uses.
+target_link_libraries(firstuse-analysis PUBLIC
+  ${FIRSTUSE_TIDY_LIBRARY} ${FIRSTUSE_CLANG_LIBRARY} LLVM)
