@@ -210,6 +210,12 @@ static std::optional<Refusal> checkNeverDestroyed(const Rewrite &Plan,
   if (Plan.has(Trait::Deduced) && NeedsType &&
       Plan.Subject->DeducedType.empty())
     return Cannot("its type has no name");
+  bool HasBraces =
+      Syntax.Initializer && Syntax.Initializer.First->Next->is("{");
+  if (Plan.Subject->Standard < 2011 &&
+      (NeedsType || HasBraces || Plan.has(Trait::Array) ||
+       Plan.has(Trait::NeedsCopyInitialization)))
+    return Cannot("that takes C++11 for this declaration");
   return std::nullopt;
 }
 

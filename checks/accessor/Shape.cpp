@@ -212,13 +212,15 @@ void Shape::writeEagerCall(Lines &Into) const {
   Call = (Plan.HasMacroNamesake ? "(" + Call + ")" : Call) + "()";
   std::string Name = Plan.FreshName + "_at_load";
   Into.addComment(0, "Its initializer must still run at load.");
-  if (!IsMember) {
+  if (!IsMember && Plan.Subject->Standard >= 2011) {
     Into.add(0, unusedAttribute() +
                     declare("static auto", "&", Name + " = " + Call + ";"));
     return;
   }
   std::string Head = "static inline const bool ";
-  if (!InClass) {
+  if (!IsMember) {
+    Head = unusedAttribute() + "static const bool ";
+  } else if (!InClass) {
     const Token *First = Syntax.Whole.First;
     if (First->Prev->is(">"))
       Into.add(0, Out.copy({statementStart(First), First->Prev}));

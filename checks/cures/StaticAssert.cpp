@@ -40,6 +40,9 @@ public:
         Parameters(Parameters), Uses(findUses(Template)), Result(Result) {}
 
   void run() {
+    if (!Context.getLangOpts().CPlusPlus11)
+      return refuse(Template.getLocation(), "static_assert needs C++11",
+                    MoveTheStatic);
     if (isa<VarTemplateDecl>(Template))
       return refuse(Template.getLocation(),
                     "a variable template has no place for an assertion",
