@@ -152,7 +152,11 @@ Report Run::report(const Analysis &Found, ArrayRef<Finding> Findings,
 }
 
 void Run::complain(ArrayRef<ParseFailure> Failures) const {
+  // Several targets may compile one source, and fail alike.
+  std::set<std::pair<StringRef, StringRef>> Told;
   for (const ParseFailure &Failure : Failures) {
+    if (!Told.emplace(Build.Jobs[Failure.File].File, Failure.Message).second)
+      continue;
     say() << "error: cannot analyse '"
           << printable(shortPath(Build.Jobs[Failure.File].File, Build.Root))
           << "':\n";
