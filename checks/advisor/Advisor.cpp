@@ -106,6 +106,14 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &The) {
       return Found;
   if (Objection Found = examineDestruction(The))
     return Found;
+  if (Site Use = Late.useInSignalHandler(The.Var);
+      Use && Facts.Dynamic && !Facts.ThreadLocal) {
+    if (!The.Why.Reorders || The.Why.Defers)
+      return refuse("a signal handler may be the first to use it, and cannot "
+                    "safely build it",
+                    "give the handler plain data, such as a char array", Use);
+    The.Verdict.StaysEager = true;
+  }
   // Without the compiler's guard, only an object built at load is safe to
   // share.
   if (!Whole.summary(The.Var.File).GuardsStatics && !Facts.ThreadLocal) {

@@ -1,10 +1,11 @@
-//===- LateCode.cpp - What may run at exit --------------------------------===//
+//===- LateCode.cpp - What may run at exit or on a signal -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "checks/advisor/LateCode.h"
+#include "checks/model/CatalogueList.h"
 
 using namespace llvm;
 
@@ -15,6 +16,7 @@ LateCode::LateCode(Timeline &Times) : Times(Times), Whole(Times.program()) {
   for (const Timeline::ExitRoot &Root : Times.exitRoots())
     Roots.push_back(Root.Code);
   AtExit = close(std::move(Roots), /*OnlyOpen=*/false);
+  OnSignal = close(signalHandlers(), /*OnlyOpen=*/false);
   for (const Routine &Code : Whole.routines())
     if (Code.Body->Is == Function::Role::Ordinary && Times.isEntry(Code) &&
         Whole.symbol(Code.Id).Key != "main")
@@ -23,6 +25,22 @@ LateCode::LateCode(Timeline &Times) : Times(Times), Whole(Times.program()) {
     if (Var.Initializer && !Whole.symbol(Var.Id).Internal)
       Entries.push_back(Var.Initializer);
   FromOutside = close(std::move(Entries), /*OnlyOpen=*/true);
+}
+
+std::vector<const Routine *> LateCode::signalHandlers() const {
+  NameSet Slots = catalogueList("signal-handlers");
+  std::vector<const Routine *> Handlers;
+  for (const Routine &Code : Whole.routines())
+    for (const Step &Action : Code.Body->Steps) {
+      if (Action.Is != Step::Kind::Store ||
+          !Slots.contains(Whole.name(Whole.target({&Code, &Action}))))
+        continue;
+      for (Source From : Action.Sources)
+        for (Value Handler : Times.flow().values(Code, From))
+          if (Handler.Is == Value::Kind::Function)
+            append_range(Handlers, Whole.callees(Handler.Id, Code.File));
+    }
+  return Handlers;
 }
 
 RoutineSet LateCode::close(std::vector<const Routine *> Pending,

@@ -1,4 +1,4 @@
-//===- LateCode.h - What may run at exit ------------------------*- C++ -*-===//
+//===- LateCode.h - What may run at exit or on a signal ---------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -25,10 +25,15 @@ public:
   Site useAtExit(const Variable &Var) const { return findUse(AtExit, Var); }
   /// One that may use it from another thread_local's destructor.
   Site useAtThreadExit(const Variable &Var) const;
+  /// One that may use it while a signal is handled.
+  Site useInSignalHandler(const Variable &Var) const {
+    return findUse(OnSignal, Var);
+  }
   /// Whether exit-time code that we don't see may reach it.
   bool isExposed(const Variable &Var) const;
 
 private:
+  std::vector<const Routine *> signalHandlers() const;
   RoutineSet close(std::vector<const Routine *> Pending, bool OnlyOpen) const;
   void addSuccessors(Site Here, bool FollowPointers,
                      std::vector<const Routine *> &To) const;
@@ -36,7 +41,7 @@ private:
 
   Timeline &Times;
   const Program &Whole;
-  RoutineSet AtExit, FromOutside;
+  RoutineSet AtExit, OnSignal, FromOutside;
 };
 
 } // namespace firstuse

@@ -55,6 +55,10 @@ Sources LibraryCall::finish(QualType Result) {
     Steps.add(Step::Kind::AtExit, Where, asCallable(Arguments.front()));
     return {};
   }
+  // The function stands for the slot in which the system keeps the handler.
+  if (Unit.Known.SignalHandlers.contains(Name) && !Arguments.empty())
+    Steps.add(Step::Kind::Store, Where, asCallable(Arguments.back()),
+              Unit.Symbols.function(Callee));
   if (Self && Self->Is.Callable && Callee.getOverloadedOperator() == OO_Call) {
     SmallVector<Sources, 4> Operands{Self->Value};
     for (const Argument &Given : Arguments)

@@ -42,6 +42,7 @@ Catalogue::Catalogue(const Settings &Options)
       Identities(catalogueList("identities")),
       Invokers(catalogueList("invokers")),
       ExitRegistrars(catalogueList("exit-registrars")),
+      SignalHandlers(catalogueList("signal-handlers")),
       SymbolLookups(catalogueList("symbol-lookups")),
       Observers(catalogueList("observers")),
       Mutators(catalogueList("mutators")), Removers(catalogueList("removers")),

@@ -17,7 +17,7 @@ struct Catalogue {
   explicit Catalogue(const Settings &Options);
 
   NameSet Containers, Tuples, Views, Callables, SharedPointers;
-  NameSet Identities, Invokers, ExitRegistrars, SymbolLookups;
+  NameSet Identities, Invokers, ExitRegistrars, SignalHandlers, SymbolLookups;
   NameSet Observers, Mutators, Removers;
   NameSet StandardEffects, Pure, EnvironmentReaders, EnvironmentWriters;
   NameSet LocaleReaders, LocaleWriters, Locks;
