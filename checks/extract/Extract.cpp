@@ -156,6 +156,13 @@ private:
         Facts.Table.push_back(
             {Unit.Symbols.function(*Method), Unit.Symbols.function(Final)});
     }
+    const CXXDestructorDecl *Destructor = destructorOf(typeOf(Record));
+    if (Destructor &&
+        !Record.getDefinition()
+             ->lookup(Unit.Context.DeclarationNames.getCXXOperatorName(OO_Call))
+             .empty())
+      Facts.Table.push_back(
+          {Unit.Symbols.disposalSlot(), Unit.Symbols.function(*Destructor)});
     Unit.Facts.Classes.push_back(std::move(Facts));
   }
 

@@ -52,8 +52,10 @@ private:
   /// Callables and shared pointers erase types, so their bodies tell nothing.
   bool scanHandle(const CXXMethodDecl &Method) {
     Shape Object = Bodies.Types.of(typeOf(*Method.getParent()));
-    if (Object.Callable)
+    if (Object.Callable) {
       Found.CallsPointer = Method.getOverloadedOperator() == OO_Call;
+      Found.DropsCallable = isa<CXXDestructorDecl>(Method);
+    }
     if (!Object.SharedPointer || !isa<CXXDestructorDecl>(Method))
       return Object.Callable;
     Found.DropsShared = true;
@@ -200,6 +202,7 @@ const LibraryCallees &LibraryBodies::calleesOf(const FunctionDecl &Entry) {
     Found.Statics.insert(Named.Statics.begin(), Named.Statics.end());
     Found.CallsPointer |= Named.CallsPointer;
     Found.DropsShared |= Named.DropsShared;
+    Found.DropsCallable |= Named.DropsCallable;
   }
   return Found;
 }

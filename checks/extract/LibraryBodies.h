@@ -28,6 +28,8 @@ struct LibraryCallees {
   bool CallsPointer = false;
   /// It drops a shared pointer, and so may call the deleter that is in it.
   bool DropsShared = false;
+  /// It destroys a callable, and so the object that is in it.
+  bool DropsCallable = false;
 };
 
 class LibraryBodies {

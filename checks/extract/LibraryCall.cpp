@@ -87,6 +87,8 @@ Sources LibraryCall::finish(QualType Result) {
   if (Self && (Inside.DropsShared ||
                (Self->Is.SharedPointer && Unit.Known.Removers.contains(Name))))
     dropShared();
+  if (Self && Inside.DropsCallable)
+    dropCallables();
 
   if (!Unit.Types.of(Result))
     return {};
@@ -193,6 +195,9 @@ Sources LibraryCall::asCallable(const Argument &Given) {
     else if (const auto *Operator = dyn_cast<FunctionDecl>(Found))
       append(Operators, Steps.functionValue(*Operator));
   }
+  if (!Operators.empty() && destructorOf(Given.Type))
+    Operators.push_back(
+        {Source::Kind::Object, 0, Unit.Symbols.dynamicClass(*Class)});
   return Operators;
 }
 
@@ -310,6 +315,14 @@ void LibraryCall::dropShared() {
   Sources Owned = Steps.convert(Self->Value, Self->Is, Pointer);
   if (!Owned.empty())
     Steps.add(Step::Kind::IndirectCall, Where, {Owned, Owned}).Optional = true;
+}
+
+void LibraryCall::dropCallables() {
+  Shape Pointer{Shape::Kind::Pointer, false, false, {}};
+  Sources Held = Steps.convert(Self->Value, Self->Is, Pointer);
+  if (!Held.empty())
+    Steps.add(Step::Kind::VirtualCall, Where, Held, Unit.Symbols.disposalSlot())
+        .Optional = true;
 }
 
 Sources LibraryCall::methodResult(QualType Result) {

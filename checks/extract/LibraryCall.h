@@ -47,6 +47,7 @@ private:
   void callBack(const clang::FunctionDecl &Function, bool Virtually);
   Sources callPointers(bool Named);
   void dropShared();
+  void dropCallables();
   Sources methodResult(clang::QualType Result);
   Sources functionResult(clang::QualType Result);
 

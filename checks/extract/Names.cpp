@@ -47,6 +47,12 @@ SymbolIndex Names::deviceEntryPoint(StringRef Name) {
   return Entry->second;
 }
 
+SymbolIndex Names::disposalSlot() {
+  if (Disposal == Absent)
+    Disposal = add({"dispose callable", "the destructor of a callable"});
+  return Disposal;
+}
+
 SymbolIndex Names::storage(const ValueDecl &Variable) {
   auto [Entry, IsNew] = Indexes.try_emplace(Variable.getCanonicalDecl());
   if (!IsNew)

@@ -40,6 +40,9 @@ public:
   SymbolIndex dynamicClass(const clang::CXXRecordDecl &Record);
   /// The method that first declared this virtual function.
   SymbolIndex virtualSlot(const clang::CXXMethodDecl &Method);
+  /// Stands for the virtual function by which a std::function, or its like,
+  /// destroys the object that it holds.
+  SymbolIndex disposalSlot();
 
   /// The next function, static or class that has been named, or null.
   const clang::NamedDecl *takeNamed();
@@ -66,6 +69,7 @@ private:
   /// By canonical declaration or type.
   llvm::DenseMap<const void *, SymbolIndex> Indexes;
   llvm::StringMap<SymbolIndex> EntryPoints;
+  SymbolIndex Disposal = Absent;
   llvm::DenseMap<const clang::NamedDecl *, llvm::StringRef> CatalogueNames;
   llvm::DenseMap<const clang::NamedDecl *, Symbol::Category> Categories;
   llvm::BumpPtrAllocator Strings;

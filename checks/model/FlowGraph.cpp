@@ -87,6 +87,9 @@ void FlowGraph::addCall(Site Where) {
     for (SymbolId Overrider : Whole.overriders(Whole.target(Where)))
       Callers[Overrider].push_back(Where);
 
+  // What a disposal is given says which destructor runs, and no more.
+  if (Call.Is == Step::Kind::VirtualCall && Call.Optional)
+    return;
   SmallVector<const Routine *, 2> Callees = callees(Where);
   if (Callees.empty() && !Call.Optional)
     for (Source From : Call.Sources)

@@ -98,7 +98,7 @@ private:
     case Step::Kind::Call:
       return call(In, Action, Whole.target(Here));
     case Step::Kind::VirtualCall:
-      return callVirtually(In, Action);
+      return Action.Optional ? dispose(In, Action) : callVirtually(In, Action);
     case Step::Kind::IndirectCall:
       DynamicCalls.insert({&Action, &In});
       for (Value Callee : operand(In, Action, 0))
@@ -269,6 +269,19 @@ private:
     if (Guessed.contains(&Action))
       for (SymbolId Class : Classes)
         CallIn(Class);
+  }
+
+  /// Callables are copied and moved so freely that most of those destroyed
+  /// elsewhere own nothing, so only the end of a static counts.
+  void dispose(Frame &In, const Step &Action) {
+    if (Result.Root->Body->Is != Function::Role::Destructor)
+      return;
+    for (Value Held : operand(In, Action, 0))
+      if (Held.is(Value::Kind::Object))
+        if (SymbolId Callee =
+                Whole.overrider(Held.Id, Whole.target({In.Code, &Action}));
+            Callee != Absent)
+          call(In, Action, Callee);
   }
 
   /// Where we lost track of the object, it is one of those built on this path.

@@ -142,7 +142,8 @@ struct Step {
   Kind Is = Kind::Copy;
   /// It runs only on the way to an exception, an abort or an error message.
   bool Failing = false;
-  /// An indirect call that may have nothing to call, such as of a deleter.
+  /// A call that may have nothing to call: an indirect one of a deleter, or a
+  /// virtual one that disposes of what a callable holds.
   bool Optional = false;
   Guard Only;
   std::uint32_t Result = Absent;
