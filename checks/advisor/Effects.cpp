@@ -190,7 +190,7 @@ std::optional<Effect> Effects::clientDestructor(const Reach &Path) const {
   for (const Routine *Code : make_first_range(Path.Routines))
     for (const Step &Action : Code->Body->Steps)
       if (Site Call{Code, &Action}; Action.Is == Step::Kind::VirtualCall &&
-                                    !Action.Failing && !Action.Optional &&
+                                    !Action.Failing && !Action.isDisposal() &&
                                     !Whole.symbol(Whole.target(Call)).Internal)
         return unknownCall(Whole, Call);
   return std::nullopt;

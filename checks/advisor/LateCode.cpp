@@ -69,6 +69,13 @@ void LateCode::addSuccessors(Site Here, bool FollowPointers,
       const Variable *Named = Whole.variable(Whole.id(File, From.Id), File);
       if (Named && Named->Initializer)
         To.push_back(Named->Initializer);
+    } else if (Here.At->isDisposal()) {
+      for (Value Held : Times.flow().values(*Here.In, From))
+        if (Held.Is == Value::Kind::Object)
+          if (SymbolId Destructor =
+                  Whole.overrider(Held.Id, Whole.target(Here));
+              Destructor != Absent)
+            append_range(To, Whole.callees(Destructor, File));
     } else if (FollowPointers && From.Operand == 0 &&
                Here.At->Is == Step::Kind::IndirectCall) {
       for (Value Callee : Times.flow().values(*Here.In, From))

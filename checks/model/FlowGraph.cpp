@@ -81,15 +81,15 @@ void FlowGraph::add(Site Where) {
 void FlowGraph::addCall(Site Where) {
   const Routine &In = *Where.In;
   const Step &Call = *Where.At;
+  // By its slot alone, it would lead to the destructor of every callable.
+  if (Call.isDisposal())
+    return;
   if (Call.Is == Step::Kind::Call)
     Callers[Whole.target(Where)].push_back(Where);
   else if (Call.Is == Step::Kind::VirtualCall)
     for (SymbolId Overrider : Whole.overriders(Whole.target(Where)))
       Callers[Overrider].push_back(Where);
 
-  // What a disposal is given says which destructor runs, and no more.
-  if (Call.Is == Step::Kind::VirtualCall && Call.Optional)
-    return;
   SmallVector<const Routine *, 2> Callees = callees(Where);
   if (Callees.empty() && !Call.Optional)
     for (Source From : Call.Sources)
@@ -111,7 +111,7 @@ SmallVector<const Routine *, 2> FlowGraph::callees(Site Call) const {
   FileIndex From = Call.In->File;
   if (Call.At->Is == Step::Kind::Call) {
     append_range(Found, Whole.callees(Whole.target(Call), From));
-  } else if (Call.At->Is == Step::Kind::VirtualCall) {
+  } else if (Call.At->Is == Step::Kind::VirtualCall && !Call.At->isDisposal()) {
     for (SymbolId Overrider : Whole.overriders(Whole.target(Call)))
       append_range(Found, Whole.callees(Overrider, From));
   } else if (Call.At->Is == Step::Kind::Initialize) {

@@ -98,7 +98,8 @@ private:
     case Step::Kind::Call:
       return call(In, Action, Whole.target(Here));
     case Step::Kind::VirtualCall:
-      return Action.Optional ? dispose(In, Action) : callVirtually(In, Action);
+      return Action.isDisposal() ? dispose(In, Action)
+                                 : callVirtually(In, Action);
     case Step::Kind::IndirectCall:
       DynamicCalls.insert({&Action, &In});
       for (Value Callee : operand(In, Action, 0))

@@ -151,6 +151,7 @@ struct Step {
   Point Where;
   std::vector<Source> Sources;
 
+  bool isDisposal() const { return Is == Kind::VirtualCall && Optional; }
   bool isCall() const {
     return Is == Kind::Call || Is == Kind::VirtualCall ||
            Is == Kind::IndirectCall;
