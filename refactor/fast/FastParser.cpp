@@ -160,6 +160,7 @@ void FastParser::precompileAll(ArrayRef<Group> Groups, unsigned Parallel) {
           return consumeError(Made.takeError());
         copy_if(Groups[Index].Arguments, std::back_inserter(Made->MacroFlags),
                 setsMacro);
+        Made->Root = Build.Root;
         Headers.push_back(std::move(*Made));
         for (FileIndex File : Groups[Index].Jobs)
           HeaderOf[File] = &Headers.back();

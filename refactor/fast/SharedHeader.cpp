@@ -88,10 +88,14 @@ Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
              (Each.Spelling.find_first_of("./") == std::string::npos &&
               Each.Spelling != "cassert");
     };
+    // A project may name its own folders with -isystem.
+    auto IsInRoot = [&](FileEntryRef File) {
+      return isWithin(realPath(File.getName()), Root);
+    };
     for (const Directive &Each : Seen)
-      if (Each.From && !Each.FromLibrary && Each.ToLibrary &&
-          IsIdempotent(Each) && !is_contained(Names, Each.Spelling) &&
-          !isWithin(realPath(Each.To.getName()), Root))
+      if (Each.From && Each.ToLibrary && IsIdempotent(Each) &&
+          !is_contained(Names, Each.Spelling) &&
+          (!Each.FromLibrary || IsInRoot(*Each.From)) && !IsInRoot(Each.To))
         Names.push_back(Each.Spelling);
   };
   if (Error Failure = parse(

@@ -31,9 +31,11 @@ struct SharedHeader {
   std::vector<Input> Inputs;
   /// The -D and -U flags that it was built with.
   std::vector<std::string> MacroFlags;
+  /// A header below this is the project's own, even on a system path.
+  std::string Root;
 
   auto fields() {
-    return std::tie(Path, Headers, Spellings, Inputs, MacroFlags);
+    return std::tie(Path, Headers, Spellings, Inputs, MacroFlags, Root);
   }
 };
 

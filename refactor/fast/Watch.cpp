@@ -6,6 +6,7 @@
 
 #include "refactor/fast/Watch.h"
 #include "refactor/fast/SharedHeader.h"
+#include "refactor/project/Files.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
@@ -132,9 +133,16 @@ private:
 
   /// Libraries are written to be included in any order, so only the project's
   /// own macros count, and those of the command line.
-  bool isOwn(SourceLocation Where) const {
-    return Sources.isWrittenInCommandLineFile(Where) ||
-           !Sources.isInSystemHeader(Where);
+  bool isOwn(SourceLocation Where) {
+    if (Sources.isWrittenInCommandLineFile(Where) ||
+        !Sources.isInSystemHeader(Where))
+      return true;
+    auto [Entry, IsNew] = InRoot.try_emplace(Sources.getFileID(Where));
+    if (IsNew)
+      if (OptionalFileEntryRef File =
+              Sources.getFileEntryRefForID(Entry->first))
+        Entry->second = isWithin(realPath(File->getName()), Shared.Root);
+    return Entry->second;
   }
 
   void noteChange(const Token &Name) {
@@ -182,6 +190,7 @@ private:
   const SourceManager &Sources;
   const SharedHeader &Shared;
   DenseMap<sys::fs::UniqueID, std::uint32_t> Positions;
+  DenseMap<FileID, bool> InRoot;
   BitVector Included;
   SmallPtrSet<const IdentifierInfo *, 4> Changed;
   DenseSet<const MacroInfo *> Available;
