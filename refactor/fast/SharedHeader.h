@@ -34,9 +34,8 @@ struct SharedHeader {
   /// A header below this is the project's own, even on a system path.
   std::string Root;
 
-  auto fields() {
-    return std::tie(Path, Headers, Spellings, Inputs, MacroFlags, Root);
-  }
+  /// What the worker sends. Its parent knows the rest.
+  auto fields() { return std::tie(Path, Headers, Spellings, Inputs); }
 };
 
 /// The headers of libraries that the project's own files include in a job, as

@@ -111,7 +111,7 @@ Error writeDatabase(ArrayRef<CompileJob> Jobs, StringRef Folder) {
                                    {"file", Job.File},
                                    {"arguments", Job.Arguments}});
   if (std::error_code Code = sys::fs::create_directories(Folder))
-    return createFileError(Folder, Code);
+    return createStringError("cannot make '" + Folder + "': " + Code.message());
   return writeWhole((Folder + "/" + DatabaseName).str(), [&](raw_ostream &Out) {
     json::OStream(Out, 2).value(std::move(Entries));
     return Error::success();

@@ -92,11 +92,12 @@ public:
     bool HasPlace = Info.hasSourceManager() && Info.getLocation().isValid();
     bool InLibrary = HasPlace && Info.getSourceManager().isInSystemHeader(
                                      Info.getLocation());
-    if (IsNote ? !WantsNote || InLibrary
-               : Level < DiagnosticsEngine::Error || Lines.size() >= MaxShown) {
-      WantsNote &= IsNote;
+    if (IsNote && (!WantsNote || InLibrary))
       return;
-    }
+    WantsNote = false;
+    if (!IsNote &&
+        (Level < DiagnosticsEngine::Error || Lines.size() >= MaxShown))
+      return;
     WantsNote = InLibrary;
     MissesHeader |= Info.getID() == diag::err_pp_file_not_found;
     SmallString<256> Line;

@@ -9,7 +9,6 @@
 #include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Run.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -20,8 +19,6 @@ static Expected<Status> exportCommands(const Project &Build, StringRef Folder) {
     return createStringError(
         "--export-commands would replace the database in '" + Folder +
         "'; give another folder");
-  if (std::error_code Code = sys::fs::create_directories(Folder))
-    return createStringError("cannot make '" + Folder + "': " + Code.message());
   if (Error Failure = writeDatabase(Build.Jobs, Folder))
     return Failure;
   say() << "wrote " << countOf(Build.Jobs.size(), "command") << " into '"
