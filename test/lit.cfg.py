@@ -1,6 +1,7 @@
 """What a .test file can use. docs/testing.md describes it."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -44,6 +45,20 @@ def has_asan():
     return os.path.isabs(library)
 
 
+def cudart_flags(nvcc):
+    """Asks nvcc for its folders: it may be a script, far from the toolkit."""
+    command = [nvcc, "--dryrun", "-E", "-x", "cu", "-"]
+    plan = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+    settings = dict(re.findall(r"^#\$ (\w+)=(.*)", plan, re.MULTILINE))
+    flags = []
+    for word in shlex.split(settings.get("INCLUDES", "") + " " + settings.get("LIBRARIES", "")):
+        if word.startswith("-I"):
+            flags.append(f"-isystem{word[2:]}")
+        elif word.startswith("-L") and not word.endswith("/stubs"):
+            flags += [word, f"-Wl,-rpath,{word[2:]}"]
+    return [*flags, "-lcudart"]
+
+
 scripts = os.path.join(config.source_folder, "scripts")
 substitute("%plugin", os.path.join(config.plugin_folder, "firstuse-plugin.so"))
 substitute("%gxx", "g++")
@@ -69,7 +84,7 @@ nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 offer("cuda", nvcc, "nvcc, on PATH or in /usr/local/cuda")
 if nvcc:
     config.environment["PATH"] += os.pathsep + os.path.dirname(nvcc)
-    substitute("%cuda-path", os.path.dirname(os.path.dirname(os.path.realpath(nvcc))))
+    substitute("%cudart", *cudart_flags(nvcc))
 
 python_headers = sysconfig.get_path("include")
 has_pybind11 = os.path.exists("/usr/include/pybind11") and os.path.exists(python_headers)
