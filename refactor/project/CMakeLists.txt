@@ -18,7 +18,9 @@ firstuse_library(project
     Project.cpp
     Toolkits.cpp
     Translate.cpp
+    TypeTables.cpp
     Workers.cpp)
+set_source_files_properties(TypeTables.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
 
 # Headers that let Clang read code that is written for other compilers.
 file(GLOB_RECURSE shims RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS shims/*.h)

@@ -7,6 +7,7 @@
 #include "refactor/project/Parse.h"
 #include "refactor/project/Files.h"
 #include "refactor/project/Inputs.h"
+#include "refactor/project/TypeTables.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -194,8 +195,8 @@ Error parse(const CompileJob &Job, const Overlay &Edited,
   ErrorCollector Errors;
   auto Log = makeIntrusiveRefCnt<InputLog>(withEdits(Edited));
   alarm(Job.TimeLimit);
-  bool Parsed = run(Job.Arguments, Log, std::move(Action), Errors,
-                    Inputs ? Log.get() : nullptr);
+  bool Parsed = run(Job.Arguments, Log, withSparseTypeTables(std::move(Action)),
+                    Errors, Inputs ? Log.get() : nullptr);
   alarm(0);
   if (Inputs)
     *Inputs = Log->inputs();
