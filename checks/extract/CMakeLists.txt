@@ -1,6 +1,7 @@
 firstuse_library(extract CLANG
   SOURCES
     Branches.cpp
+    Contents.cpp
     Extract.cpp
     LibraryBodies.cpp
     LibraryCall.cpp

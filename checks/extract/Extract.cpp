@@ -7,6 +7,7 @@
 #include "checks/extract/Extract.h"
 #include "checks/extract/BodyWalker.h"
 #include "checks/extract/Compat.h"
+#include "checks/extract/Contents.h"
 #include "checks/extract/LibraryLoads.h"
 #include "checks/extract/Statics.h"
 #include "clang/AST/ASTContext.h"
@@ -15,6 +16,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -32,10 +34,14 @@ class Extractor {
 public:
   explicit Extractor(Extraction &Unit) : Unit(Unit) {}
 
-  void run(Precompiled Loaded) {
-    const TranslationUnitDecl &Top = *Unit.Context.getTranslationUnitDecl();
-    visitAll(Loaded == Precompiled::Libraries ? Top.noload_decls()
-                                              : Top.decls());
+  void run(ArrayRef<const Decl *> TopLevel) {
+    visitAll(TopLevel);
+    for (const DeclaratorDecl *Definition : Found) {
+      if (const auto *Function = dyn_cast<FunctionDecl>(Definition))
+        Unit.Symbols.function(*Function);
+      else // Statics go in at once, since this is the order they are built in.
+        addOnce(*cast<VarDecl>(Definition));
+    }
     while (const NamedDecl *Named = Unit.Symbols.takeNamed()) {
       if (const auto *Function = dyn_cast<FunctionDecl>(Named))
         addFunction(*Function);
@@ -47,7 +53,7 @@ public:
   }
 
 private:
-  void visitAll(DeclContext::decl_range Children) {
+  template <typename Range> void visitAll(const Range &Children) {
     for (const Decl *Child : Children)
       // `extern "C" {` may open in a system header and close in another.
       if (isa<LinkageSpecDecl>(Child) ||
@@ -72,7 +78,7 @@ private:
     } else if (const auto *Function = dyn_cast<FunctionDecl>(&Node)) {
       if (Function->doesThisDeclarationHaveABody() && runsOnHost(*Function) &&
           !Function->isImplicit() && !Function->isConstexpr())
-        Unit.Symbols.function(*Function);
+        Found.push_back(Function);
     } else if (const auto *Variable = dyn_cast<VarDecl>(&Node)) {
       visitVariable(*Variable);
     } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(
@@ -84,13 +90,28 @@ private:
   template <typename Template> void visitInstances(const Template &Pattern) {
     if (!Pattern.isCanonicalDecl())
       return;
+    size_t First = Found.size();
+    llvm::SaveAndRestore WasInside(InTemplate, true);
     for (const auto *Instance : Pattern.specializations())
       if (Instance->getTemplateSpecializationKind() !=
           TSK_ExplicitSpecialization)
         visit(*Instance);
+    if (!WasInside.get())
+      sortByKey(MutableArrayRef(Found).drop_front(First));
   }
 
-  /// Statics go in as we meet them, since that is the order they are built in.
+  /// The order in which Clang made instances depends on the shortcuts of the
+  /// parse, and must not show in a finding.
+  void sortByKey(MutableArrayRef<const DeclaratorDecl *> Instances) {
+    if (Instances.size() < 2)
+      return;
+    std::vector<std::pair<std::string, const DeclaratorDecl *>> Keyed;
+    for (const DeclaratorDecl *Each : Instances)
+      Keyed.emplace_back(Unit.Symbols.mangle(*Each), Each);
+    llvm::sort(Keyed, llvm::less_first());
+    llvm::copy(llvm::make_second_range(Keyed), Instances.begin());
+  }
+
   void visitVariable(const VarDecl &Variable) {
     const VarDecl *Definition = Variable.getDefinition();
     if (!Definition)
@@ -99,7 +120,7 @@ private:
       return;
     if (Definition == &Variable ||
         isTemplateInstantiation(Definition->getTemplateSpecializationKind()))
-      addOnce(*Definition);
+      Found.push_back(Definition);
   }
 
   void addOnce(const VarDecl &Definition) {
@@ -167,17 +188,26 @@ private:
   }
 
   Extraction &Unit;
+  /// The definitions of functions and statics, in the order of the text.
+  std::vector<const DeclaratorDecl *> Found;
+  bool InTemplate = false;
   llvm::DenseSet<const VarDecl *> Added;
 };
 
 } // namespace
 
 Summary extractSummary(ASTContext &Context, const Catalogue &Known,
-                       StringRef Root, Precompiled Loaded) {
-  Extraction Unit(Context, Context.getSourceManager(), Known, Root, Loaded);
+                       StringRef Root) {
+  return extractSummary(Context, Known, Root, allContents(Context));
+}
+
+Summary extractSummary(ASTContext &Context, const Catalogue &Known,
+                       StringRef Root, const Contents &Wanted) {
+  Extraction Unit(Context, Context.getSourceManager(), Known, Root,
+                  Wanted.Files);
   Unit.Facts.MicrosoftAbi = Context.getTargetInfo().getCXXABI().isMicrosoft();
   Unit.Facts.GuardsStatics = Context.getLangOpts().ThreadsafeStatics;
-  Extractor(Unit).run(Loaded);
+  Extractor(Unit).run(Wanted.TopLevel);
   Unit.Facts.Loads = findLibraryLoads(Unit);
   return std::move(Unit.Facts);
 }

@@ -16,14 +16,16 @@ class ASTContext;
 
 namespace firstuse {
 
-/// What a precompiled header may hold, if the parse has one.
-enum class Precompiled : std::uint8_t { Anything, Libraries };
+struct Contents;
 
 /// System headers count as libraries, apart from those below the real path
 /// \p Root, which may be empty.
 Summary extractSummary(clang::ASTContext &Context, const Catalogue &Known,
-                       llvm::StringRef Root,
-                       Precompiled Loaded = Precompiled::Anything);
+                       llvm::StringRef Root);
+
+/// For a parse whose precompiled header is of our own making.
+Summary extractSummary(clang::ASTContext &Context, const Catalogue &Known,
+                       llvm::StringRef Root, const Contents &Wanted);
 
 } // namespace firstuse
 

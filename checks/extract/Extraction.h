@@ -13,8 +13,9 @@ namespace firstuse {
 
 struct Extraction {
   Extraction(clang::ASTContext &Context, const clang::SourceManager &Sources,
-             const Catalogue &Known, llvm::StringRef Root, Precompiled Loaded)
-      : Context(Context), Known(Known), Files(Sources, Root, Loaded, Facts),
+             const Catalogue &Known, llvm::StringRef Root,
+             llvm::ArrayRef<clang::FileID> Read)
+      : Context(Context), Known(Known), Files(Sources, Root, Read, Facts),
         Symbols(Context, Files, Known, Facts), Types(Symbols, Known),
         Libraries(Symbols, Types, Known) {}
 

@@ -54,10 +54,11 @@ public:
   bool isLibrary(const clang::NamedDecl &Named);
   bool isStandard(const clang::NamedDecl &Named);
   std::string spell(clang::QualType Type) const;
+  /// The key of a function or a static.
+  std::string mangle(const clang::NamedDecl &Named);
 
 private:
   SymbolIndex add(Symbol New);
-  std::string mangle(const clang::NamedDecl &Named);
   std::string mangle(clang::QualType Type);
   std::string spell(const clang::NamedDecl &Named) const;
 

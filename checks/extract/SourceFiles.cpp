@@ -26,40 +26,31 @@ std::string realPathOf(const SourceManager &Sources, FileID File) {
   return Path.str().str();
 }
 
-static bool isBelow(StringRef Path, StringRef Folder) {
+bool isOwnSystemHeader(StringRef Path, StringRef Root) {
   // The system's own headers stay libraries when the root is "/" or "/usr".
-  return !Folder.empty() && Folder != "/usr" && Path.consume_front(Folder) &&
+  return !Root.empty() && Root != "/usr" && Path.consume_front(Root) &&
          Path.starts_with("/");
 }
 
 SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
-                         Precompiled Loaded, Summary &Facts)
+                         ArrayRef<FileID> Files, Summary &Facts)
     : Sources(Sources) {
   llvm::StringMap<std::uint32_t> Known;
-  auto Add = [&](FileID File, bool IsSystem) {
+  for (FileID File : Files) {
+    bool IsSystem =
+        File != Sources.getMainFileID() &&
+        SrcMgr::isSystem(
+            Sources.getSLocEntry(File).getFile().getFileCharacteristic());
     if (IsSystem && Root.empty())
-      return;
+      continue;
     std::string Path = realPathOf(Sources, File);
-    if (Path.empty() || (IsSystem && !isBelow(Path, Root)))
-      return;
+    if (Path.empty() || (IsSystem && !isOwnSystemHeader(Path, Root)))
+      continue;
     auto [Entry, IsNew] = Known.try_emplace(Path, Facts.Files.size());
     if (IsNew)
       Facts.Files.push_back(Path);
     Positions[File] = Entry->second;
-  };
-  auto AddEntry = [&](const SrcMgr::SLocEntry &Entry) {
-    if (Entry.isFile() && Entry.getOffset() != 0)
-      Add(Sources.getFileID(
-              SourceLocation::getFromRawEncoding(Entry.getOffset())),
-          SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()));
-  };
-  Add(Sources.getMainFileID(), /*IsSystem=*/false);
-  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
-    AddEntry(Sources.getLocalSLocEntry(I));
-  if (Loaded == Precompiled::Libraries)
-    return;
-  for (unsigned I = 0; I < Sources.loaded_sloc_entry_size(); ++I)
-    AddEntry(Sources.getLoadedSLocEntry(I));
+  }
 }
 
 std::optional<Point> SourceFiles::point(SourceLocation Where) const {

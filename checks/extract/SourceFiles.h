@@ -17,12 +17,16 @@ namespace firstuse {
 /// The real path of a file, or an empty string for a buffer that is no file.
 std::string realPathOf(const clang::SourceManager &Sources, clang::FileID File);
 
+/// Whether a header on a system path is the project's all the same. Both paths
+/// are real, and \p Root may be empty.
+bool isOwnSystemHeader(llvm::StringRef Path, llvm::StringRef Root);
+
 /// Fills Summary::Files, and tells the project's code from libraries'.
 class SourceFiles {
 public:
-  /// A system header is a library's, unless it is below the folder \p Root.
+  /// What is not among \p Files counts as a library's.
   SourceFiles(const clang::SourceManager &Sources, llvm::StringRef Root,
-              Precompiled Loaded, Summary &Facts);
+              llvm::ArrayRef<clang::FileID> Files, Summary &Facts);
 
   /// Null in a library, and for what is written nowhere.
   std::optional<Point> point(clang::SourceLocation Where) const;

@@ -109,16 +109,20 @@ void summarize(const Project &Build, Configuration &Config,
   };
   // A long file that started last would leave the other cores idle.
   auto Costs = dearestFirst(Build, Jobs);
-  auto Left = to_vector(make_first_range(Costs));
+  auto Exact = to_vector(make_first_range(Costs));
+  decltype(Exact) Quick;
   auto Receive = [&](FileIndex File, Expected<std::string> Bytes) {
     Expected<Result> Made =
         Bytes ? fromBytes<Result>(*Bytes) : Bytes.takeError();
     if (!Made && Fast) {
       std::string Why = toString(Made.takeError());
+      bool Again = Fast->dropProjectHeader(File);
       if (sys::Process::GetEnv("FIRSTUSE_EXPLAIN_SLOW"))
-        errs() << Build.Jobs[File].File << " needs an exact parse: " << Why
-               << '\n';
-      return Left.push_back(File);
+        errs() << Build.Jobs[File].File
+               << (Again ? " parses its own headers: "
+                         : " needs an exact parse: ")
+               << Why << '\n';
+      return (Again ? Quick : Exact).push_back(File);
     }
     if (Made)
       Known.ByJob[File] = std::make_shared<Summary>(std::move(Made->Facts));
@@ -129,10 +133,11 @@ void summarize(const Project &Build, Configuration &Config,
   };
   if (Mode == ParseMode::Fast && Edited.empty()) {
     Fast.emplace(Build, Jobs, Parallel);
-    runWorkers(std::exchange(Left, {}), Parallel, Work, Receive);
+    for (Quick.swap(Exact); !Quick.empty();)
+      runWorkers(std::exchange(Quick, {}), Parallel, Work, Receive);
     Fast.reset();
   }
-  runWorkers(Left, Parallel, Work, Receive);
+  runWorkers(Exact, Parallel, Work, Receive);
   sort(Known.Failures, [](const ParseFailure &A, const ParseFailure &B) {
     return A.File < B.File;
   });

@@ -4,11 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Two shortcuts, neither of which changes a summary:
+// Three shortcuts, none of which changes a summary:
 //
-//   SharedHeader  jobs with the same flags load their libraries precompiled
-//   Watch         stops a job whose meaning that could change
-//   QuickAction   instantiates only the standard code that a summary looks into
+//   LibraryHeaders  jobs with like flags load their libraries precompiled
+//   ProjectHeaders  and, on top, own headers that they all read the same way
+//   QuickAction     instantiates only standard code that a summary looks into
+//
+// Watch stops a job whose meaning a precompiled header could change, and
+// Unfolding puts the project's headers back in the order of the job's text.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,28 +37,26 @@ public:
   FastParser(const FastParser &) = delete;
   ~FastParser();
 
-  /// An error means only that the job needs an exact parse. Meant for a worker.
+  /// An error means only that the job needs fewer shortcuts. Meant for a
+  /// worker.
   llvm::Expected<Summary> summarize(FileIndex File, const Catalogue &Known,
                                     std::vector<Input> &Inputs) const;
 
-private:
-  struct Group {
-    /// The command line of its header.
-    std::vector<std::string> Arguments;
-    std::vector<FileIndex> Jobs;
-    std::vector<std::string> Includes;
-  };
+  /// Makes the job parse the project's headers itself. Returns false if it has
+  /// done so, and is left with an exact parse.
+  bool dropProjectHeader(FileIndex File) { return ProjectHeaders.erase(File); }
 
-  std::vector<Group> formGroups(llvm::ArrayRef<FileIndex> Jobs) const;
-  void chooseIncludes(llvm::MutableArrayRef<Group> Groups,
-                      unsigned Parallel) const;
-  void precompileAll(llvm::ArrayRef<Group> Groups, unsigned Parallel);
+private:
+  using HeadersByJob = llvm::DenseMap<FileIndex, const SharedHeader *>;
+
+  HeadersByJob precompileAll(llvm::ArrayRef<Recipe> Recipes,
+                             llvm::StringRef Prefix, unsigned Parallel);
 
   const Project &Build;
   /// A temporary folder, or empty.
   llvm::SmallString<128> Folder;
   std::deque<SharedHeader> Headers;
-  llvm::DenseMap<FileIndex, const SharedHeader *> HeaderOf;
+  HeadersByJob Libraries, ProjectHeaders;
 };
 
 } // namespace firstuse

@@ -6,6 +6,8 @@
 
 #include "refactor/fast/QuickAction.h"
 #include "checks/extract/Extraction.h"
+#include "refactor/fast/SharedHeader.h"
+#include "refactor/fast/Unfolding.h"
 #include "refactor/fast/Watch.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -18,21 +20,27 @@ using namespace clang;
 namespace firstuse {
 namespace {
 
-using UnitHandler = llvm::function_ref<void(ASTContext &)>;
+using UnitHandler = llvm::function_ref<void(ASTContext &, const Contents &)>;
+
+/// \p Project is null if the parse loads libraries at most.
+Contents contentsOf(const ASTContext &Context, const Unfolding *Project) {
+  return Project ? Project->contents() : parsedContents(Context);
+}
 
 /// Sema asks its external sources for more work just before it instantiates
 /// what is pending. That is our chance to do the needed part, and drop the
 /// rest.
 class SelectiveInstantiation : public ExternalSemaSource {
 public:
-  SelectiveInstantiation(Sema &Semantics, const Catalogue &Known)
-      : Semantics(Semantics), Known(Known) {}
+  SelectiveInstantiation(Sema &Semantics, const Catalogue &Known,
+                         const Unfolding *Project)
+      : Semantics(Semantics), Known(Known), Project(Project) {}
 
   void ReadPendingInstantiations(
       SmallVectorImpl<std::pair<ValueDecl *, SourceLocation>> &Left) override {
     ASTContext &Context = Semantics.getASTContext();
     Extraction Unit(Context, Context.getSourceManager(), Known, /*Root=*/"",
-                    Precompiled::Libraries);
+                    contentsOf(Context, Project).Files);
     auto &Pending = Semantics.PendingInstantiations;
     while (!Pending.empty() || Semantics.DefineUsedVTables()) {
       if (Pending.empty())
@@ -55,25 +63,28 @@ public:
 private:
   Sema &Semantics;
   const Catalogue &Known;
+  const Unfolding *Project;
 };
 
 class Consumer : public SemaConsumer {
 public:
-  Consumer(const Catalogue &Known, UnitHandler Handle)
-      : Known(Known), Handle(Handle) {}
+  Consumer(const Catalogue &Known, const Unfolding *Project, UnitHandler Handle)
+      : Known(Known), Project(Project), Handle(Handle) {}
 
   void InitializeSema(Sema &Semantics) override {
-    Source =
-        llvm::makeIntrusiveRefCnt<SelectiveInstantiation>(Semantics, Known);
+    Source = llvm::makeIntrusiveRefCnt<SelectiveInstantiation>(Semantics, Known,
+                                                               Project);
     Semantics.addExternalSource(Source.get());
   }
   void HandleTranslationUnit(ASTContext &Context) override {
+    Contents Wanted = contentsOf(Context, Project);
     if (!Context.getDiagnostics().hasErrorOccurred())
-      Handle(Context);
+      Handle(Context, Wanted);
   }
 
 private:
   const Catalogue &Known;
+  const Unfolding *Project;
   UnitHandler Handle;
   IntrusiveRefCntPtr<ExternalSemaSource> Source;
 };
@@ -89,7 +100,13 @@ private:
                                                  StringRef) override {
     if (Shared)
       watchForChangedMeaning(Compiler.getPreprocessor(), *Shared);
-    return std::make_unique<Consumer>(Known, Handle);
+    const Unfolding *Project = nullptr;
+    if (Shared && !Shared->Parts.empty()) {
+      auto Callbacks = std::make_unique<Unfolding>(Compiler, *Shared);
+      Project = Callbacks.get();
+      Compiler.getPreprocessor().addPPCallbacks(std::move(Callbacks));
+    }
+    return std::make_unique<Consumer>(Known, Project, Handle);
   }
 
   const SharedHeader *Shared;

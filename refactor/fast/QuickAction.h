@@ -18,14 +18,15 @@ class FrontendAction;
 namespace firstuse {
 
 struct Catalogue;
+struct Contents;
 struct SharedHeader;
 
 /// Leaves out the instances of standard templates that a summary would not look
 /// into, and hands over the AST if it has no errors. \p Shared is the header
 /// that the command line loads, or null.
-std::unique_ptr<clang::FrontendAction>
-makeQuickAction(const SharedHeader *Shared, const Catalogue &Known,
-                llvm::function_ref<void(clang::ASTContext &)> Handle);
+std::unique_ptr<clang::FrontendAction> makeQuickAction(
+    const SharedHeader *Shared, const Catalogue &Known,
+    llvm::function_ref<void(clang::ASTContext &, const Contents &)> Handle);
 
 } // namespace firstuse
 

@@ -1,10 +1,11 @@
-//===- SharedHeader.cpp - Library headers, precompiled --------------------===//
+//===- SharedHeader.cpp - Headers, precompiled ----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "refactor/fast/SharedHeader.h"
+#include "checks/extract/SourceFiles.h"
 #include "refactor/project/Files.h"
 #include "refactor/project/Parse.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -20,11 +21,14 @@ namespace firstuse {
 namespace {
 
 struct Directive {
+  SourceLocation Where;
   /// Null on the command line.
   OptionalFileEntryRef From;
   FileEntryRef To;
   std::string Spelling;
   bool FromLibrary, ToLibrary;
+  /// Invalid if a guard kept the file from being read.
+  FileID Entered;
 };
 
 class DirectiveLog : public PPCallbacks {
@@ -37,9 +41,17 @@ public:
                           StringRef, StringRef, const clang::Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     if (File)
-      Seen.push_back({Sources.getFileEntryRefForID(Sources.getFileID(Hash)),
+      Seen.push_back({Hash,
+                      Sources.getFileEntryRefForID(Sources.getFileID(Hash)),
                       *File, Name.str(), Sources.isInSystemHeader(Hash),
-                      SrcMgr::isSystem(Kind)});
+                      SrcMgr::isSystem(Kind), FileID()});
+  }
+
+  void LexedFileChanged(FileID Now, LexedFileChangeReason Why,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (Why == LexedFileChangeReason::EnterFile && !Seen.empty())
+      Seen.back().Entered = Now;
   }
 
 private:
@@ -76,6 +88,34 @@ private:
 
 } // namespace
 
+bool setsMacro(StringRef Flag) {
+  return Flag.starts_with("-D") || Flag.starts_with("-U");
+}
+
+CompileJob loading(const SharedHeader *Shared, CompileJob Job) {
+  if (!Shared)
+    return Job;
+  // Setting them again would undo what a header made of them.
+  erase_if(Job.Arguments, [&](const std::string &Flag) {
+    return is_contained(Shared->MacroFlags, Flag);
+  });
+  // We have just built it with these flags, and Watch sees to the macros.
+  Job.Arguments.insert(Job.Arguments.begin() + 1,
+                       {"-Xclang", "-include-pch", "-Xclang", Shared->Path,
+                        "-Xclang", "-fno-validate-pch"});
+  return Job;
+}
+
+std::string sourceFor(ArrayRef<std::string> Includes) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  // A name may have been found only from the folder of its includer.
+  for (const std::string &Name : Includes)
+    OS << "#if __has_include(" << Name << ")\n#include " << Name
+       << "\n#endif\n";
+  return Text;
+}
+
 Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
                                                    StringRef Root) {
   std::vector<std::string> Names;
@@ -90,13 +130,15 @@ Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
     };
     // A project may name its own folders with -isystem.
     auto IsInRoot = [&](FileEntryRef File) {
-      return isWithin(realPath(File.getName()), Root);
+      return isOwnSystemHeader(realPath(File.getName()), Root);
     };
-    for (const Directive &Each : Seen)
+    for (const Directive &Each : Seen) {
+      std::string Name = "<" + Each.Spelling + ">";
       if (Each.From && Each.ToLibrary && IsIdempotent(Each) &&
-          !is_contained(Names, Each.Spelling) &&
+          !is_contained(Names, Name) &&
           (!Each.FromLibrary || IsInRoot(*Each.From)) && !IsInRoot(Each.To))
-        Names.push_back(Each.Spelling);
+        Names.push_back(Name);
+    }
   };
   if (Error Failure = parse(
           Job, {}, std::make_unique<Logged<PreprocessOnlyAction>>(Read, "")))
@@ -104,46 +146,92 @@ Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
   return Names;
 }
 
-static void describe(ArrayRef<Directive> Seen, SharedHeader &Made) {
-  DenseMap<const FileEntry *, std::uint32_t> Positions;
+static void addHeaders(ArrayRef<Directive> Seen, SharedHeader &Made) {
+  StringMap<std::uint32_t> Positions;
+  for (auto [Position, Header] : enumerate(Made.Headers))
+    Positions[Header.Path] = Position;
+  DenseMap<const FileEntry *, std::uint32_t> Known;
   auto PositionOf = [&](FileEntryRef File) {
-    auto [Entry, IsNew] =
-        Positions.try_emplace(&File.getFileEntry(), Made.Headers.size());
-    if (IsNew)
-      Made.Headers.push_back({realPath(File.getName()), {}});
+    auto [Entry, IsNew] = Known.try_emplace(&File.getFileEntry());
+    if (!IsNew)
+      return Entry->second;
+    std::string Path = realPath(File.getName());
+    Entry->second =
+        Positions.try_emplace(Path, Made.Headers.size()).first->second;
+    if (Entry->second == Made.Headers.size())
+      Made.Headers.push_back({Path, {}});
     return Entry->second;
   };
-  Made.Headers.emplace_back();
-  SetVector<StringRef> Spellings;
   for (const Directive &Each : Seen) {
     std::uint32_t From = Each.From ? PositionOf(*Each.From) : 0;
     std::uint32_t To = PositionOf(Each.To);
     Made.Headers[From].Includes.push_back(To);
-    if (Each.FromLibrary)
-      Spellings.insert(Each.Spelling);
   }
-  Made.Spellings.assign(Spellings.begin(), Spellings.end());
 }
 
-Expected<SharedHeader> precompile(CompileJob Job, ArrayRef<std::string> Names,
+static std::vector<std::string> spellingsOf(ArrayRef<Directive> Seen) {
+  SetVector<StringRef> Spellings;
+  for (const Directive &Each : Seen)
+    if (Each.FromLibrary)
+      Spellings.insert(Each.Spelling);
+  return {Spellings.begin(), Spellings.end()};
+}
+
+static std::vector<SharedHeader::Part> partsOf(ArrayRef<Directive> Seen,
+                                               Preprocessor &PP) {
+  const SourceManager &Sources = PP.getSourceManager();
+  std::vector<SharedHeader::Part> Parts(1);
+  DenseMap<FileID, std::uint32_t> PartOf{{PP.getPredefinesFileID(), 0}};
+  DenseMap<const FileEntry *, std::uint32_t> FirstPartOf;
+  for (const Directive &Each : Seen) {
+    auto [From, Offset] = Sources.getDecomposedLoc(Each.Where);
+    bool IsListed = From == Sources.getMainFileID();
+    std::uint32_t Target = FirstPartOf.lookup(&Each.To.getFileEntry());
+    if (Each.Entered.isValid()) {
+      Target = PartOf[Each.Entered] = Parts.size();
+      FirstPartOf.try_emplace(&Each.To.getFileEntry(), Target);
+      Parts.push_back(
+          {Sources.getLocForStartOfFile(Each.Entered).getRawEncoding(),
+           IsListed ||
+               PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(Each.To),
+           {}});
+    }
+    if (Target != 0 && !IsListed)
+      Parts[PartOf.lookup(From)].Includes.push_back({Offset, Target});
+  }
+  return Parts;
+}
+
+Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
                                   const std::string &Stem) {
+  CompileJob Job = Wanted.Job;
   Job.File = Job.Arguments.back() = Stem + ".h";
   if (Error Failure = writeWhole(Job.File, [&](raw_ostream &OS) {
-        for (const std::string &Name : Names)
-          OS << "#include <" << Name << ">\n";
+        OS << sourceFor(Wanted.Includes);
         return Error::success();
       }))
     return Failure;
 
   SharedHeader Made;
   Made.Path = Stem + ".pch";
-  auto Read = [&](CompilerInstance &, ArrayRef<Directive> Seen) {
-    describe(Seen, Made);
+  Made.Root = Root;
+  copy_if(Job.Arguments, std::back_inserter(Made.MacroFlags), setsMacro);
+  Made.Headers =
+      Wanted.Base ? Wanted.Base->Headers : std::vector<SharedHeader::Header>(1);
+  auto Read = [&](CompilerInstance &Compiler, ArrayRef<Directive> Seen) {
+    addHeaders(Seen, Made);
+    if (Wanted.Of == Recipe::Kind::Libraries)
+      Made.Spellings = spellingsOf(Seen);
+    else
+      Made.Parts = partsOf(Seen, Compiler.getPreprocessor());
   };
-  if (Error Failure = parse(
-          Job, {}, std::make_unique<Logged<GeneratePCHAction>>(Read, Made.Path),
-          &Made.Inputs))
+  if (Error Failure =
+          parse(loading(Wanted.Base, Job), {},
+                std::make_unique<Logged<GeneratePCHAction>>(Read, Made.Path),
+                &Made.Inputs))
     return Failure;
+  if (Wanted.Base)
+    append_range(Made.Inputs, Wanted.Base->Inputs);
   return Made;
 }
 

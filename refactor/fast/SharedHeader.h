@@ -1,4 +1,4 @@
-//===- SharedHeader.h - Library headers, precompiled ------------*- C++ -*-===//
+//===- SharedHeader.h - Headers, precompiled --------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -12,7 +12,8 @@
 
 namespace firstuse {
 
-/// Headers of libraries that several jobs include, parsed once for them all.
+/// Headers that several jobs include, parsed once for them all. One holds
+/// libraries, or else the project's headers on top of such a one.
 struct SharedHeader {
   struct Header {
     std::string Path;
@@ -22,11 +23,34 @@ struct SharedHeader {
     auto fields() { return std::tie(Path, Includes); }
   };
 
+  /// One reading of a header. One with no guard may have several.
+  struct Part {
+    struct Link {
+      /// That of the directive, in its file.
+      std::uint32_t Offset;
+      /// A position in Parts.
+      std::uint32_t Target;
+
+      auto fields() { return std::tie(Offset, Target); }
+    };
+
+    /// A raw source location, as it was while precompiling.
+    std::uint32_t Start = 0;
+    /// It stands for any #include of its file.
+    bool Whole = false;
+    std::vector<Link> Includes;
+
+    auto fields() { return std::tie(Start, Whole, Includes); }
+  };
+
   /// The precompiled file.
   std::string Path;
-  /// The first stands for the command line, and includes what that forces.
+  /// With those of the layer below. The first stands for the command line, and
+  /// includes what that forces.
   std::vector<Header> Headers;
-  /// The names that its directives search for.
+  /// Empty for libraries, which a summary leaves out. The first is as above.
+  std::vector<Part> Parts;
+  /// The names that libraries search for.
   std::vector<std::string> Spellings;
   std::vector<Input> Inputs;
   /// The -D and -U flags that it was built with.
@@ -34,20 +58,45 @@ struct SharedHeader {
   /// A header below this is the project's own, even on a system path.
   std::string Root;
 
-  /// What the worker sends. Its parent knows the rest.
-  auto fields() { return std::tie(Path, Headers, Spellings, Inputs); }
+  auto fields() {
+    return std::tie(Path, Headers, Parts, Spellings, Inputs, MacroFlags, Root);
+  }
 };
 
+/// How to make a shared header, and for whom.
+struct Recipe {
+  enum class Kind : std::uint8_t { Libraries, Project };
+
+  Kind Of = Kind::Libraries;
+  /// Its last argument gets replaced.
+  CompileJob Job;
+  /// With their quotes or angle brackets.
+  std::vector<std::string> Includes;
+  std::vector<FileIndex> Users;
+  /// The layer below, if there is one.
+  const SharedHeader *Base = nullptr;
+};
+
+/// Precompiling a header costs about as much as parsing it twice.
+constexpr size_t FewestUsers = 4;
+
+bool setsMacro(llvm::StringRef Flag);
+
+/// The job, loading \p Shared first unless that is null.
+CompileJob loading(const SharedHeader *Shared, CompileJob Job);
+
+/// The text of a file that includes these headers.
+std::string sourceFor(llvm::ArrayRef<std::string> Includes);
+
 /// The headers of libraries that the project's own files include in a job, as
-/// they are spelled. Meant for a worker.
+/// in Recipe::Includes. Meant for a worker.
 llvm::Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
                                                          llvm::StringRef Root);
 
-/// Precompiles \p Names into files whose paths start with \p Stem. The job's
-/// last argument is replaced. Meant for a worker.
-llvm::Expected<SharedHeader> precompile(CompileJob Job,
-                                        llvm::ArrayRef<std::string> Names,
-                                        const std::string &Stem);
+/// Makes files whose paths are \p Stem with ".h" and ".pch". Meant for a
+/// worker.
+llvm::Expected<SharedHeader>
+precompile(const Recipe &Wanted, llvm::StringRef Root, const std::string &Stem);
 
 } // namespace firstuse
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/fast/Watch.h"
+#include "checks/extract/SourceFiles.h"
 #include "refactor/fast/SharedHeader.h"
 #include "refactor/project/Files.h"
 #include "clang/Basic/CharInfo.h"
@@ -102,11 +103,7 @@ public:
   }
 
 private:
-  void object(const Twine &Why) {
-    DiagnosticsEngine &Errors = PP.getDiagnostics();
-    Errors.Report(Errors.getCustomDiagID(DiagnosticsEngine::Fatal, "%0"))
-        << Why.str();
-  }
+  void object(const Twine &Why) { objectToSharing(PP.getDiagnostics(), Why); }
 
   std::optional<std::uint32_t> positionOf(OptionalFileEntryRef File) const {
     auto Found = File ? Positions.find(File->getUniqueID()) : Positions.end();
@@ -141,7 +138,8 @@ private:
     if (IsNew)
       if (OptionalFileEntryRef File =
               Sources.getFileEntryRefForID(Entry->first))
-        Entry->second = isWithin(realPath(File->getName()), Shared.Root);
+        Entry->second =
+            isOwnSystemHeader(realPath(File->getName()), Shared.Root);
     return Entry->second;
   }
 
@@ -175,8 +173,9 @@ private:
   void checkFolders() {
     HeaderSearch &Search = PP.getHeaderSearchInfo();
     for (auto Folder = Search.angled_dir_begin();
-         Folder != Search.angled_dir_end(); ++Folder) {
-      if (Folder->isSystemHeaderDirectory())
+         Folder != Search.search_dir_end(); ++Folder) {
+      if (Folder->isSystemHeaderDirectory() &&
+          !isOwnSystemHeader((Folder->getName() + "/").str(), Shared.Root))
         continue;
       for (const std::string &Name : Shared.Spellings)
         if (!sys::path::is_absolute(Name) &&
@@ -197,6 +196,11 @@ private:
 };
 
 } // namespace
+
+void objectToSharing(DiagnosticsEngine &Errors, const Twine &Why) {
+  Errors.Report(Errors.getCustomDiagID(DiagnosticsEngine::Fatal, "%0"))
+      << Why.str();
+}
 
 void watchForChangedMeaning(Preprocessor &PP, const SharedHeader &Shared) {
   PP.addPPCallbacks(std::make_unique<Watch>(PP, Shared));

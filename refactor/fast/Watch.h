@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// With a shared header, a file starts as if it had included every library
-// first. That changes its meaning if:
+// With a shared header, a file starts as if it had included all of that first.
+// This changes its meaning if:
 //
-//   - it sets a macro that a library would have read, and then includes that;
+//   - it sets a macro that a header would have read, and then includes that;
 //   - it uses or tests a macro of a header that it has not included;
 //   - one of its include folders has a header that a library would have got.
 //
@@ -18,7 +18,10 @@
 #ifndef FIRSTUSE_REFACTOR_FAST_WATCH_H
 #define FIRSTUSE_REFACTOR_FAST_WATCH_H
 
+#include "llvm/ADT/Twine.h"
+
 namespace clang {
+class DiagnosticsEngine;
 class Preprocessor;
 } // namespace clang
 
@@ -26,7 +29,10 @@ namespace firstuse {
 
 struct SharedHeader;
 
-/// Makes each of those a fatal error.
+/// Ends a parse that must do without its shared header.
+void objectToSharing(clang::DiagnosticsEngine &Errors, const llvm::Twine &Why);
+
+/// Objects to each of those.
 void watchForChangedMeaning(clang::Preprocessor &PP,
                             const SharedHeader &Shared);
 

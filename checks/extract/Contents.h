@@ -1,0 +1,34 @@
+//===- Contents.h - What a translation unit holds ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_EXTRACT_CONTENTS_H
+#define FIRSTUSE_CHECKS_EXTRACT_CONTENTS_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class Decl;
+} // namespace clang
+
+namespace firstuse {
+
+/// The files and the declarations to look at, in the order of the text.
+struct Contents {
+  /// The source comes first.
+  std::vector<clang::FileID> Files;
+  std::vector<const clang::Decl *> TopLevel;
+};
+
+Contents allContents(const clang::ASTContext &Context);
+
+/// Leaves out what a precompiled header holds, and so never loads that.
+Contents parsedContents(const clang::ASTContext &Context);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_EXTRACT_CONTENTS_H

@@ -1,0 +1,38 @@
+//===- TryInWorkers.h - Work that may as well fail --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_FAST_TRYINWORKERS_H
+#define FIRSTUSE_REFACTOR_FAST_TRYINWORKERS_H
+
+#include "checks/model/Archive.h"
+#include "refactor/project/Workers.h"
+
+namespace firstuse {
+
+/// Like runWorkers, but \p Done hears only of successes: a shortcut that fails
+/// is just not taken.
+template <typename Result>
+void tryInWorkers(llvm::ArrayRef<FileIndex> Items, unsigned Parallel,
+                  llvm::function_ref<llvm::Expected<Result>(FileIndex)> Work,
+                  llvm::function_ref<void(FileIndex, Result)> Done) {
+  runWorkers(
+      Items, Parallel,
+      [&](FileIndex Item) -> llvm::Expected<std::string> {
+        llvm::Expected<Result> Made = Work(Item);
+        if (!Made)
+          return Made.takeError();
+        return toBytes(*Made);
+      },
+      [&](FileIndex Item, llvm::Expected<std::string> Bytes) {
+        if (std::optional<Result> Made = llvm::expectedToOptional(
+                Bytes ? fromBytes<Result>(*Bytes) : Bytes.takeError()))
+          Done(Item, std::move(*Made));
+      });
+}
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_FAST_TRYINWORKERS_H
