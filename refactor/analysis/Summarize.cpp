@@ -8,6 +8,7 @@
 #include "checks/extract/Extract.h"
 #include "checks/model/Archive.h"
 #include "refactor/analysis/Configuration.h"
+#include "refactor/fast/Explain.h"
 #include "refactor/fast/FastParser.h"
 #include "refactor/project/Files.h"
 #include "refactor/project/Inputs.h"
@@ -15,7 +16,6 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
-#include "llvm/Support/Process.h"
 
 using namespace clang;
 using namespace llvm;
@@ -115,13 +115,11 @@ void summarize(const Project &Build, Configuration &Config,
     Expected<Result> Made =
         Bytes ? fromBytes<Result>(*Bytes) : Bytes.takeError();
     if (!Made && Fast) {
-      std::string Why = toString(Made.takeError());
       bool Again = Fast->dropProjectHeader(File);
-      if (sys::Process::GetEnv("FIRSTUSE_EXPLAIN_SLOW"))
-        errs() << Build.Jobs[File].File
-               << (Again ? " parses its own headers: "
-                         : " needs an exact parse: ")
-               << Why << '\n';
+      explainSpeed(Build.Jobs[File].File +
+                   (Again ? " parses the project's headers itself: "
+                          : " needs an exact parse: ") +
+                   toString(Made.takeError()));
       return (Again ? Quick : Exact).push_back(File);
     }
     if (Made)

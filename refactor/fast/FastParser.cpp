@@ -34,7 +34,7 @@ FastParser::FastParser(const Project &Build, ArrayRef<FileIndex> Jobs,
     return;
   }
   Libraries = precompileAll(planLibraryHeaders(Build, Able, Parallel),
-                            "libraries", Parallel);
+                            "library", Parallel);
   // With fewer, the cores would wait longer for the headers than those save.
   if (Able.size() >= FewestUsers * Parallel)
     ProjectHeaders =
@@ -48,10 +48,10 @@ FastParser::~FastParser() {
 }
 
 FastParser::HeadersByJob FastParser::precompileAll(ArrayRef<Recipe> Recipes,
-                                                   StringRef Prefix,
+                                                   StringRef Kind,
                                                    unsigned Parallel) {
   auto StemOf = [&](unsigned Index) {
-    return (Folder + "/" + Prefix + Twine(Index)).str();
+    return (Folder + "/" + Kind + Twine(Index)).str();
   };
   auto All = to_vector(seq<unsigned>(Recipes.size()));
   for (unsigned Index : All)
@@ -59,11 +59,15 @@ FastParser::HeadersByJob FastParser::precompileAll(ArrayRef<Recipe> Recipes,
       sys::RemoveFileOnSignal(StemOf(Index) + Suffix);
   HeadersByJob Made;
   tryInWorkers<SharedHeader>(
-      All, Parallel,
+      "precompile " + Kind + " headers", All, Parallel,
       [&](unsigned Index) {
         return precompile(Recipes[Index], Build.Root, StemOf(Index));
       },
       [&](unsigned Index, SharedHeader New) {
+        explainSpeed(Twine(Recipes[Index].Users.size()) + " files share " +
+                     Kind + " headers, from " +
+                     Recipes[Index].Includes.front() + " to " +
+                     Recipes[Index].Includes.back());
         Headers.push_back(std::move(New));
         for (FileIndex File : Recipes[Index].Users)
           Made[File] = &Headers.back();

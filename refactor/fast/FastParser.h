@@ -50,7 +50,7 @@ private:
   using HeadersByJob = llvm::DenseMap<FileIndex, const SharedHeader *>;
 
   HeadersByJob precompileAll(llvm::ArrayRef<Recipe> Recipes,
-                             llvm::StringRef Prefix, unsigned Parallel);
+                             llvm::StringRef Kind, unsigned Parallel);
 
   const Project &Build;
   /// A temporary folder, or empty.

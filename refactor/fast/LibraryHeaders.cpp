@@ -8,6 +8,7 @@
 #include "checks/extract/SourceFiles.h"
 #include "refactor/fast/TryInWorkers.h"
 #include "refactor/project/Files.h"
+#include "llvm/Support/Path.h"
 #include <map>
 
 using namespace llvm;
@@ -34,7 +35,7 @@ static Words libraryArguments(const CompileJob &Job, const Project &Build,
        Rest = Rest.drop_front()) {
     StringRef Flag = Rest.front();
     if (Rest.size() >= 4 && Flag == "-Xclang" && Rest[1] == "-include" &&
-        (isWithin(Rest[3], Build.Root) ||
+        (sys::path::is_relative(Rest[3]) || isWithin(Rest[3], Build.Root) ||
          isWithin(Rest[3], Build.BuildFolder))) {
       Rest = Rest.drop_front(3);
       continue;
@@ -92,7 +93,7 @@ std::vector<Recipe> planLibraryHeaders(const Project &Build,
 
   std::map<FileIndex, Words> Found;
   tryInWorkers<Words>(
-      Samples, Parallel,
+      "read a sample's includes", Samples, Parallel,
       [&](FileIndex File) {
         return libraryIncludes(Build.Jobs[File], Build.Root);
       },

@@ -11,7 +11,6 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include <map>
 #include <set>
 
@@ -25,18 +24,22 @@ constexpr size_t MostHeaders = 16;
 
 /// Jobs with the same flags, and their preambles.
 struct Group {
-  void add(FileIndex File, Preamble Read) {
+  void add(FileIndex File, const Preamble &Read) {
     SetVector<unsigned, std::vector<unsigned>> Own;
-    for (Reading &Each : Read) {
-      auto [Entry, IsNew] = Positions.try_emplace(Each.Digest, Readings.size());
+    for (const Reading &Each : Read) {
+      auto [Entry, IsNew] = Positions.try_emplace(Each.Digest, Digests.size());
       Own.insert(Entry->second);
-      if (IsNew)
-        Readings.push_back(std::move(Each));
+      if (IsNew) {
+        Digests.push_back(Each.Digest);
+        Tokens.push_back(Each.Tokens);
+      }
     }
     ReadingsOf[File] = Own.takeVector();
   }
 
-  std::vector<Reading> Readings;
+  /// Of each distinct reading.
+  std::vector<std::uint64_t> Digests;
+  std::vector<std::uint32_t> Tokens;
   /// By digest.
   std::map<std::uint64_t, unsigned> Positions;
   std::map<FileIndex, std::vector<unsigned>> ReadingsOf;
@@ -70,42 +73,61 @@ groupByFlags(const Project &Build, ArrayRef<FileIndex> Jobs) {
 static void addCandidates(const Group &Alike, std::vector<Candidate> &Found) {
   auto Jobs = to_vector(make_first_range(Alike.ReadingsOf));
   auto Lists = to_vector(make_second_range(Alike.ReadingsOf));
-  auto Tokens = map_to_vector(Alike.Readings,
-                              [](const Reading &Each) { return Each.Tokens; });
-  for (const Team &Each : formTeams(Lists, Tokens, MostHeaders)) {
+  for (const Team &Each : formTeams(Lists, Alike.Tokens, MostHeaders)) {
     Candidate &New = Found.emplace_back();
     New.Wanted.Of = Recipe::Kind::Project;
     New.Gain = Each.Gain;
     for (unsigned Member : Each.Members)
       New.Wanted.Users.push_back(Jobs[Member]);
-    for (unsigned Header : Each.Headers) {
-      New.Wanted.Includes.push_back(Alike.Readings[Header].Name);
-      New.Digests.insert(Alike.Readings[Header].Digest);
-    }
+    for (unsigned Header : Each.Headers)
+      New.Digests.insert(Alike.Digests[Header]);
   }
 }
 
+/// The readings that are wanted, and not within another such.
+static Preamble outermost(const Preamble &All,
+                          function_ref<bool(const Reading &)> IsWanted) {
+  Preamble Found;
+  for (const Reading &Each : All)
+    if (IsWanted(Each) && (Found.empty() || Each.Start >= Found.back().End))
+      Found.push_back(Each);
+  return Found;
+}
+
 /// On their own, the headers may read otherwise than in their users, which can
-/// have set a macro first. Returns the includes that come before any such.
-static Expected<std::vector<std::string>> confirm(const Candidate &Plan) {
+/// have set a macro first. Then we stop short of the first such header.
+static Expected<std::vector<std::string>>
+chooseIncludes(const Candidate &Plan) {
   const CompileJob &Job = Plan.Wanted.Job;
-  std::vector<std::string> Includes = Plan.Wanted.Includes;
-  for (int Tries = 2; Tries > 0 && !Includes.empty(); --Tries) {
-    Expected<Preamble> Read =
+  auto IsShared = [&](const Reading &Each) {
+    return Plan.Digests.count(Each.Digest) != 0;
+  };
+  Expected<Preamble> Read = readPreamble(Job, Plan.Wanted.Base);
+  if (!Read)
+    return Read.takeError();
+  Preamble Listed = outermost(*Read, IsShared);
+  for (int Tries = 2; Tries > 0 && !Listed.empty(); --Tries) {
+    std::vector<std::string> Includes;
+    for (const Reading &Each : Listed)
+      Includes.push_back(Each.Name);
+    Read =
         readPreamble(Job, Plan.Wanted.Base, {{Job.File, sourceFor(Includes)}});
     if (!Read)
       return Read.takeError();
     // A header differs if one that it includes does. We want the innermost.
     const Reading *Odd = nullptr;
     for (const Reading &Each : *Read)
-      if (!Plan.Digests.count(Each.Digest) && (!Odd || Each.End <= Odd->End))
+      if (!IsShared(Each) && (!Odd || Each.End <= Odd->End))
         Odd = &Each;
-    if (!Odd)
+    Preamble Got = outermost(*Read, [&](const Reading &Each) {
+      return !Odd || Each.End <= Odd->Start;
+    });
+    if (!Odd && std::equal(Got.begin(), Got.end(), Listed.begin(), Listed.end(),
+                           [](const Reading &A, const Reading &B) {
+                             return A.Digest == B.Digest;
+                           }))
       return Includes;
-    Includes.clear();
-    for (const Reading &Each : *Read)
-      if (Each.End <= Odd->Start)
-        Includes.push_back(Each.Name);
+    Listed = std::move(Got);
   }
   return createStringError("the headers depend on their includers");
 }
@@ -121,12 +143,12 @@ planProjectHeaders(const Project &Build, ArrayRef<FileIndex> Jobs,
     for (FileIndex File : Files)
       GroupOf[File] = &Alike;
   tryInWorkers<Preamble>(
-      to_vector(make_first_range(GroupOf)), Parallel,
+      "read a preamble", to_vector(make_first_range(GroupOf)), Parallel,
       [&](FileIndex File) {
         return readPreamble(Build.Jobs[File], Libraries.lookup(File));
       },
-      [&](FileIndex File, Preamble Read) {
-        GroupOf[File]->add(File, std::move(Read));
+      [&](FileIndex File, const Preamble &Read) {
+        GroupOf[File]->add(File, Read);
       });
 
   std::vector<Candidate> Found;
@@ -142,8 +164,8 @@ planProjectHeaders(const Project &Build, ArrayRef<FileIndex> Jobs,
 
   std::vector<Recipe> Confirmed;
   tryInWorkers<std::vector<std::string>>(
-      to_vector(seq<FileIndex>(Found.size())), Parallel,
-      [&](FileIndex Index) { return confirm(Found[Index]); },
+      "share project headers", to_vector(seq<FileIndex>(Found.size())),
+      Parallel, [&](FileIndex Index) { return chooseIncludes(Found[Index]); },
       [&](FileIndex Index, std::vector<std::string> Includes) {
         Confirmed.push_back(Found[Index].Wanted);
         Confirmed.back().Includes = std::move(Includes);

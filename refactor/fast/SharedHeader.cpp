@@ -13,6 +13,7 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
@@ -87,6 +88,10 @@ private:
 };
 
 } // namespace
+
+bool SharedHeader::mentions(StringRef Word) const {
+  return binary_search(Words, xxh3_64bits(Word));
+}
 
 bool setsMacro(StringRef Flag) {
   return Flag.starts_with("-D") || Flag.starts_with("-U");
@@ -216,10 +221,16 @@ Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
   Made.Path = Stem + ".pch";
   Made.Root = Root;
   copy_if(Job.Arguments, std::back_inserter(Made.MacroFlags), setsMacro);
-  Made.Headers =
-      Wanted.Base ? Wanted.Base->Headers : std::vector<SharedHeader::Header>(1);
+  Made.Headers.emplace_back();
+  if (Wanted.Base) {
+    Made.Headers = Wanted.Base->Headers;
+    Made.Words = Wanted.Base->Words;
+  }
   auto Read = [&](CompilerInstance &Compiler, ArrayRef<Directive> Seen) {
     addHeaders(Seen, Made);
+    for (const auto &Word : Compiler.getPreprocessor().getIdentifierTable())
+      Made.Words.push_back(xxh3_64bits(Word.getKey()));
+    sort(Made.Words);
     if (Wanted.Of == Recipe::Kind::Libraries)
       Made.Spellings = spellingsOf(Seen);
     else

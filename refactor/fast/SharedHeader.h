@@ -52,14 +52,19 @@ struct SharedHeader {
   std::vector<Part> Parts;
   /// The names that libraries search for.
   std::vector<std::string> Spellings;
+  /// The sorted hashes of every identifier in it. Clang's own list lacks those
+  /// that only an #if mentions.
+  std::vector<std::uint64_t> Words;
   std::vector<Input> Inputs;
   /// The -D and -U flags that it was built with.
   std::vector<std::string> MacroFlags;
   /// A header below this is the project's own, even on a system path.
   std::string Root;
 
+  bool mentions(llvm::StringRef Word) const;
   auto fields() {
-    return std::tie(Path, Headers, Parts, Spellings, Inputs, MacroFlags, Root);
+    return std::tie(Path, Headers, Parts, Spellings, Words, Inputs, MacroFlags,
+                    Root);
   }
 };
 

@@ -8,14 +8,16 @@
 #define FIRSTUSE_REFACTOR_FAST_TRYINWORKERS_H
 
 #include "checks/model/Archive.h"
+#include "refactor/fast/Explain.h"
 #include "refactor/project/Workers.h"
 
 namespace firstuse {
 
 /// Like runWorkers, but \p Done hears only of successes: a shortcut that fails
-/// is just not taken.
+/// is just not taken. \p Task completes the words "could not".
 template <typename Result>
-void tryInWorkers(llvm::ArrayRef<FileIndex> Items, unsigned Parallel,
+void tryInWorkers(const llvm::Twine &Task, llvm::ArrayRef<FileIndex> Items,
+                  unsigned Parallel,
                   llvm::function_ref<llvm::Expected<Result>(FileIndex)> Work,
                   llvm::function_ref<void(FileIndex, Result)> Done) {
   runWorkers(
@@ -27,9 +29,12 @@ void tryInWorkers(llvm::ArrayRef<FileIndex> Items, unsigned Parallel,
         return toBytes(*Made);
       },
       [&](FileIndex Item, llvm::Expected<std::string> Bytes) {
-        if (std::optional<Result> Made = llvm::expectedToOptional(
-                Bytes ? fromBytes<Result>(*Bytes) : Bytes.takeError()))
+        llvm::Expected<Result> Made =
+            Bytes ? fromBytes<Result>(*Bytes) : Bytes.takeError();
+        if (Made)
           Done(Item, std::move(*Made));
+        else
+          explainSpeed("could not " + Task + ": " + toString(Made.takeError()));
       });
 }
 

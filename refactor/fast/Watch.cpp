@@ -144,7 +144,8 @@ private:
   }
 
   void noteChange(const Token &Name) {
-    if (Name.getIdentifierInfo()->isFromAST() && isOwn(Name.getLocation()))
+    if (Shared.mentions(Name.getIdentifierInfo()->getName()) &&
+        isOwn(Name.getLocation()))
       Changed.insert(Name.getIdentifierInfo());
   }
 

@@ -1,0 +1,1 @@
+firstuse_unittest(fast SOURCES TeamsTest.cpp USES fast)
