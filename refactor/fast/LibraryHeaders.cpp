@@ -51,6 +51,22 @@ static Words libraryArguments(const CompileJob &Job, const Project &Build,
   return Kept;
 }
 
+/// The -D flags that most of \p Jobs have, and that \p Arguments lacks.
+static Words usualMacros(const Project &Build, ArrayRef<FileIndex> Jobs,
+                         const Words &Arguments) {
+  std::map<std::string, size_t> Counts;
+  for (FileIndex File : Jobs)
+    for (const std::string &Flag :
+         libraryArguments(Build.Jobs[File], Build, /*KeepMacros=*/true))
+      if (StringRef(Flag).starts_with("-D") && !is_contained(Arguments, Flag))
+        ++Counts[Flag];
+  Words Usual;
+  for (const auto &[Flag, Count] : Counts)
+    if (2 * Count > Jobs.size())
+      Usual.push_back(Flag);
+  return Usual;
+}
+
 static std::vector<Recipe> groupByFlags(const Project &Build,
                                         ArrayRef<FileIndex> Jobs) {
   std::vector<Recipe> Groups;
@@ -68,6 +84,7 @@ static std::vector<Recipe> groupByFlags(const Project &Build,
       Recipe &Group = Groups.emplace_back();
       Group.Job = Build.Jobs[Members.front()];
       Group.Job.Arguments = Arguments;
+      append_range(Group.Job.Arguments, usualMacros(Build, Members, Arguments));
       Group.Job.Arguments.emplace_back();
       Group.Users = Members;
     }

@@ -100,14 +100,21 @@ bool setsMacro(StringRef Flag) {
 CompileJob loading(const SharedHeader *Shared, CompileJob Job) {
   if (!Shared)
     return Job;
+  // We have just built it with these flags, and Watch sees to the macros.
+  std::vector<std::string> First{"-Xclang", "-include-pch",
+                                 "-Xclang", Shared->Path,
+                                 "-Xclang", "-fno-validate-pch"};
+  for (StringRef Flag : Shared->MacroFlags)
+    if (!is_contained(Job.Arguments, Flag))
+      First.push_back(
+          "-U" + Flag.substr(2)
+                     .take_while([](char C) { return C != '=' && C != '('; })
+                     .str());
   // Setting them again would undo what a header made of them.
   erase_if(Job.Arguments, [&](const std::string &Flag) {
     return is_contained(Shared->MacroFlags, Flag);
   });
-  // We have just built it with these flags, and Watch sees to the macros.
-  Job.Arguments.insert(Job.Arguments.begin() + 1,
-                       {"-Xclang", "-include-pch", "-Xclang", Shared->Path,
-                        "-Xclang", "-fno-validate-pch"});
+  Job.Arguments.insert(Job.Arguments.begin() + 1, First.begin(), First.end());
   return Job;
 }
 
