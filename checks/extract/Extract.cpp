@@ -88,7 +88,7 @@ private:
   }
 
   template <typename Template> void visitInstances(const Template &Pattern) {
-    if (!Pattern.isCanonicalDecl())
+    if (!Templates.insert(Pattern.getCanonicalDecl()).second)
       return;
     size_t First = Found.size();
     llvm::SaveAndRestore WasInside(InTemplate, true);
@@ -190,6 +190,7 @@ private:
   Extraction &Unit;
   /// The definitions of functions and statics, in the order of the text.
   std::vector<const DeclaratorDecl *> Found;
+  llvm::DenseSet<const Decl *> Templates;
   bool InTemplate = false;
   llvm::DenseSet<const VarDecl *> Added;
 };

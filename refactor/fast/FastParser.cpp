@@ -65,9 +65,8 @@ FastParser::HeadersByJob FastParser::precompileAll(ArrayRef<Recipe> Recipes,
       },
       [&](unsigned Index, SharedHeader New) {
         explainSpeed(Twine(Recipes[Index].Users.size()) + " files share " +
-                     Kind + " headers, from " +
-                     Recipes[Index].Includes.front() + " to " +
-                     Recipes[Index].Includes.back());
+                     Kind + " headers, up to " +
+                     Recipes[Index].Directives.back());
         Headers.push_back(std::move(New));
         for (FileIndex File : Recipes[Index].Users)
           Made[File] = &Headers.back();

@@ -118,10 +118,10 @@ std::vector<Recipe> planLibraryHeaders(const Project &Build,
   // Each sample stands for enough jobs to make its headers worth sharing.
   for (Recipe &Each : Groups)
     for (FileIndex File : samplesOf(Each.Users))
-      for (const std::string &Name : Found[File])
-        if (!is_contained(Each.Includes, Name))
-          Each.Includes.push_back(Name);
-  erase_if(Groups, [](const Recipe &Each) { return Each.Includes.empty(); });
+      for (const std::string &Line : Found[File])
+        if (!is_contained(Each.Directives, Line))
+          Each.Directives.push_back(Line);
+  erase_if(Groups, [](const Recipe &Each) { return Each.Directives.empty(); });
   return Groups;
 }
 

@@ -89,8 +89,8 @@ private:
     SmallString<256> Path(File->getName());
     PP.getFileManager().makeAbsolutePath(Path);
     // Only a search makes a system header.
-    NextName = SrcMgr::isSystem(Kind) ? ("<" + Spelling + ">").str()
-                                      : ("\"" + Path + "\"").str();
+    LastInclude = SrcMgr::isSystem(Kind) ? ("#include <" + Spelling + ">").str()
+                                         : ("#include \"" + Path + "\"").str();
   }
 
   void FileSkipped(const FileEntryRef &File, const Token &,
@@ -111,7 +111,7 @@ private:
     Frame New;
     New.UnderPragma = !Open.empty() && Open.back().UnderPragma;
     New.StartsClear = IsClear && !New.UnderPragma;
-    New.Facts.Name = std::exchange(NextName, "");
+    New.Facts.Directive = std::exchange(LastInclude, "");
     New.Facts.Start = Entered++;
     New.mix(Kind);
     if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File)) {
@@ -156,7 +156,19 @@ private:
 
   void MacroDefined(const Token &Name, const MacroDirective *New) override {
     const MacroDirective *Old = New->getPrevious();
-    mixChange(Name, Old ? Old->getMacroInfo() : nullptr);
+    const MacroInfo *Replaced =
+        Old && Old->isDefined() ? Old->getMacroInfo() : nullptr;
+    mixChange(Name, Replaced);
+    if (Open.size() != 1 || Replaced)
+      return;
+    std::string Directive = "#define ";
+    Directive += Lexer::getSourceText(
+        CharSourceRange::getTokenRange(
+            Name.getLocation(), New->getMacroInfo()->getDefinitionEndLoc()),
+        Sources, PP.getLangOpts());
+    Found.push_back(
+        {Directive, xxh3_64bits(Directive), 0, Entered, Entered + 1});
+    ++Entered;
   }
   void MacroUndefined(const Token &Name, const MacroDefinition &Old,
                       const MacroDirective *) override {
@@ -187,7 +199,7 @@ private:
   /// The source is the first.
   SmallVector<Frame, 16> Open;
   DenseMap<const FileEntry *, std::uint64_t> Digests;
-  std::string NextName;
+  std::string LastInclude;
   std::uint32_t Entered = 0;
   int Braces = 0;
   bool IsClear = true;
@@ -218,6 +230,13 @@ private:
     do
       PP.Lex(Next);
     while (Read.take(Next));
+
+    // Watch has yet to see if a header's macro affects a later #include.
+    size_t Count = Found.size();
+    PP.SetMacroExpansionOnlyInDirectives();
+    while (Next.isNot(tok::eof))
+      PP.Lex(Next);
+    Found.resize(Count);
   }
 
   const SharedHeader *Libraries;

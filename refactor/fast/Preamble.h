@@ -19,10 +19,11 @@
 namespace firstuse {
 
 /// A header that could be included on its own, as one file reads it. Any other
-/// counts as a part of its includer.
+/// counts as a part of its includer. A new macro of the source is a reading
+/// too.
 struct Reading {
-  /// As in Recipe::Includes.
-  std::string Name;
+  /// As in Recipe::Directives.
+  std::string Directive;
   /// Covers its path, tokens, changes to macros, and all that it includes.
   std::uint64_t Digest = 0;
   /// Without those of other readings.
@@ -30,7 +31,7 @@ struct Reading {
   /// How many files had been entered before it, and by its end.
   std::uint32_t Start = 0, End = 0;
 
-  auto fields() { return std::tie(Name, Digest, Tokens, Start, End); }
+  auto fields() { return std::tie(Directive, Digest, Tokens, Start, End); }
 };
 
 /// In the order in which they start.

@@ -97,7 +97,7 @@ static Preamble outermost(const Preamble &All,
 /// On their own, the headers may read otherwise than in their users, which can
 /// have set a macro first. Then we stop short of the first such header.
 static Expected<std::vector<std::string>>
-chooseIncludes(const Candidate &Plan) {
+chooseDirectives(const Candidate &Plan) {
   const CompileJob &Job = Plan.Wanted.Job;
   auto IsShared = [&](const Reading &Each) {
     return Plan.Digests.count(Each.Digest) != 0;
@@ -107,11 +107,11 @@ chooseIncludes(const Candidate &Plan) {
     return Read.takeError();
   Preamble Listed = outermost(*Read, IsShared);
   for (int Tries = 2; Tries > 0 && !Listed.empty(); --Tries) {
-    std::vector<std::string> Includes;
+    std::vector<std::string> Directives;
     for (const Reading &Each : Listed)
-      Includes.push_back(Each.Name);
-    Read =
-        readPreamble(Job, Plan.Wanted.Base, {{Job.File, sourceFor(Includes)}});
+      Directives.push_back(Each.Directive);
+    Read = readPreamble(Job, Plan.Wanted.Base,
+                        {{Job.File, sourceFor(Directives)}});
     if (!Read)
       return Read.takeError();
     // A header differs if one that it includes does. We want the innermost.
@@ -126,7 +126,7 @@ chooseIncludes(const Candidate &Plan) {
                            [](const Reading &A, const Reading &B) {
                              return A.Digest == B.Digest;
                            }))
-      return Includes;
+      return Directives;
     Listed = std::move(Got);
   }
   return createStringError("the headers depend on their includers");
@@ -165,10 +165,10 @@ planProjectHeaders(const Project &Build, ArrayRef<FileIndex> Jobs,
   std::vector<Recipe> Confirmed;
   tryInWorkers<std::vector<std::string>>(
       "share project headers", to_vector(seq<FileIndex>(Found.size())),
-      Parallel, [&](FileIndex Index) { return chooseIncludes(Found[Index]); },
-      [&](FileIndex Index, std::vector<std::string> Includes) {
+      Parallel, [&](FileIndex Index) { return chooseDirectives(Found[Index]); },
+      [&](FileIndex Index, std::vector<std::string> Directives) {
         Confirmed.push_back(Found[Index].Wanted);
-        Confirmed.back().Includes = std::move(Includes);
+        Confirmed.back().Directives = std::move(Directives);
       });
   return Confirmed;
 }

@@ -8,6 +8,7 @@
 #include "checks/extract/SourceFiles.h"
 #include "refactor/project/Files.h"
 #include "refactor/project/Parse.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -89,12 +90,19 @@ private:
 
 } // namespace
 
-bool SharedHeader::mentions(StringRef Word) const {
+bool SharedHeader::librariesMention(StringRef Word) const {
   return binary_search(Words, xxh3_64bits(Word));
 }
 
 bool setsMacro(StringRef Flag) {
   return Flag.starts_with("-D") || Flag.starts_with("-U");
+}
+
+static StringRef macroName(StringRef Definition) {
+  return Definition.take_while([](char C) {
+    return isAsciiIdentifierContinue(C, /*AllowDollar=*/true) ||
+           !clang::isASCII(C);
+  });
 }
 
 CompileJob loading(const SharedHeader *Shared, CompileJob Job) {
@@ -106,10 +114,7 @@ CompileJob loading(const SharedHeader *Shared, CompileJob Job) {
                                  "-Xclang", "-fno-validate-pch"};
   for (StringRef Flag : Shared->MacroFlags)
     if (!is_contained(Job.Arguments, Flag))
-      First.push_back(
-          "-U" + Flag.substr(2)
-                     .take_while([](char C) { return C != '=' && C != '('; })
-                     .str());
+      First.push_back("-U" + macroName(Flag.substr(2)).str());
   // Setting them again would undo what a header made of them.
   erase_if(Job.Arguments, [&](const std::string &Flag) {
     return is_contained(Shared->MacroFlags, Flag);
@@ -118,14 +123,18 @@ CompileJob loading(const SharedHeader *Shared, CompileJob Job) {
   return Job;
 }
 
-std::string sourceFor(ArrayRef<std::string> Includes) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  // A name may have been found only from the folder of its includer.
-  for (const std::string &Name : Includes)
-    OS << "#if __has_include(" << Name << ")\n#include " << Name
-       << "\n#endif\n";
-  return Text;
+std::string sourceFor(ArrayRef<std::string> Directives) {
+  std::string Text, Ending;
+  for (StringRef Line : Directives) {
+    if (StringRef Name = Line; Name.consume_front("#include ")) {
+      // The name may have been found only from the folder of its includer.
+      Text += ("#if __has_include(" + Name + ")\n" + Line + "\n#endif\n").str();
+    } else {
+      Text += (Line + "\n").str();
+      Ending += ("#undef " + macroName(Line.split(' ').second) + "\n").str();
+    }
+  }
+  return Text + Ending;
 }
 
 Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
@@ -145,7 +154,7 @@ Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
       return isOwnSystemHeader(realPath(File.getName()), Root);
     };
     for (const Directive &Each : Seen) {
-      std::string Name = "<" + Each.Spelling + ">";
+      std::string Name = "#include <" + Each.Spelling + ">";
       if (Each.From && Each.ToLibrary && IsIdempotent(Each) &&
           !is_contained(Names, Name) &&
           (!Each.FromLibrary || IsInRoot(*Each.From)) && !IsInRoot(Each.To))
@@ -219,7 +228,7 @@ Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
   CompileJob Job = Wanted.Job;
   Job.File = Job.Arguments.back() = Stem + ".h";
   if (Error Failure = writeWhole(Job.File, [&](raw_ostream &OS) {
-        OS << sourceFor(Wanted.Includes);
+        OS << sourceFor(Wanted.Directives);
         return Error::success();
       }))
     return Failure;
@@ -231,17 +240,21 @@ Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
   Made.Headers.emplace_back();
   if (Wanted.Base) {
     Made.Headers = Wanted.Base->Headers;
+    Made.LibraryCount = Wanted.Base->LibraryCount;
     Made.Words = Wanted.Base->Words;
   }
   auto Read = [&](CompilerInstance &Compiler, ArrayRef<Directive> Seen) {
     addHeaders(Seen, Made);
-    for (const auto &Word : Compiler.getPreprocessor().getIdentifierTable())
+    Preprocessor &PP = Compiler.getPreprocessor();
+    if (Wanted.Of == Recipe::Kind::Project) {
+      Made.Parts = partsOf(Seen, PP);
+      return;
+    }
+    Made.LibraryCount = Made.Headers.size();
+    Made.Spellings = spellingsOf(Seen);
+    for (const auto &Word : PP.getIdentifierTable())
       Made.Words.push_back(xxh3_64bits(Word.getKey()));
     sort(Made.Words);
-    if (Wanted.Of == Recipe::Kind::Libraries)
-      Made.Spellings = spellingsOf(Seen);
-    else
-      Made.Parts = partsOf(Seen, Compiler.getPreprocessor());
   };
   if (Error Failure =
           parse(loading(Wanted.Base, Job), {},

@@ -48,12 +48,14 @@ struct SharedHeader {
   /// With those of the layer below. The first stands for the command line, and
   /// includes what that forces.
   std::vector<Header> Headers;
+  /// How many of those belong to the layer of libraries.
+  std::uint32_t LibraryCount = 0;
   /// Empty for libraries, which a summary leaves out. The first is as above.
   std::vector<Part> Parts;
   /// The names that libraries search for.
   std::vector<std::string> Spellings;
-  /// The sorted hashes of every identifier in it. Clang's own list lacks those
-  /// that only an #if mentions.
+  /// The sorted hashes of every identifier in the libraries. Clang's own list
+  /// lacks those that only an #if mentions.
   std::vector<std::uint64_t> Words;
   std::vector<Input> Inputs;
   /// The -D and -U flags that it was built with.
@@ -61,10 +63,10 @@ struct SharedHeader {
   /// A header below this is the project's own, even on a system path.
   std::string Root;
 
-  bool mentions(llvm::StringRef Word) const;
+  bool librariesMention(llvm::StringRef Word) const;
   auto fields() {
-    return std::tie(Path, Headers, Parts, Spellings, Words, Inputs, MacroFlags,
-                    Root);
+    return std::tie(Path, Headers, LibraryCount, Parts, Spellings, Words,
+                    Inputs, MacroFlags, Root);
   }
 };
 
@@ -75,8 +77,8 @@ struct Recipe {
   Kind Of = Kind::Libraries;
   /// Its last argument gets replaced.
   CompileJob Job;
-  /// With their quotes or angle brackets.
-  std::vector<std::string> Includes;
+  /// Each is an #include, or a #define that holds only while precompiling.
+  std::vector<std::string> Directives;
   std::vector<FileIndex> Users;
   /// The layer below, if there is one.
   const SharedHeader *Base = nullptr;
@@ -90,11 +92,11 @@ bool setsMacro(llvm::StringRef Flag);
 /// The job, loading \p Shared first unless that is null.
 CompileJob loading(const SharedHeader *Shared, CompileJob Job);
 
-/// The text of a file that includes these headers.
-std::string sourceFor(llvm::ArrayRef<std::string> Includes);
+/// The text to precompile.
+std::string sourceFor(llvm::ArrayRef<std::string> Directives);
 
 /// The headers of libraries that the project's own files include in a job, as
-/// in Recipe::Includes. Meant for a worker.
+/// in Recipe::Directives. Meant for a worker.
 llvm::Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
                                                          llvm::StringRef Root);
 

@@ -67,12 +67,12 @@ public:
     if (Old && Old->isDefined() &&
         Old->getMacroInfo()->isIdenticalTo(*New->getMacroInfo(), PP, false))
       return;
-    noteChange(Name);
+    noteChange(Name, Old && Old->isDefined() ? Old->getMacroInfo() : nullptr);
   }
   void MacroUndefined(const Token &Name, const MacroDefinition &Old,
                       const MacroDirective *) override {
     if (Old)
-      noteChange(Name);
+      noteChange(Name, Old.getMacroInfo());
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &Macro,
@@ -118,7 +118,8 @@ private:
       return;
     Included.set(Position);
     const SharedHeader::Header &Header = Shared.Headers[Position];
-    if (!Changed.empty())
+    // Preamble has seen to it that the layer above reads the same.
+    if (!Changed.empty() && Position < Shared.LibraryCount)
       if (auto Text = MemoryBuffer::getFile(Header.Path))
         for (const IdentifierInfo *Macro : Changed)
           if (hasWord((*Text)->getBuffer(), Macro->getName()))
@@ -143,8 +144,17 @@ private:
     return Entry->second;
   }
 
-  void noteChange(const Token &Name) {
-    if (Shared.mentions(Name.getIdentifierInfo()->getName()) &&
+  std::optional<std::uint32_t> homeOf(SourceLocation Definition) const {
+    return positionOf(
+        Sources.getFileEntryRefForID(Sources.getFileID(Definition)));
+  }
+
+  void noteChange(const Token &Name, const MacroInfo *Old) {
+    if (auto Home = Old ? homeOf(Old->getDefinitionLoc()) : std::nullopt;
+        Home && *Home >= Shared.LibraryCount && !Included[*Home])
+      return object("it sets " + Name.getIdentifierInfo()->getName() +
+                    " before " + Shared.Headers[*Home].Path);
+    if (Shared.librariesMention(Name.getIdentifierInfo()->getName()) &&
         isOwn(Name.getLocation()))
       Changed.insert(Name.getIdentifierInfo());
   }
@@ -160,8 +170,7 @@ private:
     for (auto Each = PP.getLocalMacroDirectiveHistory(Name.getIdentifierInfo())
                          ->getDefinition();
          Each; Each = Each.getPreviousDefinition()) {
-      std::optional<std::uint32_t> Home = positionOf(
-          Sources.getFileEntryRefForID(Sources.getFileID(Each.getLocation())));
+      std::optional<std::uint32_t> Home = homeOf(Each.getLocation());
       if (!Home || Included[*Home]) {
         Available.insert(Info);
         return;
