@@ -29,6 +29,7 @@ def middle_source(build: Path) -> str:
 
 
 def measure_all(build: Path, root: Path | None, llvm: str, scratch: Path) -> dict[str, Cost]:
+    """One round."""
     jobs = str(os.cpu_count())
     plugin = subprocess.check_output(["firstuse", "--plugin-path"], text=True).strip()
     cache, single, commands = scratch / "cache", scratch / "single", scratch / "commands"
@@ -63,12 +64,17 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="the folder of compile_commands.json")
     parser.add_argument("--llvm", required=True, help="the major version of clang-tidy")
     parser.add_argument("--root", type=Path, help="as for firstuse")
+    parser.add_argument("--rounds", type=int, default=3, help="each row is the least of these")
     given = parser.parse_args()
     build = given.build.resolve()
-    with tempfile.TemporaryDirectory() as scratch:
-        costs = measure_all(build, given.root, given.llvm, Path(scratch))
-    print_table(costs)
-    if len({cost.output for name, cost in costs.items() if name.startswith("check")}) != 1:
+    rounds = []
+    for _ in range(max(given.rounds, 1)):
+        with tempfile.TemporaryDirectory() as scratch:
+            rounds.append(measure_all(build, given.root, given.llvm, Path(scratch)))
+    # A busy machine only ever adds time.
+    print_table({name: min(costs[name] for costs in rounds) for name in rounds[0]})
+    checks = [cost for costs in rounds for name, cost in costs.items() if name.startswith("check")]
+    if len({cost.output for cost in checks}) != 1:
         sys.exit("the findings depend on the shortcuts")
 
 
