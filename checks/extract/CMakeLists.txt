@@ -2,13 +2,13 @@ firstuse_library(extract CLANG
   SOURCES
     Branches.cpp
     Contents.cpp
+    Dlopen.cpp
+    DlopenCalls.cpp
+    DlopenValues.cpp
+    DlopenWalker.cpp
     Extract.cpp
     LibraryBodies.cpp
     LibraryCall.cpp
-    LibraryLoads.cpp
-    LoadCalls.cpp
-    LoadValues.cpp
-    LoadWalker.cpp
     Names.cpp
     SfinaeKey.cpp
     SfinaeParameter.cpp

@@ -8,7 +8,7 @@
 #include "checks/extract/BodyWalker.h"
 #include "checks/extract/Compat.h"
 #include "checks/extract/Contents.h"
-#include "checks/extract/LibraryLoads.h"
+#include "checks/extract/Dlopen.h"
 #include "checks/extract/Statics.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -209,7 +209,7 @@ Summary extractSummary(ASTContext &Context, const Catalogue &Known,
   Unit.Facts.MicrosoftAbi = Context.getTargetInfo().getCXXABI().isMicrosoft();
   Unit.Facts.GuardsStatics = Context.getLangOpts().ThreadsafeStatics;
   Extractor(Unit).run(Wanted.TopLevel);
-  Unit.Facts.Loads = findLibraryLoads(Unit);
+  Unit.Facts.Loads = findDlopenFacts(Unit);
   return std::move(Unit.Facts);
 }
 

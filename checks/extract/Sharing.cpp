@@ -80,13 +80,13 @@ static bool synchronizes(QualType Type, Extraction &Unit) {
 }
 
 /// The outermost function around a local static, or else the variable.
-static const DeclaratorDecl &bearerOf(const VarDecl &Variable) {
-  const DeclaratorDecl *Bearer = &Variable;
+static const DeclaratorDecl &ownerOf(const VarDecl &Variable) {
+  const DeclaratorDecl *Owner = &Variable;
   for (const DeclContext *Around = Variable.getDeclContext(); Around;
        Around = Around->getParent())
     if (const auto *Function = dyn_cast<FunctionDecl>(Around))
-      Bearer = Function;
-  return *Bearer;
+      Owner = Function;
+  return *Owner;
 }
 
 /// Whether a member would be defined twice if its class had linkage.
@@ -143,9 +143,9 @@ static SourceLocation startInMacro(const DeclaratorDecl &Written) {
   return {};
 }
 
-static void describeBearer(Extraction &Unit, const DeclaratorDecl &Bearer,
-                           Sharing &Facts) {
-  if (const auto *Function = dyn_cast<FunctionDecl>(&Bearer)) {
+static void describeOwner(Extraction &Unit, const DeclaratorDecl &Owner,
+                          Sharing &Facts) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Owner)) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Function);
     if (Method && Method->getParent()->isLambda())
       return;
@@ -155,19 +155,19 @@ static void describeBearer(Extraction &Unit, const DeclaratorDecl &Bearer,
       Facts.DeducedResult = Unit.Symbols.spell(Function->getReturnType());
   }
   // The chain of declarations starts at the one that it is asked of.
-  for (const Decl *Written : patternOf(Bearer).redecls())
+  for (const Decl *Written : patternOf(Owner).redecls())
     if (std::optional<Point> Where = Unit.Files.point(Written->getLocation()))
       Facts.Declarations.push_back(*Where);
-  Facts.StartInMacro = Unit.Files.point(startInMacro(Bearer));
+  Facts.StartInMacro = Unit.Files.point(startInMacro(Owner));
   Facts.HasCLinkage = !Unit.Context.getLangOpts().CPlusPlus ||
-                      Bearer.getLexicalDeclContext()->isExternCContext();
-  for (const DeclContext *Around = Bearer.getDeclContext(); Around;
+                      Owner.getLexicalDeclContext()->isExternCContext();
+  for (const DeclContext *Around = Owner.getDeclContext(); Around;
        Around = Around->getParent())
     Facts.InInlineNamespace |= Around->isInlineNamespace();
   llvm::SmallPtrSet<const TagDecl *, 4> Seen;
   auto Add = [&](const TagDecl &Tag) { addLocalType(Unit, Tag, Seen, Facts); };
-  forEachTag(Bearer.getType(), Add);
-  if (const auto *Class = dyn_cast<TagDecl>(Bearer.getDeclContext()))
+  forEachTag(Owner.getType(), Add);
+  if (const auto *Class = dyn_cast<TagDecl>(Owner.getDeclContext()))
     Add(*Class);
 }
 
@@ -183,15 +183,15 @@ Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
       Unit);
   Facts.OnWindows = Unit.Context.getTargetInfo().getTriple().isOSWindows();
 
-  const DeclaratorDecl &Bearer = bearerOf(Definition);
-  const NamedDecl &Written = patternOf(Bearer);
+  const DeclaratorDecl &Owner = ownerOf(Definition);
+  const NamedDecl &Written = patternOf(Owner);
   std::optional<Point> Where =
       Unit.Files.point(patternOf(Definition).getLocation());
   if (!Where || Where->File == 0 || Definition.isConstexpr())
     return Facts;
   Facts.PerFile = !Written.isExternallyVisible();
-  describeVisibility(Unit, Definition, Bearer, Facts);
-  describeBearer(Unit, Bearer, Facts);
+  describeVisibility(Unit, Definition, Owner, Facts);
+  describeOwner(Unit, Owner, Facts);
   return Facts;
 }
 

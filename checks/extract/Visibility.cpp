@@ -59,8 +59,8 @@ static Marking markingOf(const NamedDecl &Named) {
 
 /// -fvisibility-inlines-hidden makes GCC overlook the attribute of an inline
 /// function that is instantiated, and go by its class.
-static bool gccOverlooksExport(const DeclaratorDecl &Bearer) {
-  const auto *Function = dyn_cast<FunctionDecl>(&Bearer);
+static bool gccOverlooksExport(const DeclaratorDecl &Owner) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Owner);
   if (!Function || !Function->isTemplateInstantiation() ||
       !Function->isInlined() ||
       !Function->getASTContext().getLangOpts().InlineVisibilityHidden)
@@ -91,14 +91,13 @@ public:
   PartFinder(Extraction &Unit, std::vector<TemplatePart> &Found)
       : Unit(Unit), Found(Found) {}
 
-  void addBearer(const DeclaratorDecl &Bearer) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(Bearer.getDeclContext());
-    if (markingOf(Bearer) == Marking::Hidden)
-      add(Bearer, /*IsArgument=*/false);
-    else if (markingOf(Bearer) != Marking::Exported ||
-             gccOverlooksExport(Bearer))
-      add(Class ? cast<NamedDecl>(*Class) : Bearer, /*IsArgument=*/false);
-    addArgumentsAround(Bearer);
+  void addBearer(const DeclaratorDecl &Owner) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Owner.getDeclContext());
+    if (markingOf(Owner) == Marking::Hidden)
+      add(Owner, /*IsArgument=*/false);
+    else if (markingOf(Owner) != Marking::Exported || gccOverlooksExport(Owner))
+      add(Class ? cast<NamedDecl>(*Class) : Owner, /*IsArgument=*/false);
+    addArgumentsAround(Owner);
   }
 
 private:
@@ -178,31 +177,31 @@ static bool hasExportedNeighbour(const Decl &Written) {
 }
 
 void describeVisibility(Extraction &Unit, const VarDecl &Definition,
-                        const DeclaratorDecl &Bearer, Sharing &Facts) {
+                        const DeclaratorDecl &Owner, Sharing &Facts) {
   const TargetInfo &Target = Unit.Context.getTargetInfo();
   Facts.HiddenByDefault =
       Unit.Context.getLangOpts().getValueVisibilityMode() != DefaultVisibility;
-  Facts.Marked = markingOf(Bearer);
+  Facts.Marked = markingOf(Owner);
   if (Facts.PerFile)
     return;
   // MinGW exports a function without its statics.
   Facts.Hidden =
       Facts.OnWindows
-          ? !crossesDlls(Bearer) || (Definition.isStaticLocal() &&
-                                     !Target.getCXXABI().isMicrosoft())
+          ? !crossesDlls(Owner) || (Definition.isStaticLocal() &&
+                                    !Target.getCXXABI().isMicrosoft())
           : Definition.getVisibility() != DefaultVisibility ||
-                (Facts.HiddenByDefault && gccOverlooksExport(Bearer));
+                (Facts.HiddenByDefault && gccOverlooksExport(Owner));
   Facts.HeaderExports = Facts.Hidden &&
                         !Definition.getType().isConstQualified() &&
-                        hasExportedNeighbour(patternOf(Bearer));
-  const auto *Function = dyn_cast<FunctionDecl>(&Bearer);
+                        hasExportedNeighbour(patternOf(Owner));
+  const auto *Function = dyn_cast<FunctionDecl>(&Owner);
   TemplateSpecializationKind Kind =
       Function ? Function->getTemplateSpecializationKind()
                : Definition.getTemplateSpecializationKind();
   if (!isTemplateInstantiation(Kind))
     return;
   Facts.InstantiatedExplicitly = Kind != TSK_ImplicitInstantiation;
-  PartFinder(Unit, Facts.Unexported).addBearer(Bearer);
+  PartFinder(Unit, Facts.Unexported).addBearer(Owner);
 }
 
 } // namespace firstuse

@@ -21,7 +21,7 @@ void forEachTag(clang::QualType Given,
 /// Fills in the facts about exports. Sharing::PerFile and OnWindows must be
 /// set.
 void describeVisibility(Extraction &Unit, const clang::VarDecl &Definition,
-                        const clang::DeclaratorDecl &Bearer, Sharing &Facts);
+                        const clang::DeclaratorDecl &Owner, Sharing &Facts);
 
 } // namespace firstuse
 

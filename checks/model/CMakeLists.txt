@@ -1,20 +1,7 @@
 firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/catalogue.txt Catalogue)
 firstuse_library(model
   SOURCES
-    Binding.cpp
     Catalogue.cpp
-    Emission.cpp
-    FlowGraph.cpp
-    Layout.cpp
     LibraryName.cpp
-    LoadEvaluator.cpp
-    LoadSearch.cpp
-    Order.cpp
-    OrderAtExit.cpp
-    Paths.cpp
-    Program.cpp
-    Reach.cpp
     Settings.cpp
-    Summary.cpp
-    Timeline.cpp
-    VersionScript.cpp)
+    Summary.cpp)

@@ -20,7 +20,7 @@
 #ifndef FIRSTUSE_CHECKS_MODEL_SUMMARY_H
 #define FIRSTUSE_CHECKS_MODEL_SUMMARY_H
 
-#include "checks/model/LibraryLoads.h"
+#include "checks/model/DlopenTerms.h"
 #include "checks/model/Point.h"
 #include "checks/model/SfinaeKey.h"
 #include "checks/model/Sharing.h"
@@ -275,7 +275,7 @@ struct Summary {
   std::vector<Static> Statics;
   std::vector<Function> Functions;
   std::vector<Class> Classes;
-  LibraryLoads Loads;
+  DlopenFacts Loads;
 
   auto fields() {
     return std::tie(Files, MicrosoftAbi, GuardsStatics, Symbols, Statics,

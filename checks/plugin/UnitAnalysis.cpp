@@ -8,7 +8,7 @@
 #include "checks/config/NoLint.h"
 #include "checks/extract/Extract.h"
 #include "checks/extract/SourceFiles.h"
-#include "checks/model/Program.h"
+#include "checks/link/Program.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"

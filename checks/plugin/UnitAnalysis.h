@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_PLUGIN_UNITANALYSIS_H
 #define FIRSTUSE_CHECKS_PLUGIN_UNITANALYSIS_H
 
-#include "checks/accessor/FileFixer.h"
+#include "checks/plugin/FileFixer.h"
 #include "checks/plugin/TidyPreferences.h"
 #include "clang/Basic/SourceLocation.h"
 

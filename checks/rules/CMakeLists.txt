@@ -14,4 +14,4 @@ firstuse_library(rules
     Rule.cpp
     RuntimeReload.cpp
     SfinaeSingletonKey.cpp
-  USES advisor model)
+  USES analysis safety)

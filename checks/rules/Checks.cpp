@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/rules/Checks.h"
-#include "checks/advisor/Advisor.h"
+#include "checks/fix/safety/Advisor.h"
 #include "checks/rules/Rule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -68,10 +68,10 @@ Checker::~Checker() = default;
 
 std::vector<Finding> Checker::findings() {
   std::vector<Finding> Found;
-  auto Run = [&](StringRef Check, void (*Rule)(Inquiry &)) {
-    Inquiry Ask(Check, *Sequence, User, Found);
+  auto Run = [&](StringRef Check, void (*Rule)(RuleContext &)) {
+    RuleContext Context(Check, *Sequence, User, Found);
     if (User.isWanted(Check))
-      Rule(Ask);
+      Rule(Context);
   };
 #define CHECK(Name, Rule, Is, Options) Run("firstuse-" Name, Rule);
 #include "checks/rules/Checks.def"

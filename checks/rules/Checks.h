@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_RULES_CHECKS_H
 #define FIRSTUSE_CHECKS_RULES_CHECKS_H
 
-#include "checks/model/Laziness.h"
+#include "checks/fix/safety/LazyVerdict.h"
 #include "checks/model/Settings.h"
 #include <memory>
 

@@ -8,14 +8,15 @@
 
 namespace firstuse {
 
-void checkDeviceCallAtExit(Inquiry &Ask) {
-  for (const auto &[Root, Registration] : Ask.Times.exitRoots()) {
-    Finding *New = Ask.reportDeviceCall(
-        Ask.Times.afterLoad(*Root), "at exit, when the runtime may be gone");
+void checkDeviceCallAtExit(RuleContext &Context) {
+  for (const auto &[Root, Registration] : Context.Times.exitRoots()) {
+    Finding *New =
+        Context.reportDeviceCall(Context.Times.afterLoad(*Root),
+                                 "at exit, when the runtime may be gone");
     if (!New)
       continue;
     if (Registration)
-      New->Path.insert(New->Path.begin(), {Ask.Whole.locate(Registration),
+      New->Path.insert(New->Path.begin(), {Context.Whole.locate(Registration),
                                            "it is registered here"});
     if (Root->Owner)
       New->Remedy = cureForDestruction(*Root->Owner);

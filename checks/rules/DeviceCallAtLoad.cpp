@@ -8,10 +8,10 @@
 
 namespace firstuse {
 
-void checkDeviceCallAtLoad(Inquiry &Ask) {
-  for (const Routine *Root : Ask.Times.loadRoots()) {
+void checkDeviceCallAtLoad(RuleContext &Context) {
+  for (const Routine *Root : Context.Times.loadRoots()) {
     Finding *New =
-        Ask.reportDeviceCall(Ask.Times.atLoad(*Root), "before main()");
+        Context.reportDeviceCall(Context.Times.atLoad(*Root), "before main()");
     if (!New)
       continue;
     if (Root->Owner)

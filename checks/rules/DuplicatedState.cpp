@@ -48,9 +48,9 @@ namespace {
 
 class Search {
 public:
-  explicit Search(Inquiry &Ask)
-      : Ask(Ask), Whole(Ask.Whole), Flow(Ask.Times.flow()), Code(Whole),
-        Links(Whole, Code), Signs(Ask.Times, Code) {}
+  explicit Search(RuleContext &Context)
+      : Context(Context), Whole(Context.Whole), Flow(Context.Times.flow()),
+        Code(Whole), Links(Whole, Code), Signs(Context.Times, Code) {}
 
   /// \p Instances are those of one variable as it is written.
   void examine(std::map<StringRef, Copies> &Instances);
@@ -73,7 +73,7 @@ private:
   std::optional<Duplication> findPair(Kind Is, const Copies &All,
                                       PairTest Test);
 
-  Inquiry &Ask;
+  RuleContext &Context;
   const Program &Whole;
   const FlowGraph &Flow;
   Emission Code;
@@ -208,8 +208,8 @@ std::optional<Duplication> Search::unexported(const Copies &All) const {
     if (Facts.InstantiatedExplicitly)
       return std::nullopt;
     auto IsPublic = [&](std::optional<Point> Where) {
-      return !Where ||
-             Ask.User.isPublicHeader(Whole.locate(One.Var->File, *Where).File);
+      return !Where || Context.User.isPublicHeader(
+                           Whole.locate(One.Var->File, *Where).File);
     };
     // A client can't name an instantiation for one of the library's own types.
     bool ClientsHaveIt =
@@ -244,7 +244,7 @@ std::optional<Duplication> Search::duplicationOf(const Copies &All) {
       Fault->Write = Signs.writeOf(*Fault);
       Fault->IsDrawn = !Fault->Write && Fault->Is == Kind::Unshared;
       if (Fault->IsDrawn)
-        Fault->Write = Signs.ticketOf(Var);
+        Fault->Write = Signs.counterWriteOf(Var);
     }
     return Fault && Fault->Write ? Fault : std::nullopt;
   };
@@ -294,32 +294,32 @@ void Search::examineIdle(const Copies &All) {
 
 void Search::report(ArrayRef<Duplication> Faults) {
   const Variable &Var = *Faults.front().First.Of->Var;
-  Finding *New = Ask.report(Var);
+  Finding *New = Context.report(Var);
   if (!New)
     return;
   if (Var.Facts->In == Static::Scope::Member)
     LeakyClasses.insert(classOf(Var));
   describe(Whole, Code, Faults.front(), *New);
-  chooseCure(Ask, Links, Faults, *New);
+  chooseCure(Context, Links, Faults, *New);
 }
 
 } // namespace duplicates
 
-void checkDuplicatedState(Inquiry &Ask) {
+void checkDuplicatedState(RuleContext &Context) {
   using namespace duplicates;
   using Place = std::tuple<StringRef, unsigned, StringRef>;
   std::map<Place, std::map<StringRef, Copies>> Variables;
-  for (const Variable &Var : Ask.Whole.variables()) {
+  for (const Variable &Var : Context.Whole.variables()) {
     const Static &Facts = *Var.Facts;
     if (Facts.Shared.Stateless || (Facts.Const && !Facts.Dynamic))
       continue;
-    Place Written{Ask.Whole.summary(Var.File).Files[Facts.Where.File],
+    Place Written{Context.Whole.summary(Var.File).Files[Facts.Where.File],
                   Facts.Where.Offset, Facts.Spelling};
-    Variables[Written][Ask.Whole.symbol(Var.Id).Key].push_back({&Var});
+    Variables[Written][Context.Whole.symbol(Var.Id).Key].push_back({&Var});
   }
   if (Variables.empty())
     return;
-  Search Finder(Ask);
+  Search Finder(Context);
   for (auto &[Written, BySymbol] : Variables)
     Finder.examine(BySymbol);
   for (auto &[Written, BySymbol] : Variables)

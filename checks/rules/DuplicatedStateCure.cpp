@@ -12,7 +12,7 @@ namespace firstuse::duplicates {
 
 using Kind = Duplication::Kind;
 
-Refusal Prescription::changeBuild() const {
+Refusal ExportChooser::changeBuild() const {
   std::string Source = fileName(Whole, *Fault.First.Of);
   std::string Reason = "only the build can cure it";
   for (const LinkUnit &Unit : Plan.units())
@@ -39,14 +39,14 @@ static Refusal hiddenOnPurpose(const Twine &Subject) {
           "own"};
 }
 
-std::optional<Barrier> Prescription::barrierIfExported() const {
+std::optional<Barrier> ExportChooser::barrierIfExported() const {
   if (!Fault.Second.Of)
     return std::nullopt;
   return Definers(Whole, Links, *Fault.All, /*Exported=*/true)
       .barrier(Fault.First, Fault.Second);
 }
 
-std::optional<Refusal> Prescription::exportTemplate() {
+std::optional<Refusal> ExportChooser::exportTemplate() {
   if (Facts.PerFile)
     return Refusal{"it belongs to a template with internal linkage",
                    "drop the template's 'static', or move it out of the "
@@ -83,12 +83,12 @@ std::optional<Refusal> Prescription::exportTemplate() {
   return std::nullopt;
 }
 
-const std::string &Prescription::accessorName() const {
+const std::string &ExportChooser::accessorName() const {
   return Whole.name(
       Facts.Function == Absent ? Var.Id : Whole.id(Var.File, Facts.Function));
 }
 
-std::optional<Refusal> Prescription::checkBearer() const {
+std::optional<Refusal> ExportChooser::checkOwner() const {
   if (any_of(*Fault.All, [](const Copy &One) {
         return One.Var->Facts->Shared.HasCLinkage;
       }))
@@ -108,7 +108,7 @@ std::optional<Refusal> Prescription::checkBearer() const {
     return std::nullopt;
 
   // Its name is to become external, so nothing that it meets may have it.
-  Location Bearer = Whole.locate(Var.File, Facts.Declarations.front());
+  Location Owner = Whole.locate(Var.File, Facts.Declarations.front());
   auto Clash = [&](const Location &Where) {
     return Refusal{"another " + quote(accessorName()) +
                        " would clash with it once it has external linkage",
@@ -117,7 +117,7 @@ std::optional<Refusal> Prescription::checkBearer() const {
   auto IsRival = [&](SymbolId Id, FileIndex File, Point Where) {
     return Whole.name(Id) == accessorName() &&
            (Where.File != 0 || !Whole.symbol(Id).Internal) &&
-           Whole.locate(File, Where).File != Bearer.File &&
+           Whole.locate(File, Where).File != Owner.File &&
            any_of(*Fault.All, [&](const Copy &One) {
              return Plan.shareProcess(File, One.Var->File);
            });
@@ -133,7 +133,7 @@ std::optional<Refusal> Prescription::checkBearer() const {
 }
 
 /// Whether the macro that defines it also defines what can't be exported.
-bool Prescription::macroServesOthers() const {
+bool ExportChooser::macroServesOthers() const {
   return Facts.StartInMacro &&
          any_of(Whole.variables(), [&](const Variable &Other) {
            return Whole.symbol(Other.Id).Internal &&
@@ -143,8 +143,8 @@ bool Prescription::macroServesOthers() const {
          });
 }
 
-std::optional<Refusal> Prescription::exportAccessor() {
-  if (std::optional<Refusal> Refused = checkBearer())
+std::optional<Refusal> ExportChooser::exportAccessor() {
+  if (std::optional<Refusal> Refused = checkOwner())
     return Refused;
   // Where the state can't move, it may be enough to export it in its place.
   if (!Facts.PerFile && !Facts.OnWindows && Facts.Marked != Marking::Exported &&
@@ -159,18 +159,18 @@ std::optional<Refusal> Prescription::exportAccessor() {
                       ? Cure::ExportTemplate
                       : Cure::ExportedAccessor;
   if (!Facts.PerFile || spansBinaries() ||
-      Ask.User.isPublicHeader(Report.Where.File))
+      Context.User.isPublicHeader(Report.Where.File))
     askForExport();
   return std::nullopt;
 }
 
-void chooseCure(Inquiry &Ask, const Binding &Links,
+void chooseCure(RuleContext &Context, const Binding &Links,
                 ArrayRef<Duplication> Faults, Finding &Report) {
   for (const Duplication &Fault : Faults) {
-    Prescription Next(Ask, Links, Fault, Report);
+    ExportChooser Next(Context, Links, Fault, Report);
     if (Fault.Is == Kind::LinkedTwice)
       Report.NotFixed = Next.changeBuild();
-    else if (isOneFile(Ask.Whole))
+    else if (isOneFile(Context.Whole))
       Report.NotFixed =
           Refusal{"its cure changes other files",
                   "run 'firstuse fix', which sees the whole program"};

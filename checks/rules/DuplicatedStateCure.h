@@ -7,8 +7,8 @@
 #ifndef FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATECURE_H
 #define FIRSTUSE_CHECKS_RULES_DUPLICATEDSTATECURE_H
 
-#include "checks/model/Binding.h"
-#include "checks/model/Paths.h"
+#include "checks/analysis/Paths.h"
+#include "checks/link/Binding.h"
 #include "checks/rules/Rule.h"
 #include "llvm/Support/Path.h"
 
@@ -82,13 +82,13 @@ void describe(const Program &Whole, const Emission &Code,
               const Duplication &Fault, Finding &Report);
 
 /// Finds the cure of one duplication.
-class Prescription {
+class ExportChooser {
 public:
-  Prescription(Inquiry &Ask, const Binding &Links, const Duplication &Fault,
-               Finding &Report)
-      : Ask(Ask), Whole(Ask.Whole), Plan(Whole.layout()), Links(Links),
-        Fault(Fault), Var(*Fault.First.Of->Var), Facts(Var.Facts->Shared),
-        Report(Report) {}
+  ExportChooser(RuleContext &Context, const Binding &Links,
+                const Duplication &Fault, Finding &Report)
+      : Context(Context), Whole(Context.Whole), Plan(Whole.layout()),
+        Links(Links), Fault(Fault), Var(*Fault.First.Of->Var),
+        Facts(Var.Facts->Shared), Report(Report) {}
 
   /// These fill in the finding, or else give the reason not to.
   std::optional<Refusal> exportAccessor();
@@ -105,9 +105,9 @@ private:
   bool bringsNewNeeds(FileIndex Home, unsigned Binary) const;
   /// The one word is the configured macro, or empty to have the cure find one.
   void askForExport() {
-    Report.Words = {Ask.text("ExportMacro", Report.Where.File).str()};
+    Report.Words = {Context.text("ExportMacro", Report.Where.File).str()};
   }
-  std::optional<Refusal> checkBearer() const;
+  std::optional<Refusal> checkOwner() const;
   const std::string &accessorName() const;
   std::string accessorSymbol() const;
   bool isNamesake(const Copy &Home) const;
@@ -115,7 +115,7 @@ private:
   bool canBeHome(llvm::ArrayRef<const Copy *> Home,
                  std::optional<unsigned> &Script) const;
 
-  Inquiry &Ask;
+  RuleContext &Context;
   const Program &Whole;
   const Layout &Plan;
   const Binding &Links;
@@ -127,7 +127,7 @@ private:
 
 /// Sets the cure of a finding, or says why there is none. \p Faults has an
 /// entry for each instantiation that is duplicated.
-void chooseCure(Inquiry &Ask, const Binding &Links,
+void chooseCure(RuleContext &Context, const Binding &Links,
                 llvm::ArrayRef<Duplication> Faults, Finding &Report);
 
 } // namespace firstuse::duplicates

@@ -17,7 +17,7 @@ bool Evidence::isRead(const Variable &Var) const {
   });
 }
 
-Site Evidence::ticketOf(const Variable &Var) const {
+Site Evidence::counterWriteOf(const Variable &Var) const {
   const Static &Facts = *Var.Facts;
   if (!Facts.Dynamic || !Facts.ClassName.empty() || Facts.Type == "bool" ||
       !isRead(Var))

@@ -25,7 +25,7 @@ public:
   Site writeOf(const Duplication &Fault) const;
   /// A number that is drawn from other state, such as a type's id, is written
   /// only once, but each copy draws another. Returns that write.
-  Site ticketOf(const Variable &Var) const;
+  Site counterWriteOf(const Variable &Var) const;
   /// Each file has its own device variables too, and so needs its own flag to
   /// say that they are filled in. Sharing that flag would break the program.
   bool tracksDeviceVariable(const Variable &Var) const;

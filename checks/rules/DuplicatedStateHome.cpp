@@ -15,7 +15,7 @@ using Kind = Duplication::Kind;
 
 /// The mangled name that the accessor will have. For a function that is yet to
 /// get external linkage, we suppose that it has no parameters.
-std::string Prescription::accessorSymbol() const {
+std::string ExportChooser::accessorSymbol() const {
   if (Facts.Function != Absent && !Facts.PerFile)
     return Whole.summary(Var.File).Symbols[Facts.Function].Key;
   std::string Names;
@@ -26,12 +26,12 @@ std::string Prescription::accessorSymbol() const {
 }
 
 /// Whether the source is named after the header.
-bool Prescription::isNamesake(const Copy &Home) const {
+bool ExportChooser::isNamesake(const Copy &Home) const {
   return sys::path::stem(sourceOf(Whole, Home.Var->File)) ==
          sys::path::stem(Report.Where.File);
 }
 
-bool Prescription::spansBinaries() const {
+bool ExportChooser::spansBinaries() const {
   BitVector Users(Plan.units().size());
   for (const Copy &One : *Fault.All)
     if (One.IsNeeded)
@@ -39,12 +39,12 @@ bool Prescription::spansBinaries() const {
   return any_of(Users.set_bits(), [&](unsigned Binary) {
     return Links.neighboursOf(Binary).anyCommon(Users) ||
            (Links.is(Binary, LinkUnit::Kind::SharedLibrary) &&
-            Ask.User.isPublicHeader(Report.Where.File));
+            Context.User.isPublicHeader(Report.Where.File));
   });
 }
 
 /// Whether the accessor would make a binary call what it does not link.
-bool Prescription::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
+bool ExportChooser::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
   const Routine *Moved = nullptr;
   for (const Copy &One : *Fault.All) {
     if (One.Use && Plan.binariesOf(One.Var->File)[Binary])
@@ -58,20 +58,20 @@ bool Prescription::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
       for (const Routine *Body : Whole.callees(Whole.id(Home, Function), Home))
         Moved = Body;
   }
-  return Moved && any_of(make_first_range(Ask.Times.afterLoad(*Moved).Routines),
-                         [&](const Routine *Called) {
-                           const BitVector &Holders =
-                               Plan.binariesOf(Called->File);
-                           return !Holders[Binary] &&
-                                  !Holders.anyCommon(Plan.librariesOf(Binary));
-                         });
+  return Moved &&
+         any_of(make_first_range(Context.Times.afterLoad(*Moved).Routines),
+                [&](const Routine *Called) {
+                  const BitVector &Holders = Plan.binariesOf(Called->File);
+                  return !Holders[Binary] &&
+                         !Holders.anyCommon(Plan.librariesOf(Binary));
+                });
 }
 
 /// Whether every user could call an accessor in \p Home, and each process would
 /// have only one. Sets \p Script to a binary whose version script is in the
 /// way.
-bool Prescription::canBeHome(ArrayRef<const Copy *> Home,
-                             std::optional<unsigned> &Script) const {
+bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
+                              std::optional<unsigned> &Script) const {
   BitVector Providers(Plan.units().size());
   DenseMap<unsigned, FileIndex> HomeIn;
   for (const Copy *Build : Home)
@@ -91,7 +91,7 @@ bool Prescription::canBeHome(ArrayRef<const Copy *> Home,
         bringsNewNeeds(HomeIn[Provider], Provider))
       return false;
     if (Links.is(Provider, LinkUnit::Kind::SharedLibrary) &&
-        Ask.User.isPublicHeader(Report.Where.File)) {
+        Context.User.isPublicHeader(Report.Where.File)) {
       if (!Exports(Provider))
         return false;
       ServesClients = true;
@@ -115,7 +115,7 @@ bool Prescription::canBeHome(ArrayRef<const Copy *> Home,
   return true;
 }
 
-std::optional<Refusal> Prescription::findHomes() {
+std::optional<Refusal> ExportChooser::findHomes() {
   // It could become the key function, and take the virtual table along.
   if (Facts.IsVirtual && Facts.Marked != Marking::Exported)
     return Refusal{

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/model/Paths.h"
+#include "checks/analysis/Paths.h"
 #include "checks/rules/Rule.h"
 
 namespace firstuse {
@@ -19,20 +19,20 @@ static const char *explain(const Order::Conflict &Fault) {
               : "runs after the destructors of statics";
 }
 
-void checkExitOrder(Inquiry &Ask) {
-  for (const Order::Conflict &Fault : Ask.Sequence.lateUses()) {
-    Finding *New = Ask.report(*Fault.Used);
+void checkExitOrder(RuleContext &Context) {
+  for (const Order::Conflict &Fault : Context.Sequence.lateUses()) {
+    Finding *New = Context.report(*Fault.Used);
     if (!New)
       continue;
     const Routine &Root = *Fault.Path->Root;
-    std::string User = describeRoot(Ask.Whole, Root);
+    std::string User = describeRoot(Context.Whole, Root);
     New->Message = quote(New->Subject) + " can be used by " + User +
                    " after it is destroyed";
     New->Path.push_back({Fault.Registration
-                             ? Ask.Whole.locate(Fault.Registration)
-                             : Ask.Whole.locate(Root),
+                             ? Context.Whole.locate(Fault.Registration)
+                             : Context.Whole.locate(Root),
                          User + " " + explain(Fault)});
-    addPath(New->Path, Ask.Whole, Fault);
+    addPath(New->Path, Context.Whole, Fault);
     New->Remedy = cureForDestruction(*Fault.Used);
   }
 }

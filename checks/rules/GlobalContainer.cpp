@@ -4,18 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/model/Paths.h"
+#include "checks/analysis/Paths.h"
 #include "checks/rules/Rule.h"
 
 namespace firstuse {
 
-void checkGlobalContainer(Inquiry &Ask) {
-  for (const Variable &Var : Ask.Whole.variables()) {
+void checkGlobalContainer(RuleContext &Context) {
+  for (const Variable &Var : Context.Whole.variables()) {
     const Static &Facts = *Var.Facts;
     if (!Facts.Container || !Facts.Dynamic ||
         Facts.In == Static::Scope::Function)
       continue;
-    Finding *New = Ask.report(Var);
+    Finding *New = Context.report(Var);
     if (!New)
       continue;
     New->Message = "the container " + quote(New->Subject) +

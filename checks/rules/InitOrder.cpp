@@ -4,46 +4,46 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/model/Paths.h"
+#include "checks/analysis/Paths.h"
 #include "checks/rules/Rule.h"
 
 namespace firstuse {
 
-static const char *explain(Order::Doubt Why) {
+static const char *explain(Order::UnorderedReason Why) {
   switch (Why) {
-  case Order::Doubt::OtherFile:
+  case Order::UnorderedReason::OtherFile:
     return "may run first: the link order decides";
-  case Order::Doubt::OtherBinary:
+  case Order::UnorderedReason::OtherBinary:
     return "may run first: its binary does not link the variable's";
-  case Order::Doubt::DefinedLater:
+  case Order::UnorderedReason::DefinedLater:
     return "runs first: it comes earlier in the file";
-  case Order::Doubt::Priority:
+  case Order::UnorderedReason::Priority:
     return "runs first: its priority says so";
-  case Order::Doubt::ConstructorFunction:
+  case Order::UnorderedReason::ConstructorFunction:
     return "may run first: it has no place in its file's order";
-  case Order::Doubt::Template:
+  case Order::UnorderedReason::Template:
     return "may run first: a template's statics are built in no set order";
-  case Order::Doubt::MicrosoftInline:
+  case Order::UnorderedReason::MicrosoftInline:
     return "may run first: the MSVC ABI does not order inline variables";
-  case Order::Doubt::None:
+  case Order::UnorderedReason::None:
     break;
   }
   llvm_unreachable("an early use has a cause");
 }
 
-void checkInitOrder(Inquiry &Ask) {
-  for (const Order::Conflict &Fault : Ask.Sequence.earlyUses()) {
-    Finding *New = Ask.report(*Fault.Used);
+void checkInitOrder(RuleContext &Context) {
+  for (const Order::Conflict &Fault : Context.Sequence.earlyUses()) {
+    Finding *New = Context.report(*Fault.Used);
     if (!New)
       continue;
     const Routine &Root = *Fault.Path->Root;
-    std::string User = describeRoot(Ask.Whole, Root);
+    std::string User = describeRoot(Context.Whole, Root);
     New->Message = quote(New->Subject) + " can be used by " + User +
                    " before it is initialized";
     New->Path.push_back(
-        {Ask.Whole.locate(Root),
-         User + " " + explain(Ask.Sequence.doubt(*Fault.Used, Root))});
-    addPath(New->Path, Ask.Whole, Fault);
+        {Context.Whole.locate(Root),
+         User + " " + explain(Context.Sequence.doubt(*Fault.Used, Root))});
+    addPath(New->Path, Context.Whole, Fault);
     New->Remedy = Cure::LazyAccessor;
   }
 }

@@ -5,13 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/rules/Rule.h"
-#include "checks/model/Paths.h"
+#include "checks/analysis/Paths.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-Finding *Inquiry::report(const Variable &Subject) {
+Finding *RuleContext::report(const Variable &Subject) {
   VariableKey Key = Whole.key(Subject);
   const std::string &File = Key.Definition.File;
   const Static &Facts = *Subject.Facts;
@@ -27,16 +27,16 @@ Finding *Inquiry::report(const Variable &Subject) {
   return New;
 }
 
-Finding *Inquiry::report(const Location &Where, StringRef Subject) {
+Finding *RuleContext::report(const Location &Where, StringRef Subject) {
   return start({Where, ""}, Subject);
 }
 
-Finding *Inquiry::report(const Routine &Code) {
+Finding *RuleContext::report(const Routine &Code) {
   return Code.Owner ? report(*Code.Owner)
                     : report(Whole.locate(Code), Whole.name(Code.Id));
 }
 
-Finding *Inquiry::reportDeviceCall(const Reach &Path, StringRef When) {
+Finding *RuleContext::reportDeviceCall(const Reach &Path, StringRef When) {
   std::optional<Reach::OutsideCall> Call = Times.deviceCall(Path);
   Finding *New = Call ? report(*Path.Root) : nullptr;
   if (!New)
@@ -55,7 +55,7 @@ bool matchesPath(const NameSet &Globs, StringRef Path) {
   return false;
 }
 
-Finding *Inquiry::start(const VariableKey &Key, StringRef Subject) {
+Finding *RuleContext::start(const VariableKey &Key, StringRef Subject) {
   const std::string &File = Key.Definition.File;
   if (matchesPath(names("IgnoredPaths", File), File) ||
       !Seen.insert(Key).second)

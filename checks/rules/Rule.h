@@ -7,17 +7,17 @@
 #ifndef FIRSTUSE_CHECKS_RULES_RULE_H
 #define FIRSTUSE_CHECKS_RULES_RULE_H
 
-#include "checks/model/Order.h"
+#include "checks/analysis/Order.h"
 #include "checks/rules/Checks.h"
 #include <set>
 
 namespace firstuse {
 
 /// One run of one rule.
-class Inquiry {
+class RuleContext {
 public:
-  Inquiry(llvm::StringRef Check, Order &Sequence, Preferences &User,
-          std::vector<Finding> &Found)
+  RuleContext(llvm::StringRef Check, Order &Sequence, Preferences &User,
+              std::vector<Finding> &Found)
       : Whole(Sequence.timeline().program()), Times(Sequence.timeline()),
         Sequence(Sequence), User(User), Check(Check), Found(Found) {}
 
@@ -58,7 +58,7 @@ inline Cure cureForDestruction(const Variable &Var) {
                                                   : Cure::LazyAccessor;
 }
 
-#define CHECK(Name, Rule, Kind, Options) void Rule(Inquiry &Ask);
+#define CHECK(Name, Rule, Kind, Options) void Rule(RuleContext &Context);
 #include "checks/rules/Checks.def"
 
 } // namespace firstuse

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "checks/analysis/DlopenSearch.h"
+#include "checks/analysis/Paths.h"
 #include "checks/model/Catalogue.h"
-#include "checks/model/LoadSearch.h"
-#include "checks/model/Paths.h"
 #include "checks/rules/Rule.h"
 
 using namespace llvm;
@@ -93,14 +93,14 @@ static std::set<std::string> wordsFor(ArrayRef<const OpenCall *> Calls,
   return Words;
 }
 
-void checkRuntimeReload(Inquiry &Ask) {
-  std::map<Location, OpenCall> Calls = findOpenCalls(Ask.Whole);
+void checkRuntimeReload(RuleContext &Context) {
+  std::map<Location, OpenCall> Calls = findOpenCalls(Context.Whole);
   if (Calls.empty())
     return;
   Settings None;
   Catalogue Known(None);
   auto IsRuntime = [&](const std::string &Stem, StringRef File) {
-    const NameSet &Extra = Ask.names("Libraries", File);
+    const NameSet &Extra = Context.names("Libraries", File);
     return !Stem.empty() &&
            (Known.Runtimes.contains(Stem) || Extra.contains(Stem) ||
             Extra.contains("lib" + Stem) || Extra.contains(Stem + ".dll") ||
@@ -118,12 +118,13 @@ void checkRuntimeReload(Inquiry &Ask) {
   }
 
   for (const auto &[Where, Call] : Calls) {
-    Finding *Fault = Call.Blind.empty()
-                         ? nullptr
-                         : Ask.report(Where, Ask.Whole.name(Call.Caller));
+    Finding *Fault =
+        Call.Blind.empty()
+            ? nullptr
+            : Context.report(Where, Context.Whole.name(Call.Caller));
     if (!Fault)
       continue;
-    describe(*Fault, Ask.Whole, Call);
+    describe(*Fault, Context.Whole, Call);
     Fault->NotFixed = findObstacle(Call);
     if (Fault->NotFixed)
       continue;

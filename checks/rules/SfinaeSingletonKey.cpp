@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/model/Paths.h"
+#include "checks/analysis/Paths.h"
 #include "checks/rules/Rule.h"
 
 using namespace llvm;
@@ -54,15 +54,15 @@ static void addKey(Finding &Fault, const Program &Whole, FileIndex File,
        quote(Key.Template) + " has the SFINAE-defaulted parameter here"});
 }
 
-void checkSfinaeSingletonKey(Inquiry &Ask) {
+void checkSfinaeSingletonKey(RuleContext &Context) {
   // The instances of one variable may differ in their keys.
   using Use = std::pair<const Variable *, const SfinaeKey *>;
   std::map<VariableKey, std::map<std::pair<std::string, unsigned>, Use>> Keyed;
-  for (const Variable &Instance : Ask.Whole.variables())
+  for (const Variable &Instance : Context.Whole.variables())
     for (const SfinaeKey &Key : Instance.Facts->SfinaeKeys) {
-      VariableKey Written = Ask.Whole.key(Instance);
+      VariableKey Written = Context.Whole.key(Instance);
       if (Key.Splits == Split::Unknown &&
-          Ask.text("OnlyKnownSplits", Written.Definition.File) == "true")
+          Context.text("OnlyKnownSplits", Written.Definition.File) == "true")
         continue;
       Use &Worst = Keyed[Written][{Key.Template,
                                    Key.Parameter.value_or(Point()).Offset}];
@@ -74,7 +74,7 @@ void checkSfinaeSingletonKey(Inquiry &Ask) {
     auto Uses = make_second_range(ByParameter);
     auto [Instance, Worst] = *max_element(
         Uses, [](Use A, Use B) { return A.second->Splits < B.second->Splits; });
-    Finding *Fault = Ask.report(*Instance);
+    Finding *Fault = Context.report(*Instance);
     if (!Fault)
       continue;
     Fault->Message = "the identity of " + quote(Written.Name) +
@@ -83,7 +83,7 @@ void checkSfinaeSingletonKey(Inquiry &Ask) {
                      describe(Worst->Splits).str();
     Fault->Remedy = Cure::StaticAssert;
     for (auto [Holder, Key] : Uses)
-      addKey(*Fault, Ask.Whole, Holder->File, *Key);
+      addKey(*Fault, Context.Whole, Holder->File, *Key);
   }
 }
 

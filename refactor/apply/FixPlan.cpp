@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/FixPlan.h"
-#include "checks/accessor/AccessorPlanner.h"
+#include "checks/fix/accessor/AccessorPlanner.h"
 #include "refactor/apply/Planners.h"
 #include "refactor/apply/ProjectHost.h"
 #include "refactor/apply/Round.h"

@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_FIXPLAN_H
 #define FIRSTUSE_REFACTOR_APPLY_FIXPLAN_H
 
-#include "checks/accessor/Edit.h"
+#include "checks/fix/text/Edit.h"
 #include "checks/model/Finding.h"
 #include "llvm/Support/Error.h"
 #include <string>

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/ParseAgain.h"
-#include "checks/accessor/MacroLog.h"
-#include "refactor/project/Workers.h"
+#include "checks/fix/accessor/MacroLog.h"
+#include "refactor/parse/Workers.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"

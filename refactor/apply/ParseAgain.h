@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_PARSEAGAIN_H
 #define FIRSTUSE_REFACTOR_APPLY_PARSEAGAIN_H
 
-#include "refactor/project/Parse.h"
+#include "refactor/parse/Parse.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <set>
 

@@ -5,14 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/Planners.h"
-#include "checks/accessor/LocalPlanner.h"
-#include "checks/exporter/ExportPlanner.h"
+#include "checks/fix/export/ExportPlanner.h"
+#include "checks/fix/local/LocalPlanner.h"
 
 using namespace firstuse::accessor;
 
 namespace firstuse {
 
-PlannerSet makePlanners(Host &Front, Workspace &Space, Advisor &Advice) {
+PlannerSet makePlanners(FixFrontend &Front, Workspace &Space, Advisor &Advice) {
   PlannerSet Planners(Space.Sources);
   Planners.add(std::make_unique<LocalPlanner>(Front));
   std::vector<const Summary *> Summaries;

@@ -7,14 +7,14 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_PLANNERS_H
 #define FIRSTUSE_REFACTOR_APPLY_PLANNERS_H
 
-#include "checks/accessor/Host.h"
-#include "checks/accessor/Planner.h"
+#include "checks/fix/accessor/FixFrontend.h"
+#include "checks/fix/text/Planner.h"
 #include "refactor/apply/Workspace.h"
 
 namespace firstuse {
 
 /// The arguments must outlive the result.
-PlannerSet makePlanners(accessor::Host &Front, Workspace &Space,
+PlannerSet makePlanners(accessor::FixFrontend &Front, Workspace &Space,
                         Advisor &Advice);
 
 } // namespace firstuse

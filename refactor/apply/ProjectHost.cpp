@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/ProjectHost.h"
-#include "checks/model/Archive.h"
+#include "checks/model/Serialize.h"
 #include "checks/model/Summary.h"
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
@@ -47,7 +47,7 @@ std::set<FileIndex> ProjectHost::jobsNaming(StringRef Name) {
 }
 
 Error ProjectHost::survey(const SurveyRequest &Request,
-                          std::map<FileIndex, Survey> &Surveys) {
+                          std::map<FileIndex, FileUses> &Surveys) {
   // How much of the request concerns each job. Since the request only grows,
   // a survey is up to date while that stays the same.
   std::map<FileIndex, unsigned> Concerns;
@@ -73,7 +73,7 @@ Error ProjectHost::survey(const SurveyRequest &Request,
   if (!Results)
     return Results.takeError();
   for (const auto &[Job, Bytes] : *Results) {
-    if (Error Failure = fromBytes<Survey>(Bytes).moveInto(Surveys[Job]))
+    if (Error Failure = fromBytes<FileUses>(Bytes).moveInto(Surveys[Job]))
       return Failure;
     Surveys[Job].Answered = Concerns[Job];
   }

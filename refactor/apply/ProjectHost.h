@@ -7,17 +7,17 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H
 #define FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H
 
-#include "checks/accessor/Host.h"
+#include "checks/fix/accessor/FixFrontend.h"
 #include "refactor/apply/Workspace.h"
 
 namespace firstuse {
 
-class ProjectHost : public accessor::Host {
+class ProjectHost : public accessor::FixFrontend {
 public:
   explicit ProjectHost(Workspace &Space);
 
   llvm::Error survey(const accessor::SurveyRequest &Request,
-                     std::map<FileIndex, accessor::Survey> &Surveys) override;
+                     std::map<FileIndex, accessor::FileUses> &Surveys) override;
   std::optional<Refusal> mayRewrite(const accessor::Entity &Subject) override;
   std::optional<Refusal> mayEdit(const accessor::Entity &Subject,
                                  const Location &Where,

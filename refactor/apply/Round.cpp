@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/Round.h"
-#include "checks/accessor/Obstacle.h"
+#include "checks/fix/text/Obstacle.h"
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"

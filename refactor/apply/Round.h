@@ -13,7 +13,7 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_ROUND_H
 #define FIRSTUSE_REFACTOR_APPLY_ROUND_H
 
-#include "checks/accessor/Planner.h"
+#include "checks/fix/text/Planner.h"
 #include "refactor/apply/Workspace.h"
 
 namespace firstuse {

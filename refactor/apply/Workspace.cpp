@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/Workspace.h"
-#include "checks/accessor/Obstacle.h"
+#include "checks/fix/text/Obstacle.h"
 #include "checks/model/Summary.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/STLExtras.h"

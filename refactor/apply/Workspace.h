@@ -7,10 +7,10 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_WORKSPACE_H
 #define FIRSTUSE_REFACTOR_APPLY_WORKSPACE_H
 
-#include "checks/accessor/SourceSet.h"
+#include "checks/fix/text/SourceSet.h"
 #include "checks/model/Settings.h"
-#include "refactor/analysis/Analysis.h"
 #include "refactor/apply/FixPlan.h"
+#include "refactor/index/Analysis.h"
 
 namespace firstuse {
 

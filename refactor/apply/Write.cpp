@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/Output.h"
-#include "refactor/project/Workers.h"
+#include "refactor/parse/Workers.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

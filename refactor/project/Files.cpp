@@ -181,15 +181,15 @@ Error writeWhole(StringRef Path, function_ref<Error(raw_ostream &)> Fill) {
   // A device or a pipe cannot be replaced.
   bool InPlace = sys::fs::exists(Path) && !sys::fs::is_regular_file(Path);
   std::string Target = InPlace ? Path.str() : realPath(Path);
-  std::string Draft =
+  std::string EditBuffer =
       InPlace ? Target
               : Target + "." + utohexstr(sys::Process::GetRandomNumber());
   std::error_code Code;
-  raw_fd_ostream OS(Draft, Code,
+  raw_fd_ostream OS(EditBuffer, Code,
                     InPlace ? sys::fs::CD_OpenExisting : sys::fs::CD_CreateNew);
   if (Code)
     return createFileError(Path, Code);
-  FileRemover Unfinished(Draft, /*deleteIt=*/!InPlace);
+  FileRemover Unfinished(EditBuffer, /*deleteIt=*/!InPlace);
   Error Failure = Fill(OS);
   OS.close();
   Code = OS.error();
@@ -197,7 +197,7 @@ Error writeWhole(StringRef Path, function_ref<Error(raw_ostream &)> Fill) {
   if (Failure)
     return Failure;
   if (!Code && !InPlace)
-    Code = sys::fs::rename(Draft, Target);
+    Code = sys::fs::rename(EditBuffer, Target);
   return Code ? createFileError(Path, Code) : Error::success();
 }
 

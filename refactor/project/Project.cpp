@@ -10,7 +10,7 @@
 #include "refactor/project/Files.h"
 #include "refactor/project/InstalledHeaders.h"
 #include "refactor/project/LinkUnits.h"
-#include "refactor/project/Translate.h"
+#include "refactor/project/flags/Translate.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"

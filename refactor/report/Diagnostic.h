@@ -12,7 +12,7 @@
 #ifndef FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
 #define FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
 
-#include "checks/accessor/Edit.h"
+#include "checks/fix/text/Edit.h"
 #include <optional>
 
 namespace firstuse {

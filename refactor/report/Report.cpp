@@ -6,7 +6,7 @@
 
 #include "refactor/report/Report.h"
 #include "checks/rules/Checks.h"
-#include "refactor/analysis/Baseline.h"
+#include "refactor/index/Baseline.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/binary/Audit.h"
-#include "refactor/binary/Inventory.h"
-#include "refactor/binary/Runtimes.h"
+#include "refactor/audit/Audit.h"
+#include "refactor/audit/Inventory.h"
+#include "refactor/audit/Runtimes.h"
 #include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Inspection.h"

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/analysis/Shards.h"
+#include "refactor/index/Shards.h"
 #include "refactor/project/Database.h"
 #include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"

@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_TOOL_INSPECTION_H
 #define FIRSTUSE_REFACTOR_TOOL_INSPECTION_H
 
-#include "refactor/analysis/Configuration.h"
+#include "refactor/index/Configuration.h"
 #include "refactor/tool/Console.h"
 
 namespace firstuse {

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/tool/Run.h"
-#include "refactor/analysis/Cache.h"
-#include "refactor/analysis/Shards.h"
+#include "refactor/index/Cache.h"
+#include "refactor/index/Shards.h"
 #include "refactor/project/Files.h"
 #include "refactor/report/SourceText.h"
 #include "refactor/tool/Progress.h"

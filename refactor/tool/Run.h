@@ -7,9 +7,9 @@
 #ifndef FIRSTUSE_REFACTOR_TOOL_RUN_H
 #define FIRSTUSE_REFACTOR_TOOL_RUN_H
 
-#include "refactor/analysis/Analysis.h"
-#include "refactor/analysis/Configuration.h"
 #include "refactor/apply/FixPlan.h"
+#include "refactor/index/Analysis.h"
+#include "refactor/index/Configuration.h"
 #include "refactor/tool/Console.h"
 
 namespace firstuse {

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Config.h"
-#include "refactor/analysis/Configuration.h"
+#include "refactor/index/Configuration.h"
 #include "refactor/project/Database.h"
 #include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"

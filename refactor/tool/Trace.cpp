@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/binary/Runtimes.h"
+#include "refactor/audit/Runtimes.h"
 #include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Inspection.h"

@@ -4,7 +4,7 @@ firstuse_library(trace
     Findings.cpp
     Frames.cpp
     Launch.cpp
-  USES binary)
+  USES audit)
 
 include(CheckSymbolExists)
 set(CMAKE_REQUIRED_DEFINITIONS -D_GNU_SOURCE)

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/trace/Frames.h"
-#include "refactor/binary/SymbolName.h"
+#include "refactor/audit/SymbolName.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"

@@ -10,16 +10,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/model/Archive.h"
+#include "checks/link/VersionScript.h"
+#include "checks/model/Serialize.h"
 #include "checks/model/Summary.h"
-#include "checks/model/VersionScript.h"
-#include "refactor/analysis/Baseline.h"
-#include "refactor/binary/Binary.h"
-#include "refactor/binary/LoaderCache.h"
-#include "refactor/binary/SymbolName.h"
-#include "refactor/project/Flags.h"
+#include "refactor/audit/Binary.h"
+#include "refactor/audit/LoaderCache.h"
+#include "refactor/audit/SymbolName.h"
+#include "refactor/index/Baseline.h"
 #include "refactor/project/LinkStep.h"
-#include "refactor/project/Nvcc.h"
+#include "refactor/project/flags/Flags.h"
+#include "refactor/project/flags/Nvcc.h"
 #include "refactor/trace/Events.h"
 #include "test/unit/project/Scratch.h"
 #include <random>

@@ -3,4 +3,4 @@ firstuse_unittest(model
     CatalogueTest.cpp
     ProgramTest.cpp
     TimelineTest.cpp
-  USES model)
+  USES analysis)

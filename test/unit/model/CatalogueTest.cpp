@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/model/Catalogue.h"
-#include "checks/model/Archive.h"
+#include "checks/model/Serialize.h"
 #include "test/unit/model/Sketch.h"
 #include <gmock/gmock.h>
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/model/Program.h"
+#include "checks/link/Program.h"
 #include "test/unit/model/Sketch.h"
 #include <gtest/gtest.h>
 

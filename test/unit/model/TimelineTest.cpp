@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "checks/model/Order.h"
+#include "checks/analysis/Order.h"
 #include "test/unit/model/Sketch.h"
 #include <gmock/gmock.h>
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/project/Compiler.h"
+#include "refactor/project/flags/Compiler.h"
 #include "test/unit/project/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -7,8 +7,8 @@
 #ifndef FIRSTUSE_TEST_UNIT_PROJECT_SCRATCH_H
 #define FIRSTUSE_TEST_UNIT_PROJECT_SCRATCH_H
 
+#include "refactor/parse/Parse.h"
 #include "refactor/project/Files.h"
-#include "refactor/project/Parse.h"
 #include "refactor/project/Project.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/project/Compiler.h"
-#include "refactor/project/Flags.h"
-#include "refactor/project/Nvcc.h"
-#include "refactor/project/Toolkits.h"
+#include "refactor/project/flags/Compiler.h"
+#include "refactor/project/flags/Flags.h"
+#include "refactor/project/flags/Nvcc.h"
+#include "refactor/project/flags/Toolkits.h"
 #include "test/unit/project/Scratch.h"
 #include <random>
 

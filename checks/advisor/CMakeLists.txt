@@ -1,8 +1,0 @@
-firstuse_library(advisor
-  SOURCES
-    Advisor.cpp
-    Dependencies.cpp
-    Effects.cpp
-    LateCode.cpp
-    Motives.cpp
-  USES model)

@@ -1,0 +1,149 @@
+//===- DlopenSearch.cpp - What each dlopen may open -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// From each call that opens a library, we add callers until the name is known
+// and a try for the loaded copy has turned up, or there are no more.
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/DlopenSearch.h"
+#include "checks/analysis/DlopenEvaluator.h"
+
+using namespace llvm;
+
+namespace firstuse {
+namespace {
+
+constexpr unsigned MaxCallers = 8;
+constexpr unsigned MaxPaths = 2000;
+
+class CallerSearch {
+public:
+  CallerSearch(const DlopenGraph &Graph, const DlopenGraph::Node &In,
+               const DlopenCall &Open, OpenCall &Found)
+      : Graph(Graph), Innermost{&In}, Open(Open), Found(Found) {}
+
+  void run() { search(Innermost, 0, 0); }
+
+private:
+  /// Of the \p Depth callers, the first \p Naming supply the name.
+  void search(DlopenFrame &Outermost, unsigned Depth, unsigned Naming) {
+    DlopenEvaluator Values(Graph, Innermost, Open);
+    if (Values.neverLoads())
+      return;
+    std::vector<BlindLoad> Blind = findBlind(Values);
+    if (!Values.needsCaller() || Outermost.In->Callers.empty())
+      for (const DlopenEvaluator::Sequence &Tries : Values.names())
+        for (const DlopenEvaluator::Text &Path : Tries)
+          Found.OpensInput |= Path.Variable.value_or("").empty() &&
+                              Path.Value == StringRef(&UnknownText, 1);
+    if (Blind.empty() && !Values.needsCaller())
+      return;
+    bool HasCaller = false;
+    for (auto [Caller, Call] : Outermost.In->Callers) {
+      if (Depth == MaxCallers || isOnPath(Caller) || ++Paths > MaxPaths)
+        continue;
+      HasCaller = true;
+      DlopenFrame Outer{Caller};
+      Outermost.Caller = &Outer;
+      Outermost.Call = Call;
+      search(Outer, Depth + 1, Values.needsCaller() ? Depth + 1 : Naming);
+      Outermost.Caller = nullptr;
+    }
+    if (!HasCaller)
+      for (BlindLoad &Load : Blind)
+        add(std::move(Load), Naming);
+  }
+
+  bool isOnPath(const DlopenGraph::Node *Node) const {
+    for (const DlopenFrame *Frame = &Innermost; Frame; Frame = Frame->Caller)
+      if (Frame->In == Node)
+        return true;
+    return false;
+  }
+  bool isFound(StringRef Stem) const {
+    return any_of(Found.Blind, [&](const BlindLoad &Load) {
+      return Load.Name.Stem == Stem;
+    });
+  }
+
+  std::vector<BlindLoad> findBlind(const DlopenEvaluator &Values) {
+    if (Values.isOpenEnded())
+      Found.Stems.insert("");
+    std::vector<BlindLoad> Blind;
+    for (const DlopenEvaluator::Sequence &Tries : Values.names()) {
+      std::set<std::string> Tried;
+      for (const DlopenEvaluator::Text &Path : Tries) {
+        std::optional<LibraryName> Name = LibraryName::parse(Path.Value);
+        if (Path.Variable)
+          Found.Overrides.insert(*Path.Variable);
+        else if (!Path.Value.empty())
+          Found.Stems.insert(Name ? Name->Stem : "");
+        if (!Name || !Path.Written)
+          continue;
+        if (Name->MatchesLoadedCopy) {
+          if (!Open.Exhaustive)
+            Tried.insert(Name->Stem);
+          continue;
+        }
+        Found.Paths[Name->Stem].insert(Path.Value);
+        if (!Tried.count(Name->Stem) && !Values.isFallback(Name->Stem) &&
+            !isFound(Name->Stem))
+          Blind.push_back({*Name, Path.Value, *Path.Written, {}});
+      }
+    }
+    return Blind;
+  }
+
+  void add(BlindLoad Load, unsigned Naming) {
+    if (isFound(Load.Name.Stem))
+      return;
+    const Program &Whole = Graph.Whole;
+    for (const DlopenFrame *Frame = &Innermost; Load.Calls.size() < Naming;
+         Frame = Frame->Caller) {
+      FileIndex File = Frame->Caller->In->File;
+      Load.Calls.emplace(Load.Calls.begin(),
+                         Whole.locate(File, Frame->Call->Where),
+                         Whole.id(File, Frame->Call->Callee));
+    }
+    Found.Blind.push_back(std::move(Load));
+  }
+
+  const DlopenGraph &Graph;
+  DlopenFrame Innermost;
+  const DlopenCall &Open;
+  OpenCall &Found;
+  unsigned Paths = 0;
+};
+
+bool opens(const DlopenCall &Call) { return Call.Is == DlopenCall::Kind::Open; }
+
+} // namespace
+
+std::map<Location, OpenCall> findOpenCalls(const Program &Whole) {
+  std::map<Location, OpenCall> All;
+  std::optional<DlopenGraph> Graph;
+  for (FileIndex File = 0; File < Whole.fileCount() && !Graph; ++File)
+    if (any_of(Whole.summary(File).Loads.Routines,
+               [](const DlopenRoutine &Code) {
+                 return any_of(Code.Calls, opens);
+               }))
+      Graph.emplace(Whole);
+  if (!Graph)
+    return All;
+  for (const DlopenGraph::Node &In : Graph->nodes())
+    for (const DlopenCall &Open : make_filter_range(In.Code->Calls, opens)) {
+      auto [Entry, IsNew] = All.try_emplace(Whole.locate(In.File, Open.Where));
+      if (IsNew) {
+        Entry->second.Caller = Whole.id(In.File, In.Code->Name);
+        Entry->second.Loader = Whole.id(In.File, Open.Callee);
+      }
+      CallerSearch(*Graph, In, Open, Entry->second).run();
+    }
+  return All;
+}
+
+} // namespace firstuse

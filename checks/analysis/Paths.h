@@ -1,0 +1,35 @@
+//===- Paths.h - The words for a way through code ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_PATHS_H
+#define FIRSTUSE_CHECKS_ANALYSIS_PATHS_H
+
+#include "checks/analysis/Order.h"
+#include "llvm/ADT/Twine.h"
+
+namespace firstuse {
+
+inline std::string quote(llvm::StringRef Name) {
+  return ("'" + Name + "'").str();
+}
+
+/// Such as "the initializer of 'x'" or "the atexit handler 'f'".
+std::string describeRoot(const Program &Whole, const Routine &Root);
+
+/// Adds a note for each call from the root to \p Last, and one which says that
+/// the step \p Does something, such as "calls 'f'".
+void addPath(std::vector<Note> &Notes, const Program &Whole, const Reach &Path,
+             Site Last, const llvm::Twine &Does);
+/// The same for the way to a use.
+void addPath(std::vector<Note> &Notes, const Program &Whole,
+             const Order::Conflict &Fault);
+
+/// Such as "calls cudaFree" or "launches the kernel 'scale'".
+std::string describeDeviceCall(const Program &Whole, SymbolId Callee);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_PATHS_H

@@ -1,0 +1,5 @@
+add_subdirectory(text)
+add_subdirectory(safety)
+add_subdirectory(accessor)
+add_subdirectory(export)
+add_subdirectory(local)

@@ -1,0 +1,22 @@
+firstuse_library(accessor CLANG
+  SOURCES
+    AccessorObjectText.cpp
+    AccessorPlanner.cpp
+    AccessorText.cpp
+    DescribeDeclaration.cpp
+    DescribeType.cpp
+    EditBuffer.cpp
+    ExamineDeclarations.cpp
+    ExamineSkipped.cpp
+    Examiner.cpp
+    FileUses.cpp
+    Lookup.cpp
+    MacroLog.cpp
+    Mentions.cpp
+    Places.cpp
+    ProgramUses.cpp
+    Statement.cpp
+    Unparsed.cpp
+    UseContext.cpp
+    Writer.cpp
+  USES extract text)

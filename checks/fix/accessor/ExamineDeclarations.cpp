@@ -1,0 +1,341 @@
+//===- ExamineDeclarations.cpp - The shape of an accessor -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/accessor/Examiner.h"
+#include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace firstuse::accessor {
+
+static bool hasDirective(Span Tokens) {
+  return llvm::any_of(Tokens.tokens(), [&](const Token &Next) {
+    return Next.Hash != Tokens.First->Hash;
+  });
+}
+
+static bool typeHas(const Statement &Syntax,
+                    llvm::function_ref<bool(const Token &)> Test) {
+  return llvm::any_of(Syntax.Specifiers, [&](const Specifier &Next) {
+    return Next.Goes == Specifier::Place::Type &&
+           llvm::any_of(Next.Tokens.tokens(), Test);
+  });
+}
+
+static bool typeIsParameter(const Statement &Syntax) {
+  return typeHas(Syntax,
+                 [](const Token &Next) { return isMacroParameter(&Next); });
+}
+
+/// The variables that one macro declares get one text.
+Examiner::Verdict Examiner::checkSharedDeclaration(const Declaration &Written,
+                                                   const Part &Mine,
+                                                   const Rewrite &Plan) {
+  const Token *Name = Mine.Syntax.Name.First;
+  if (!Front.verifies() && typeIsParameter(Mine.Syntax))
+    return refuse(Obstacle::OtherFiles, Written.Name);
+  Refusal Shared =
+      refuse(Obstacle::SharedMacro, Written.Name, Name->macro()->Text);
+  if (Mine.Syntax.Class || Mine.StaysEager)
+    return Shared;
+  for (EntityId Id :
+       Known.slot({Written.Name.File, Written.NameLast}).Entities) {
+    const Entity &Other = Known.entities()[Id];
+    for (Trait Which : {Trait::Member, Trait::Local, Trait::Internal,
+                        Trait::Array, Trait::Reference, Trait::Const})
+      if (Other.has(Which) != Plan.has(Which))
+        return Shared;
+    for (const Declaration &Theirs : Other.Declarations) {
+      if (!(Theirs.Name == Written.Name))
+        continue;
+      // Keeping an object alive is as harmless as for another of its type.
+      if (Theirs.Defines.has_value() != Mine.IsDefinition ||
+          (Theirs.Defines && typeIsParameter(Mine.Syntax) &&
+           Advice.judge(*Theirs.Defines).NeverDestroyed != Mine.NeverDestroyed))
+        return Shared;
+    }
+  }
+  return std::nullopt;
+}
+
+Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
+                                            Rewrite &Plan) {
+  const Entity &Subject = *Plan.Subject;
+  if (Verdict Denied =
+          Front.mayEdit(Subject, Written.Name, /*IsGeneric=*/false))
+    return Denied;
+  Part Made;
+  Made.IsDefinition = Written.Defines.has_value();
+  Made.InClass = Written.InClass;
+  Made.InFunction = Written.InFunction;
+  Made.InHeader = Written.InHeader || !isMainFileName(Written.Name.File);
+  if (Written.Defines) {
+    LazyVerdict Judged = Advice.judge(*Written.Defines);
+    if (Judged.Refused)
+      return Judged.Refused;
+    Made.NeverDestroyed = Judged.NeverDestroyed || Subject.has(Trait::Local);
+    Made.StaysEager = Judged.StaysEager && !Subject.has(Trait::Local);
+    Made.DestructorShows = Judged.DestructorShows;
+    Made.MustBeDestroyed = Judged.MustBeDestroyed;
+    if (Verdict Refused = checkInputs(Judged.Inputs))
+      return Refused;
+    for (const VariableKey &Key : Judged.Needs) {
+      if (std::optional<EntityId> Id = Known.find(Key))
+        Plan.Partners.insert(*Id);
+      else if (Surveyed.Names.count(Key.Name) &&
+               Surveyed.Files.count(Key.Definition.File))
+        return refuseAlongWith(Key,
+                               refuse(Obstacle::NoDefinition, std::nullopt));
+      Wishes.add(Key);
+    }
+  }
+
+  auto At = [&](unsigned Offset) {
+    return Sources.tokenAt({Written.Name.File, Offset});
+  };
+  Span Name{At(Written.Name.Offset), At(Written.NameLast)};
+  std::optional<Statement> Syntax;
+  if (Name.First && Name.Last && At(Written.First) && At(Written.Last))
+    Syntax = readStatement(Name, At(Written.First), At(Written.Last),
+                           Written.Macros, Sources);
+  if (!Syntax || (Syntax->Initializer && !Made.IsDefinition))
+    return refuse(Obstacle::UnusualDeclaration, Written.Name);
+  Made.Syntax = *Syntax;
+  // A macro for "extern" makes it a definition in one file alone.
+  for (const Part &Earlier : Plan.Parts)
+    if (Earlier.Syntax.Name.First == Name.First &&
+        Earlier.IsDefinition != Made.IsDefinition)
+      return refuse(Obstacle::UnusualDeclaration, Written.Name);
+  if (!Subject.has(Trait::Local) && typeHas(*Syntax, [&](const Token &Next) {
+        return Next.Text == Subject.Name && !Next.Prev->is("::") &&
+               !Next.Next->is("::") &&
+               Next.Parent == Syntax->Whole.First->Parent;
+      }))
+    return refuse(Obstacle::NameClash, Written.Name, "its type");
+  Made.TypeIsHidden = typeHas(*Syntax, [&](const Token &Next) {
+    return !Next.Prev->is("::") &&
+           llvm::is_contained(Written.Redeclared, Next.Text);
+  });
+  if (Made.TypeIsHidden && (Syntax->Prefix || Syntax->Suffix || Syntax->Class))
+    return refuse(Obstacle::UnspellableType, Written.Name);
+
+  if (*Name.First->Hash) {
+    if (Verdict Refused = claimSlot(Name.Last->location(), Plan))
+      return Refused;
+    if (Verdict Refused = checkSharedDeclaration(Written, Made, Plan))
+      return Refused;
+  }
+  Plan.Parts.push_back(std::move(Made));
+  return std::nullopt;
+}
+
+bool Examiner::isNewReplaced() {
+  if (!IsNewReplaced)
+    IsNewReplaced =
+        Sources.anyContains("operator new", [](const Token *Operator) {
+          const Token *Parameters = Operator->Next->Next;
+          if (!Parameters->is("(") || Operator->Prev->is("::") ||
+              !scopeOf(Operator).Path.empty())
+            return false;
+          const Token *At = Parameters->skip();
+          while (At->isWord() || At->is("("))
+            At = At->skip();
+          return At->is("{");
+        });
+  return *IsNewReplaced;
+}
+
+static bool isBlank(const Token *From, const Token *To) {
+  return From->File->text().slice(From->End, To->Offset).trim().empty();
+}
+
+/// The '{' of a getter that is the variable's only use, and can take it in.
+static const Token *findGetter(const Rewrite &Plan) {
+  const Entity &Subject = *Plan.Subject;
+  if (Plan.Calls.size() != 1 || Subject.Uses.size() != 1 ||
+      !Subject.Uses[0].InPlainFunction || Plan.Partners.size() > 1 ||
+      Subject.has(Trait::ThreadLocal) ||
+      (Subject.has(Trait::Member) && !Subject.has(Trait::Private)))
+    return nullptr;
+  const Token *Name = Plan.Calls[0].Name.First;
+  const Token *Return = Name->Prev->is("&") ? Name->Prev->Prev : Name->Prev;
+  const Token *Open = Return->Prev, *Close = Name->Next->Next;
+  if (*Name->Hash || !Return->is("return") || !Open->is("{") ||
+      Open->Partner != Close || !isBlank(Open, Return) ||
+      !isBlank(Name->Next, Close) || Plan.Calls[0].Placeholder ||
+      scopeOf(Open).InFunction)
+    return nullptr;
+
+  unsigned Definitions = 0;
+  for (const Part &Next : Plan.Parts) {
+    const Statement &Syntax = Next.Syntax;
+    const Token *First = Syntax.Whole.First, *Last = Syntax.Whole.Last;
+    // It must go without a trace, and not leave an empty namespace.
+    if ((!Next.IsDefinition && !Next.InClass) || Next.StaysEager ||
+        Next.TypeIsHidden || Syntax.Class || *First->Hash ||
+        Syntax.Declarator.First != Syntax.Declarators.First ||
+        Syntax.Declarator.Last->Next != Last || !First->StartsLine ||
+        (*Last->Next && !Last->Next->StartsLine) ||
+        (First->Prev->is("{") && Last->Next->is("}")))
+      return nullptr;
+    if (!Next.IsDefinition)
+      continue;
+    if (++Definitions > 1 || First->File != Name->File ||
+        First->Branch != Name->Branch ||
+        (!Next.InClass && hasDirective({Last, Name}) && Syntax.Initializer))
+      return nullptr;
+  }
+  return Open;
+}
+
+static std::optional<Refusal> checkNeverDestroyed(const Rewrite &Plan,
+                                                  const Part &Definition) {
+  const Statement &Syntax = Definition.Syntax;
+  auto Cannot = [&](StringRef Why) {
+    return refuse(Obstacle::CannotOutlive, Syntax.Name.First->location(), Why);
+  };
+  if (Plan.has(Trait::ExtendsTemporary))
+    return Cannot("it keeps a temporary alive");
+  if (Plan.has(Trait::ThreadLocal) && !Plan.has(Trait::Local))
+    return Cannot("each thread would then leak its copy");
+  if (Plan.has(Trait::Array) && Syntax.Initializer &&
+      Syntax.Initializer.First->is("("))
+    return Cannot("it is an array with a parenthesized initializer");
+  bool NeedsType = Plan.NeedsOwnStorage || hasDirective(Syntax.Initializer);
+  if (Plan.has(Trait::Deduced) && NeedsType &&
+      Plan.Subject->DeducedType.empty())
+    return Cannot("its type has no name");
+  bool HasBraces =
+      Syntax.Initializer && Syntax.Initializer.First->Next->is("{");
+  if (Plan.Subject->Standard < 2011 &&
+      (NeedsType || HasBraces || Plan.has(Trait::Array) ||
+       Plan.has(Trait::NeedsCopyInitialization)))
+    return Cannot("that takes C++11 for this declaration");
+  return std::nullopt;
+}
+
+/// "g_all_names" and "kAllNames" give "AllNames".
+static std::string toClassName(StringRef Name) {
+  if (Name.size() > 2 &&
+      (Name[1] == '_' || (Name[0] == 'k' && llvm::isUpper(Name[1]))))
+    Name = Name.drop_front();
+  std::string Result;
+  for (StringRef Word : llvm::split(Name, '_'))
+    Result +=
+        Word.take_front().upper() +
+        (Word.upper() == Word ? Word.substr(1).lower() : Word.substr(1).str());
+  return Result.empty() || llvm::isDigit(Result.front()) ? "Static" + Result
+                                                         : Result;
+}
+
+static std::string freshStem(const std::string &Stem,
+                             llvm::ArrayRef<StringRef> Endings,
+                             const SourceSet &Sources) {
+  for (unsigned Count = 1;; ++Count) {
+    std::string Numbered = Count == 1 ? Stem : Stem + llvm::utostr(Count);
+    if (llvm::all_of(Endings, [&](StringRef Ending) {
+          return Sources.filesSpelling(Numbered + Ending.str()).empty();
+        }))
+      return Numbered;
+  }
+}
+
+/// A member is kept eager by another member, which its class must declare.
+static std::optional<Refusal> planEagerness(Rewrite &Plan) {
+  if (llvm::none_of(Plan.Parts,
+                    [](const Part &Next) { return Next.StaysEager; }))
+    return std::nullopt;
+  if (Plan.has(Trait::Template) || Plan.has(Trait::ThreadLocal) ||
+      (Plan.has(Trait::Templated) && Plan.Parts.size() > 2))
+    return refuse(Obstacle::CannotStayEager, std::nullopt);
+  if (Plan.has(Trait::Private) || Plan.has(Trait::Templated))
+    for (Part &Next : Plan.Parts)
+      Next.StaysEager = true;
+  return std::nullopt;
+}
+
+/// Whether every configuration that compiles \p Definition also has this use.
+static bool isAlwaysUsed(const Use &Found, const Token *Definition,
+                         SourceSet &Sources) {
+  auto MayDropIt = [&](StringRef Macro) {
+    size_t Definitions = Sources.definitionsOf(Macro).size();
+    return Definitions > 1 ||
+           (Definitions == 0 &&
+            (Macro.contains("assert") || Macro.starts_with("DCHECK") ||
+             Macro.starts_with("DLOG")));
+  };
+  const Token *Used = Sources.tokenAt(Found.Expansion);
+  return Found.IsCertain && Used && Used->File == Definition->File &&
+         Used->File->branchHolds(Used->Branch, Definition->Branch) &&
+         llvm::none_of(Found.Macros, MayDropIt);
+}
+
+Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
+  const Entity &Subject = *Plan.Subject;
+  Plan.FreshName =
+      freshStem(StringRef(Subject.Name).rtrim('_').str(),
+                {"_at_load", "_instance", "_storage", "_holder"}, Sources);
+  Plan.FreshClassName = freshStem(toClassName(Subject.Name),
+                                  {"Data", "Entry", "Holder"}, Sources);
+  // "auto" needs the body before any use, and the members of a class and the
+  // variable's own initializer come too soon.
+  bool CanDeduce = Subject.Standard >= 2014 &&
+                   !Subject.has(Trait::Specialized) &&
+                   !Front.movesBody(Subject);
+  for (const Part &Next : Plan.Parts) {
+    CanDeduce &= Next.IsDefinition && !Next.InClass;
+    for (const Call &Made : Plan.Calls)
+      CanDeduce &= !Next.Syntax.Whole.holds(Made.Name.First);
+  }
+  Plan.ReturnsAuto =
+      CanDeduce && (Subject.has(Trait::Deduced) || Plan.Parts[0].Syntax.Suffix);
+  Plan.Getter = Front.movesBody(Subject) ? nullptr : findGetter(Plan);
+  bool NeedsReturnType =
+      !Plan.ReturnsAuto && !Plan.Getter && !Subject.has(Trait::Local);
+  // A type that was deduced may be one that this place has no access to.
+  StringRef Deduced = NeedsReturnType ? StringRef(Subject.DeducedType) : "";
+  if (!Front.verifies() && (Subject.has(Trait::Specialized) ||
+                            Deduced.count("::") != Deduced.count("std::")))
+    return refuse(Obstacle::OtherFiles, std::nullopt);
+
+  unsigned Definitions = llvm::count_if(
+      Plan.Parts, [](const Part &Next) { return Next.IsDefinition; });
+  for (Part &Next : Plan.Parts) {
+    const Statement &Syntax = Next.Syntax;
+    const Token *Name = Syntax.Name.First;
+    if (*Name->Hash && Plan.IsNoexcept)
+      return refuse(Obstacle::DeclaredTypeUse, Name->location(), "noexcept");
+    // Without a destructor, it is never destroyed as it is.
+    Next.NeverDestroyed &=
+        Subject.has(Trait::ExtendsTemporary) ||
+        (Subject.has(Trait::HasDestructor) && !Subject.has(Trait::Reference));
+    if (Next.NeverDestroyed || (*Name->Hash && Next.IsDefinition))
+      Plan.NeedsOwnStorage =
+          Subject.has(Trait::NeedsOwnStorage) || isNewReplaced();
+    if (Next.NeverDestroyed)
+      if (Verdict Refused = checkNeverDestroyed(Plan, Next))
+        return Refused;
+    bool IsBoundUnsure = Subject.Bound == 0 || Definitions > 1 || *Name->Hash ||
+                         Subject.has(Trait::Templated) ||
+                         hasDirective(Syntax.Initializer);
+    bool BoundIsMissing = llvm::any_of(Plan.Parts, [](const Part &Other) {
+      return Other.Syntax.lacksBound();
+    });
+    if ((BoundIsMissing && Next.IsDefinition && IsBoundUnsure &&
+         (NeedsReturnType || Next.NeverDestroyed)) ||
+        (NeedsReturnType && Subject.has(Trait::Deduced) &&
+         (Subject.DeducedType.empty() || *Name->Hash)))
+      return refuse(Obstacle::UnspellableType, Name->location());
+    Next.MayBeUnused = llvm::none_of(Subject.Uses, [&](const Use &Found) {
+      return isAlwaysUsed(Found, Name, Sources);
+    });
+  }
+  return planEagerness(Plan);
+}
+
+} // namespace firstuse::accessor

@@ -1,0 +1,223 @@
+//===- Examiner.cpp - The preconditions on uses ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/accessor/Examiner.h"
+#include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace firstuse::accessor {
+
+using Kind = UnparsedMention::Kind;
+
+std::map<EntityId, Rewrite>
+Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
+  std::map<EntityId, Rewrite> Rewrites;
+  // Once a parameter takes the parentheses, none of its arguments may.
+  size_t Parameters = 0;
+  do {
+    Parameters = CalledParameters.size();
+    Rewrites.clear();
+    std::vector<EntityId> Pending = Wanted.vec();
+    while (!Pending.empty()) {
+      EntityId Id = Pending.back();
+      Pending.pop_back();
+      auto [Slot, IsNew] = Rewrites.try_emplace(Id);
+      if (!IsNew)
+        continue;
+      Rewrite &Plan = Slot->second;
+      Wishes = {};
+      Plan.Refused = examine(Id, Plan);
+      if (Plan.Refused)
+        continue;
+      llvm::append_range(Pending, Plan.Partners);
+      Request.Names.merge(Wishes.Names);
+      Request.Slots.merge(Wishes.Slots);
+      Request.Files.merge(Wishes.Files);
+    }
+  } while (Parameters != CalledParameters.size());
+  return Rewrites;
+}
+
+std::vector<const UnparsedMention *> Examiner::unparsed(EntityId Id, Kind Is) {
+  const std::string &Name = Known.entities()[Id].Name;
+  auto [Slot, IsNew] = Unparsed.try_emplace(Name);
+  if (IsNew)
+    Slot->second = findUnparsedMentions(Name, Known, Sources);
+  std::vector<const UnparsedMention *> Found;
+  for (const UnparsedMention &Next : Slot->second)
+    if (Next.Is == Is && Next.Entities.count(Id))
+      Found.push_back(&Next);
+  return Found;
+}
+
+Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
+  const Entity &Subject = *Plan.Subject;
+  if (llvm::none_of(Subject.Declarations, [](const Declaration &Next) {
+        return Next.Defines.has_value();
+      }))
+    return refuse(Obstacle::NoDefinition, Subject.key().Definition);
+  for (const Objection &Next : Subject.Objections)
+    if (!Subject.has(Trait::Reference) || Next.Why != Obstacle::DeclaredTypeUse)
+      return refuse(Next.Why, Next.Where, Next.Detail);
+  if (Subject.has(Trait::Local))
+    return std::nullopt;
+  for (const Namesake &Other : Known.rivals())
+    if (!Other.LinkName.empty() && Other.LinkName == Subject.LinkName)
+      return refuse(Obstacle::NameClash, Other.Where,
+                    "a function in another file");
+  if (Verdict Denied = Front.mayRewrite(Subject))
+    return Denied;
+  for (const UnparsedMention *Next : unparsed(Id, Kind::Obstacle))
+    return refuse(Next->Why, Next->Where->location(), Next->Detail);
+  return std::nullopt;
+}
+
+Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
+  const Entity &Subject = Known.entities()[Id];
+  Plan.Subject = &Subject;
+  if (Verdict Refused = checkObjections(Id, Plan))
+    return Refused;
+  for (const Declaration &Written : Subject.Declarations)
+    if (Verdict Refused = planDeclaration(Written, Plan))
+      return Refused;
+  if (Subject.has(Trait::Local)) {
+    // Its uses stay as they are, but it becomes a reference.
+    for (const Use &Found : Subject.Uses)
+      if (Found.InDecltype || Found.Placeholder)
+        return refuse(Obstacle::DeclaredTypeUse, Found.Site, "decltype");
+    return chooseShape(Plan);
+  }
+
+  Plan.HasMacroNamesake = !Subject.has(Trait::Template) &&
+                          (Subject.has(Trait::HasMacroNamesake) ||
+                           !unparsed(Id, Kind::MacroNamesake).empty());
+  for (const UnparsedMention *Next : unparsed(Id, Kind::Declaration)) {
+    Plan.Partners.insert(Next->Entities.begin(), Next->Entities.end());
+    if (Verdict Refused = planUnparsedDeclaration(Next->Where, Plan))
+      return Refused;
+  }
+  for (const Use &Found : Subject.Uses)
+    if (Verdict Refused = planUse(Found, Plan))
+      return Refused;
+  for (const UnparsedMention *Next : unparsed(Id, Kind::Use)) {
+    Plan.Partners.insert(Next->Entities.begin(), Next->Entities.end());
+    if (Verdict Refused = planUnparsedUse(Next->Where, Plan))
+      return Refused;
+  }
+  if (Verdict Refused = checkSkippedInitializers(Plan))
+    return Refused;
+  if (Verdict Refused = outliveSkippedCode(Id, Plan))
+    return Refused;
+  return chooseShape(Plan);
+}
+
+/// An edit of a slot reaches every variable that passes through it.
+Examiner::Verdict Examiner::claimSlot(const Location &Where, Rewrite &Plan) {
+  if (Verdict Denied = Front.mayEdit(*Plan.Subject, Where, /*IsGeneric=*/true))
+    return Denied;
+  const Token *Spelled = Sources.tokenAt(Where);
+  if (!Spelled || !*Spelled->macro())
+    return refuse(Obstacle::UnusualDeclaration, Where);
+  llvm::StringRef Macro = Spelled->macro()->Text;
+
+  if (!Surveyed.Slots.count(Where)) {
+    Wishes.Slots.insert(Where);
+    Wishes.Files.insert(Where.File);
+    return std::nullopt;
+  }
+  Expansions Expanded = findExpansions(Spelled->macro(), Known, Sources);
+  if (Expanded.IsAmbiguous)
+    return refuse(Obstacle::SharedMacro, Where, Macro);
+  for (const Token *Place : Expanded.Places)
+    if (!Known.isCompiled(Place->location()))
+      return refuse(Obstacle::SharedMacro, Place->location(), Macro);
+  const Slot &Filled = Known.slot(Where);
+  if (Filled.Names.count("") || Known.site(Where).Quoted)
+    return refuse(Obstacle::SharedMacro, Where, Macro);
+  Wishes.Names.insert(Filled.Names.begin(), Filled.Names.end());
+  Plan.Partners.insert(Filled.Entities.begin(), Filled.Entities.end());
+  return std::nullopt;
+}
+
+/// Whether parentheses where the use is written would do harm.
+bool Examiner::mustLeaveAlone(const Use &Found, const Rewrite &Plan) {
+  const Site &Spelled = Known.site(Found.Site);
+  const Token *Name = Sources.tokenAt(Found.Site);
+  return Spelled.IsOther || Spelled.Quoted ||
+         (Name && Found.InDecltype &&
+          !decltypeBefore(Plan.withArguments(Name).Last)) ||
+         llvm::any_of(Spelled.Parameters, [&](const Location &Parameter) {
+           return CalledParameters.count(Parameter) != 0;
+         });
+}
+
+Examiner::Verdict Examiner::planUse(const Use &Found, Rewrite &Plan) {
+  const Site &Spelled = Known.site(Found.Site);
+  Location Where = Found.Site;
+  if (mustLeaveAlone(Found, Plan)) {
+    if (!Found.Parameter || Plan.has(Trait::Template) ||
+        claimSlot(*Found.Parameter, Plan)) {
+      if (Spelled.Quoted)
+        return refuse(Spelled.Quoted->Why, Where, Spelled.Quoted->Detail);
+      if (Found.InDecltype && !Spelled.IsOther)
+        return refuse(Obstacle::DeclaredTypeUse, Where, "decltype");
+      return refuse(Obstacle::SharedSpelling, Where);
+    }
+    Where = *Found.Parameter;
+    if (Surveyed.Slots.count(Where))
+      CalledParameters.insert(Where);
+  } else if (Found.IsPasted) {
+    if (Verdict Refused = claimSlot(Where, Plan))
+      return Refused;
+  }
+  Plan.Partners.insert(Spelled.Uses.begin(), Spelled.Uses.end());
+  const Token *Name = Sources.tokenAt(Where);
+  if (!Name)
+    return checkEditable(Where, Sources)
+        .value_or(refuse(Obstacle::UnexplainedToken, Where));
+  return planCall(Name, Found, Plan);
+}
+
+Examiner::Verdict Examiner::planCall(const Token *Name, const Use &Found,
+                                     Rewrite &Plan) {
+  const Site &Spelled = Known.site(Found.Site);
+  // A name that depends on a template's argument may be anyone's.
+  bool IsGeneric = Spelled.IsDependent && !Plan.has(Trait::Templated);
+  if (Verdict Denied =
+          Front.mayEdit(*Plan.Subject, Name->location(), IsGeneric))
+    return Denied;
+  Call Made{Plan.withArguments(Name)};
+  if (!*Made.Name.Last)
+    return refuse(Obstacle::UnexplainedToken, Found.Site);
+  Made.Guard = Plan.HasMacroNamesake ? expressionStart(Name) : nullptr;
+  if (Plan.HasMacroNamesake && !Made.Guard)
+    return refuse(Obstacle::NameClash, Found.Site, "a function-like macro");
+  Plan.IsNoexcept |= Found.InNoexcept;
+  Made.IsDependent = Spelled.IsDependent;
+
+  if ((Found.InDecltype || Found.Placeholder) && !Plan.has(Trait::Reference)) {
+    Made.Decltype = Found.InDecltype ? decltypeBefore(Made.Name.Last) : nullptr;
+    Made.Placeholder =
+        Found.Placeholder ? Sources.tokenAt(*Found.Placeholder) : nullptr;
+    // One spelling must do for all the variables that share it.
+    auto Differs = [&](EntityId Other) {
+      const Entity &Partner = Known.entities()[Other];
+      return Partner.has(Trait::Reference) ||
+             (Made.Placeholder &&
+              Partner.has(Trait::Const) != Plan.has(Trait::Const));
+    };
+    // GCC deduces a reference from a thread_local of another file, and Clang
+    // does not.
+    if ((!Made.Decltype &&
+         (!Made.Placeholder || Plan.has(Trait::ThreadLocal))) ||
+        llvm::any_of(Spelled.Uses, Differs))
+      return refuse(Obstacle::DeclaredTypeUse, Found.Site, "decltype");
+  }
+  Plan.Calls.push_back(Made);
+  return std::nullopt;
+}
+
+} // namespace firstuse::accessor

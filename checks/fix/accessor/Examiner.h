@@ -1,0 +1,75 @@
+//===- Examiner.h - The preconditions on spelling ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_ACCESSOR_EXAMINER_H
+#define FIRSTUSE_CHECKS_FIX_ACCESSOR_EXAMINER_H
+
+#include "checks/fix/accessor/AccessorPlanner.h"
+#include "checks/fix/accessor/Unparsed.h"
+
+namespace firstuse::accessor {
+
+class Examiner {
+public:
+  /// \p Request is what \p Known answers. If examining adds to it, the results
+  /// are provisional.
+  Examiner(const ProgramUses &Known, SourceSet &Sources, Advisor &Advice,
+           FixFrontend &Front, SurveyRequest &Request)
+      : Known(Known), Sources(Sources), Advice(Advice), Front(Front),
+        Surveyed(Request), Request(Request) {}
+
+  /// Examines these variables, and the partners of those that pass.
+  std::map<EntityId, Rewrite> examineAll(llvm::ArrayRef<EntityId> Wanted);
+
+private:
+  using Verdict = std::optional<Refusal>;
+
+  // Examiner.cpp
+  Verdict examine(EntityId Id, Rewrite &Plan);
+  Verdict checkObjections(EntityId Id, Rewrite &Plan);
+  Verdict claimSlot(const Location &Where, Rewrite &Plan);
+  Verdict planUse(const Use &Found, Rewrite &Plan);
+
+  Verdict planCall(const Token *Name, const Use &Found, Rewrite &Plan);
+  bool mustLeaveAlone(const Use &Found, const Rewrite &Plan);
+  std::vector<const UnparsedMention *> unparsed(EntityId Id,
+                                                UnparsedMention::Kind Is);
+
+  // ExamineDeclarations.cpp
+  Verdict planDeclaration(const Declaration &Written, Rewrite &Plan);
+
+  Verdict checkSharedDeclaration(const Declaration &Written, const Part &Mine,
+                                 const Rewrite &Plan);
+  Verdict chooseShape(Rewrite &Plan);
+  bool isNewReplaced();
+
+  // ExamineSkipped.cpp
+  Verdict planUnparsedUse(const Token *Name, Rewrite &Plan);
+  Verdict planUnparsedDeclaration(const Token *Name, Rewrite &Plan);
+  Verdict checkSkippedInitializers(const Rewrite &Plan);
+  Verdict checkInputs(llvm::ArrayRef<VariableKey> Inputs);
+  Verdict checkLocalInput(const VariableKey &Key);
+  Verdict outliveSkippedCode(EntityId Id, Rewrite &Plan);
+  const Token *findSkippedUseAtExit(EntityId Id, const Rewrite &Plan);
+  bool mayDependOnTime(const Token &Skipped, const Rewrite &Plan);
+
+  const ProgramUses &Known;
+  SourceSet &Sources;
+  Advisor &Advice;
+  FixFrontend &Front;
+  const SurveyRequest Surveyed;
+  SurveyRequest &Request;
+  /// What the variable at hand adds to the request, unless it is refused.
+  SurveyRequest Wishes;
+  /// The parameters of macros that take the parentheses for their arguments.
+  std::set<Location> CalledParameters;
+  std::map<std::string, std::vector<UnparsedMention>> Unparsed;
+  std::optional<bool> IsNewReplaced;
+};
+
+} // namespace firstuse::accessor
+
+#endif // FIRSTUSE_CHECKS_FIX_ACCESSOR_EXAMINER_H

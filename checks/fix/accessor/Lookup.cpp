@@ -1,0 +1,383 @@
+//===- Lookup.cpp - Name lookup without a compiler ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/accessor/Lookup.h"
+#include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/STLExtras.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace firstuse::accessor {
+
+static std::vector<std::string> toStrings(ArrayRef<StringRef> Names) {
+  return {Names.begin(), Names.end()};
+}
+
+static bool isEmpty(const Answer &Found) {
+  return Found.Entities.empty() && !Found.InDoubt;
+}
+
+bool canMeet(const std::string &A, const std::string &B,
+             const ProgramUses &Known, SourceSet &Sources) {
+  return A == B || Known.areReadTogether(A, B) || Sources.includes(A, B) ||
+         Sources.includes(B, A);
+}
+
+Lookup::Lookup(StringRef Name, const ProgramUses &Known, SourceSet &Sources)
+    : Known(Known), Sources(Sources) {
+  bool IsExternal = false;
+  for (auto [Id, Subject] : llvm::enumerate(Known.entities())) {
+    if (Subject.Name != Name || Subject.has(Trait::Local))
+      continue;
+    bool IsMember = Subject.has(Trait::Member);
+    IsCallable |= Subject.has(Trait::Callable);
+    IsExternal |= !IsMember && !Subject.has(Trait::Internal);
+    for (const Declaration &Written : Subject.Declarations) {
+      Bindings.push_back({Id, Subject.Scope, Written.Name, IsMember});
+      // A macro may open a namespace that the raw tokens do not show.
+      const Token *Spelled = Sources.tokenAt(Written.Name);
+      if (Spelled && !IsMember && !*Spelled->Hash && !Written.InFunction &&
+          !Spelled->Prev->is("::"))
+        Bindings.push_back(
+            {Id, toStrings(scopeOf(Spelled).Path), Written.Name});
+    }
+  }
+  for (StringRef Path : Sources.filesSpelling(Name)) {
+    bool IsRelated =
+        IsExternal || llvm::any_of(Bindings, [&](const Binding &Bound) {
+          return canMeet(Path.str(), Bound.Where.File, Known, Sources);
+        });
+    if (IsRelated)
+      for (const Token &Next : Sources.file(Path)->tokens())
+        if (Next.Text == Name)
+          Tokens.push_back(&Next);
+  }
+  for (auto [Id, Subject] : llvm::enumerate(Known.entities()))
+    if (Subject.Name == Name && !Subject.has(Trait::Local) &&
+        !Subject.Scope.empty())
+      addImports(Id);
+  for (const Namesake &Other : Known.rivals())
+    if (Other.Name == Name)
+      Bindings.push_back(
+          {std::nullopt, Other.Scope, Other.Where, Other.IsMember});
+  for (const Token *Next : Tokens)
+    if (Known.site(Next->location()).Uses.empty() && isDeclared(Next) &&
+        !statementHas(Next, {"extern"}))
+      if (std::optional<unsigned> End = localScopeEnd(Next))
+        Locals.emplace_back(Next, *End);
+}
+
+/// Adds the scopes that a using-declaration or directive brings it into.
+void Lookup::addImports(EntityId Id) {
+  const Entity &Subject = Known.entities()[Id];
+  auto Import = [&](const Token *Last) {
+    Bindings.push_back({Id, toStrings(scopeOf(Last).Path), Last->location(),
+                        Subject.has(Trait::Member)});
+  };
+  for (const Token *Next : Tokens)
+    if (qualifierStart(Next)->Prev->is("using") &&
+        !qualifiersOf(Next).empty() &&
+        qualifiersOf(Next).back() == Subject.Scope.back())
+      Import(Next);
+  if (Subject.has(Trait::Member))
+    return;
+  std::set<const SourceFile *> Files;
+  for (const Token *Next : Tokens)
+    Files.insert(Next->File);
+  for (const SourceFile *File : Files)
+    for (const Token &Next : File->tokens())
+      if (Next.Text == Subject.Scope.back() && Next.Next->is(";") &&
+          qualifierStart(&Next)->Prev->is("namespace"))
+        Import(&Next);
+}
+
+bool Lookup::canSee(const Token *Place, const Binding &Bound) {
+  const std::string &Here = Place->File->path(), &There = Bound.Where.File;
+  if (Here == There) {
+    const Token *Declared = Place->File->tokenAt(Bound.Where.Offset);
+    return (Bound.IsMember || Bound.Where.Offset < Place->Offset) &&
+           (Bound.Id ||
+            !Place->File->branchesExclude(Declared->Branch, Place->Branch));
+  }
+  if (!Sources.contains(There) || Sources.includes(Here, There) ||
+      Sources.includes(There, Here, Bound.Where.Offset))
+    return true;
+  // A header may rely on what its includer has included.
+  return !isMainFileName(There) && Known.areReadTogether(Here, There);
+}
+
+/// Whether some configurations have \p Place, but not this rival.
+bool Lookup::isConditional(const Token *Place, const Binding &Bound) {
+  const Token *Declared = Bound.Id ? nullptr : Sources.tokenAt(Bound.Where);
+  if (!Declared)
+    return false;
+  if (Declared->File == Place->File)
+    return !Place->File->branchHolds(Declared->Branch, Place->Branch);
+  return !Known.isCompiled(Bound.Where) && Known.isCompiled(Place->location());
+}
+
+Answer Lookup::collect(const Token *Place, Filter Matches) {
+  Answer Found;
+  for (const Binding &Bound : Bindings) {
+    if (!Matches(Bound) || !canSee(Place, Bound))
+      continue;
+    if (Bound.Id) {
+      Found.Entities.insert(*Bound.Id);
+      continue;
+    }
+    // With several, take it that each branch of the conditional has one.
+    Found.IsShadowed = !Found.InDoubt && isConditional(Place, Bound);
+    Found.InDoubt = true;
+  }
+  return Found;
+}
+
+std::set<EntityId> Lookup::visibleAt(const Token *Place) {
+  return collect(Place, [](const Binding &) { return true; }).Entities;
+}
+
+const std::set<StringRef> &Lookup::basesOf(StringRef Class) {
+  auto [Slot, IsNew] = Bases.try_emplace(Class);
+  std::set<StringRef> &All = Slot->second;
+  std::vector<StringRef> Pending(IsNew, Class);
+  while (!Pending.empty()) {
+    StringRef Derived = Pending.back();
+    Pending.pop_back();
+    for (const Token *Name : Sources.occurrences(Derived))
+      for (StringRef Base : basesAt(Name))
+        if (All.insert(Base).second)
+          Pending.push_back(Base);
+  }
+  return All;
+}
+
+bool Lookup::hasUnreadIncludes(const SourceFile &File) const {
+  return llvm::any_of(File.tokens(), [&](const Token &Next) {
+    return Next.is("include") && Next.Prev == Next.Hash &&
+           !Known.isCompiled(Next.location());
+  });
+}
+
+Answer Lookup::declare(const Token *Name) {
+  Scope Around = scopeOf(Name);
+  std::vector<std::string> Path = toStrings(Around.Path);
+  llvm::append_range(Path, toStrings(qualifiersOf(Name)));
+  bool IsQualified = Name->Prev->is("::");
+  bool IsExtern = statementHas(Name, {"extern"});
+  auto InSameScope = [&](const Binding &Bound) {
+    if (Bound.Scope == Path)
+      return true;
+    // The class may be named through a using-directive.
+    return (IsQualified || IsExtern) && !Path.empty() &&
+           ArrayRef(Bound.Scope).take_back(Path.size()) == ArrayRef(Path);
+  };
+
+  Answer Found;
+  bool HasRival = false;
+  for (const Binding &Bound : Bindings) {
+    if (!InSameScope(Bound))
+      continue;
+    HasRival |= !Bound.Id && !Known.isCompiled(Bound.Where);
+    // Either branch of a conditional may come first.
+    if (Bound.Id &&
+        (Bound.Where.File == Name->File->path() || canSee(Name, Bound) ||
+         (IsExtern && !Known.entities()[*Bound.Id].has(Trait::Internal))))
+      Found.Entities.insert(*Bound.Id);
+  }
+  Found.InDoubt = IsExtern && HasRival;
+  for (EntityId Id : Found.Entities)
+    Bindings.push_back(
+        {Id, Path, Name->location(), Known.entities()[Id].has(Trait::Member)});
+  if (Found.Entities.empty())
+    Bindings.push_back({std::nullopt, Path, Name->location(), Around.InClass});
+  return Found;
+}
+
+/// Looks in a class or namespace, and then in what that derives from or
+/// aliases.
+Answer Lookup::resolveIn(StringRef Scope, const Token *Place) {
+  Answer Found = collect(Place, [&](const Binding &Bound) {
+    return !Bound.Scope.empty() && Bound.Scope.back() == Scope;
+  });
+  if (!isEmpty(Found))
+    return Found;
+  return collect(Place, [&](const Binding &Bound) {
+    return !Bound.Scope.empty() && basesOf(Scope).count(Bound.Scope.back());
+  });
+}
+
+static bool isInTemplate(const Token *Inside) {
+  for (; *Inside; Inside = Inside->Parent)
+    if (statementHas(Inside, {"template", "auto"}))
+      return true;
+  return false;
+}
+
+/// The class is not known, so any member with the name will do.
+Answer Lookup::resolveAnyMember(const Token *Place) {
+  Scope Around = scopeOf(Place);
+  auto IsAccessible = [&](const Binding &Bound) {
+    if (!Bound.IsMember || !Bound.Id)
+      return Bound.IsMember;
+    const Entity &Subject = Known.entities()[*Bound.Id];
+    return !Subject.has(Trait::Private) || Subject.has(Trait::HasFriends) ||
+           *Place->Hash ||
+           llvm::is_contained(Around.Path, Subject.Scope.back());
+  };
+  Answer Found;
+  // A template may be given a class that is defined after it.
+  for (const Binding &Bound : Bindings) {
+    if (!IsAccessible(Bound) ||
+        !(canSee(Place, Bound) ||
+          (isInTemplate(Place) &&
+           canMeet(Place->File->path(), Bound.Where.File, Known, Sources))))
+      continue;
+    if (Bound.Id)
+      Found.Entities.insert(*Bound.Id);
+    else
+      Found.InDoubt = true;
+  }
+  Found.InDoubt |= hasUnreadIncludes(*Place->File);
+  return Found;
+}
+
+static bool isTemplateParameter(StringRef Name, const SourceFile &File) {
+  return llvm::any_of(File.tokens(), [&](const Token &Next) {
+    return Next.Text == Name && Next.Prev->is("class", "typename", "...") &&
+           Next.Next->is(",", ">", "=");
+  });
+}
+
+/// The class in the nearest declaration of the object before "." or "->".
+static const Token *classOfObject(const Token *Operator) {
+  const Token *Object = Operator->Prev;
+  if (!Object->isName() || Object->Prev->is(".", "->", "::") || *Object->Hash)
+    return nullptr;
+  for (const Token *At = Object->Prev; *At; At = At->Prev) {
+    if (At->Text != Object->Text || !isDeclared(At))
+      continue;
+    if (localScopeEnd(At).value_or(Object->Offset) < Object->Offset)
+      continue;
+    const Token *Type = At->Prev;
+    bool IsPointer = false;
+    for (; Type->is("*", "&", "&&", "const"); Type = Type->Prev)
+      IsPointer |= Type->is("*");
+    if (Type->is(">"))
+      Type = matchAngle(Type)->Prev;
+    return Type->isName() && IsPointer == Operator->is("->") &&
+                   !isTemplateParameter(Type->Text, *Type->File)
+               ? Type
+               : nullptr;
+  }
+  return nullptr;
+}
+
+Answer Lookup::resolveMember(const Token *Operator, const Token *Place) {
+  // A designator in an initializer names a field.
+  if (Operator->Prev->is("{", ","))
+    return {};
+  if (const Token *Class = classOfObject(Operator))
+    return resolveIn(Class->Text, Place);
+  Scope Around = scopeOf(Place);
+  if (Operator->Prev->is("this") && !Around.Path.empty())
+    if (Answer Found = resolveIn(Around.Path.back(), Place); !isEmpty(Found))
+      return Found;
+  return resolveAnyMember(Place);
+}
+
+Answer Lookup::resolveQualified(const Token *Name, const Token *Place) {
+  llvm::SmallVector<StringRef> Qualifiers = qualifiersOf(Name);
+  if (Qualifiers.empty()) {
+    if (Name->Prev->Prev->skipBack()->is("decltype"))
+      return resolveAnyMember(Place);
+    return collect(Place,
+                   [](const Binding &Bound) { return Bound.Scope.empty(); });
+  }
+  StringRef Last = Qualifiers.back();
+  bool IsParameter = isMacroParameter(Name->Prev->Prev);
+  if (!IsParameter)
+    if (Answer Found = resolveIn(Last, Place); !isEmpty(Found))
+      return Found;
+  if (IsParameter || !Sources.definitionsOf(Last).empty())
+    return collect(Place, [](const Binding &) { return true; });
+  bool IsDependent = isTemplateParameter(Last, *Name->File) ||
+                     llvm::any_of(basesOf(Last), [&](StringRef Base) {
+                       return isTemplateParameter(Base, *Name->File);
+                     });
+  return IsDependent ? resolveAnyMember(Place) : Answer();
+}
+
+Answer Lookup::resolveOutward(const Token *Place) {
+  Scope Around = scopeOf(Place);
+  bool IsShadowed = false;
+  for (ArrayRef<StringRef> Path = Around.Path;; Path = Path.drop_back()) {
+    Answer Found = collect(Place, [&](const Binding &Bound) {
+      if (!Bound.IsMember)
+        return Bound.Scope == toStrings(Path);
+      return !Path.empty() && !Bound.Scope.empty() &&
+             Bound.Scope.back() == Path.back();
+    });
+    if (isEmpty(Found) && !Path.empty())
+      Found = collect(Place, [&](const Binding &Bound) {
+        return Bound.IsMember && !Bound.Scope.empty() &&
+               basesOf(Path.back()).count(Bound.Scope.back());
+      });
+    IsShadowed |= Found.IsShadowed;
+    if (!Found.Entities.empty())
+      return {Found.Entities, Found.InDoubt || IsShadowed, IsShadowed};
+    if (Found.InDoubt && !Found.IsShadowed)
+      return Found;
+    if (Path.empty())
+      break;
+  }
+  if (IsShadowed)
+    return {};
+  // It must come from somewhere, and the raw tokens do not show every way.
+  Answer Found =
+      collect(Place, [](const Binding &Bound) { return !Bound.IsMember; });
+  Found.InDoubt = true;
+  return Found;
+}
+
+Answer Lookup::resolveUnqualified(const Token *Name, const Token *Place) {
+  unsigned Conditional = 0;
+  for (auto [Local, End] : Locals) {
+    // A local in the body of a macro only hides what follows it there.
+    const Token *At = *Local->Hash ? Name : Place;
+    if (Local->File != At->File || Local->Hash != At->Hash ||
+        Local->Offset > At->Offset || End < At->Offset ||
+        At->File->branchesExclude(Local->Branch, At->Branch))
+      continue;
+    if (At->File->branchHolds(Local->Branch, At->Branch))
+      return {};
+    ++Conditional;
+  }
+  // With several, take it that each branch of the conditional has one.
+  if (Conditional > 1 && Known.site(Name->location()).Uses.empty())
+    return {};
+  Answer Found = resolveOutward(Place);
+  Found.IsShadowed |= Conditional > 0;
+  Found.InDoubt |= Found.IsShadowed;
+  return Found;
+}
+
+Answer Lookup::resolve(const Token *Name, const Token *Place) {
+  const Token *Before =
+      Name->Prev->is("template") ? Name->Prev->Prev : Name->Prev;
+  bool IsLabel = Name->Next->is(":") && statementStart(Name) == Name;
+  if (IsLabel || Name->Next->is("::", "{") || Name->Next->isName() ||
+      (Name->Next->is("(") && !IsCallable) ||
+      Before->is("class", "struct", "union", "enum", "namespace", "goto", "new",
+                 "~"))
+    return {};
+  if (Before->is(".", "->"))
+    return resolveMember(Before, Place);
+  return Before->is("::") ? resolveQualified(Name, Place)
+                          : resolveUnqualified(Name, Place);
+}
+
+} // namespace firstuse::accessor

@@ -1,0 +1,83 @@
+//===- Rewrite.h - All that changes for one variable ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_ACCESSOR_REWRITE_H
+#define FIRSTUSE_CHECKS_FIX_ACCESSOR_REWRITE_H
+
+#include "checks/fix/accessor/ProgramUses.h"
+#include "checks/fix/accessor/Statement.h"
+#include "checks/fix/text/Edit.h"
+#include "checks/fix/text/Syntax.h"
+
+namespace firstuse::accessor {
+
+/// A name that becomes a call of the accessor.
+struct Call {
+  /// With its template arguments.
+  Span Name;
+  /// If set, parentheses go from here around the name, to keep a macro asleep.
+  const Token *Guard = nullptr;
+  /// The "decltype" that it is the operand of.
+  const Token *Decltype = nullptr;
+  bool IsDependent = false;
+  /// The "decltype" of a "decltype(auto)" that must become "auto".
+  const Token *Placeholder = nullptr;
+};
+
+/// A declaration that becomes one of the accessor.
+struct Part {
+  Statement Syntax;
+  bool IsDefinition = false;
+  bool InClass = false;
+  bool InFunction = false;
+  bool InHeader = false;
+  bool NeverDestroyed = false;
+  bool StaysEager = false;
+  bool DestructorShows = false;
+  bool MustBeDestroyed = false;
+  /// The spelling of its type would mean something else inside the accessor.
+  bool TypeIsHidden = false;
+  /// Some configuration may have no use of it.
+  bool MayBeUnused = false;
+};
+
+struct Rewrite {
+  const Entity *Subject = nullptr;
+  std::optional<Refusal> Refused;
+  /// Those that must be rewritten if this one is.
+  std::set<EntityId> Partners;
+  std::vector<Call> Calls;
+  std::vector<Part> Parts;
+
+  /// The '{' of the getter that takes the object in, if there is one.
+  const Token *Getter = nullptr;
+  /// An operand of noexcept uses it. An initializer that throws ends the
+  /// program either way.
+  bool IsNoexcept = false;
+  bool HasMacroNamesake = false;
+  bool ReturnsAuto = false;
+  bool NeedsOwnStorage = false;
+  /// If it is never destroyed, that is to keep it from calling a device
+  /// runtime.
+  bool SparesDevice = false;
+  /// Stems for the names of what a fix adds outside an accessor. No file
+  /// spells a name that is made from them.
+  std::string FreshName, FreshClassName;
+
+  bool has(Trait Which) const { return Subject->has(Which); }
+  /// The name, and the template arguments after it.
+  Span withArguments(const Token *Name) const {
+    bool HasArguments = has(Trait::Template) && Name->Next->is("<");
+    return {Name, HasArguments ? matchAngle(Name->Next) : Name};
+  }
+};
+
+/// The text of these rewrites together, as joinEdits leaves it.
+std::vector<Edit> writeRewrites(llvm::ArrayRef<const Rewrite *> Rewrites);
+
+} // namespace firstuse::accessor
+
+#endif // FIRSTUSE_CHECKS_FIX_ACCESSOR_REWRITE_H

@@ -1,0 +1,12 @@
+firstuse_library(export
+  SOURCES
+    Definition.cpp
+    ExportInPlace.cpp
+    ExportPlanner.cpp
+    FunctionText.cpp
+    Home.cpp
+    Macros.cpp
+    Outliner.cpp
+    Surroundings.cpp
+    UnnamedNamespace.cpp
+  USES accessor)

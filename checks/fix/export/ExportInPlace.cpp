@@ -1,0 +1,89 @@
+//===- ExportInPlace.cpp - Exports what hides a static --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/export/Outliner.h"
+#include "checks/fix/text/Obstacle.h"
+#include "checks/fix/text/Syntax.h"
+
+using namespace firstuse::accessor;
+
+namespace firstuse::exporter {
+
+/// The "struct" or the like of the type that has this name, or null.
+static const Token *keyBefore(const Token *Name, SourceSet &Sources) {
+  const Token *At = qualifierStart(Name)->Prev;
+  while (At->is(")", "]") || At->is("alignas", "__attribute__", "__declspec") ||
+         (At->isName() && readModifier(At, Sources)))
+    At = At->skipBack();
+  return At->is("class", "struct", "union", "enum") ? At : nullptr;
+}
+
+static bool mayImport(const ExportMacro &Macro, SourceSet &Sources) {
+  return hasAny(expansionOf(Macro.Name, Sources),
+                {"dllimport", "__dllimport__"});
+}
+
+void Outliner::mark(const Token *Before,
+                    const std::optional<ExportMacro> &Macro,
+                    llvm::StringRef Attribute) {
+  draftOf(Before).replace(Before->Offset, Before->Offset,
+                          (Macro ? use(*Macro, Before) : Attribute.str()) +
+                              " ");
+}
+
+std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
+                                               llvm::StringRef Configured) {
+
+  const Token *Name = locate(Target);
+  // In the body of a macro, the target is the start of the declaration.
+  if (Name && *Name->Hash) {
+    auto Macro = findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+    if (Macro && mayImport(*Macro, Sources))
+      Macro.reset();
+    if (Done.insert(Name).second)
+      mark(Name, Macro, ExportAttribute);
+    return std::nullopt;
+  }
+  if (!Name || Name->Parent->is("(") ||
+      !Sources.definitionsOf(Name->Text).empty())
+    return refuse(Obstacle::UnusualDeclaration, Target);
+  if (!Done.insert(Name).second)
+    return std::nullopt;
+  const Token *Key = keyBefore(Name, Sources);
+  // A member takes the attribute in its class.
+  bool IsTemplate = statementHas(Name, {"template"});
+  if (!Key && !IsTemplate && qualifierStart(Name) != Name)
+    return std::nullopt;
+  const Token *Mark = Key ? Key->Next : declarationStart(Name, Sources);
+  bool IsMarked = false;
+  if (std::optional<FunctionText> Function =
+          Key ? std::nullopt : readFunction(Name, Sources)) {
+    IsMarked = Function->has(Modifier::Kind::Export);
+    // With -fvisibility-inlines-hidden, GCC would hide it all the same.
+    for (const Modifier &Next : Function->Modifiers)
+      if (IsTemplate && Function->Body && Next.Tokens.First->is("inline"))
+        remove(Next.Tokens);
+  }
+  if (IsMarked)
+    return std::nullopt;
+
+  // A DLL can only import a plain class. And GCC takes only one
+  // style of attribute in a row.
+  std::optional<ExportMacro> Macro =
+      findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  bool CanImport = Key && !IsTemplate && !statementHas(Name, {"enum"});
+  if (Mark->is("[", "alignas") ||
+      (Macro && !CanImport && mayImport(*Macro, Sources)))
+    Macro.reset();
+  bool HasGnuStyle =
+      Key && Mark != qualifierStart(Name) && !Mark->is("[", "alignas");
+  mark(Mark, Macro,
+       HasGnuStyle ? "__attribute__((visibility(\"default\")))"
+                   : ExportAttribute);
+  return std::nullopt;
+}
+
+} // namespace firstuse::exporter

@@ -1,0 +1,228 @@
+//===- ExportPlanner.cpp - Makes one copy of duplicated state -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/export/ExportPlanner.h"
+#include "checks/fix/export/Home.h"
+#include "checks/fix/export/Outliner.h"
+
+using namespace firstuse::accessor;
+using llvm::ArrayRef;
+
+namespace firstuse::exporter {
+namespace {
+
+/// Tells the AccessorPlanner which bodies will move.
+class MovingHost : public FixFrontend {
+public:
+  explicit MovingHost(FixFrontend &Front) : Front(Front) {}
+
+  bool movesBody(const Entity &Subject) const override {
+    return Moving.count(Subject.key());
+  }
+
+  llvm::Error survey(const SurveyRequest &Request,
+                     std::map<FileIndex, FileUses> &Surveys) override {
+    return Front.survey(Request, Surveys);
+  }
+  std::optional<Refusal> mayRewrite(const Entity &Subject) override {
+    std::optional<Refusal> Denied = Front.mayRewrite(Subject);
+    if (Denied)
+      Forbidden.insert(Subject.key());
+    return Denied;
+  }
+  std::optional<Refusal> mayEdit(const Entity &Subject, const Location &Where,
+                                 bool IsGeneric) override {
+    return Front.mayEdit(Subject, Where, IsGeneric);
+  }
+  bool verifies() const override { return Front.verifies(); }
+  llvm::Expected<std::vector<Proposal>>
+  propose(ArrayRef<Finding *> Findings) override {
+    return Front.propose(Findings);
+  }
+  std::optional<Refusal> mayApply(const Proposal &Offer) override {
+    return Front.mayApply(Offer);
+  }
+
+  std::set<VariableKey> Moving, Forbidden;
+
+private:
+  FixFrontend &Front;
+};
+
+class ExportPlanner : public Planner {
+public:
+  ExportPlanner(FixFrontend &Front, SourceSet &Sources, Advisor &Advice,
+                std::vector<const Summary *> Summaries)
+      : Front(Front), Sources(Sources), Summaries(std::move(Summaries)),
+        Accessors(this->Front, Sources, Advice) {}
+
+  bool handles(Cure Remedy) const override {
+    return Remedy == Cure::ExportedAccessor || Remedy == Cure::ExportTemplate ||
+           Accessors.handles(Remedy);
+  }
+  llvm::Error plan(ArrayRef<Finding *> Findings) override;
+  std::vector<Edit> edits(ArrayRef<const Finding *> Findings) override;
+
+private:
+  std::optional<Refusal> mayEdit(const Location &Where) {
+    return Front.mayEdit(Entity(), Where, /*IsGeneric=*/false);
+  }
+  std::vector<llvm::StringRef> unbuiltUsers(const Move &Order);
+  std::optional<Refusal> prepare(const Finding &Fault);
+  bool needsAccessor(const Finding *Fault) const {
+    return Accessors.handles(Fault->Remedy) ||
+           (Front.Moving.count(Fault->Variable) && !InPlace.count(Fault));
+  }
+  std::vector<Edit> accessorEdits(ArrayRef<const Finding *> Findings);
+  std::optional<Refusal> apply(const Finding &Fault, Outliner &Out);
+
+  MovingHost Front;
+  SourceSet &Sources;
+  std::vector<const Summary *> Summaries;
+  AccessorPlanner Accessors;
+  std::map<VariableKey, Move> Moves;
+  /// The findings whose targets are exported where they are.
+  std::set<const Finding *> InPlace;
+};
+
+} // namespace
+
+/// The sources outside the database that may call the accessor.
+std::vector<llvm::StringRef> ExportPlanner::unbuiltUsers(const Move &Order) {
+  llvm::StringRef Name = Order.Name;
+  std::vector<llvm::StringRef> Users =
+      Sources.filesSpelling(Name.substr(Name.rfind(':') + 1));
+  llvm::erase_if(Users, [&](llvm::StringRef Path) {
+    return !isMainFileName(Path) ||
+           llvm::any_of(Summaries, [&](const Summary *File) {
+             return llvm::is_contained(File->Files, Path);
+           });
+  });
+  return Users;
+}
+
+/// Gathers what the summaries say of the variable, and asks for permission.
+std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
+  Move &Order = Moves[Fault.Variable];
+  std::map<llvm::StringRef, Move::Candidate> Readers;
+  for (const Summary *File : Summaries)
+    for (const Static &Next : File->Statics) {
+      if (Next.Where.Offset != Fault.Where.Offset ||
+          Next.Spelling != Fault.Variable.Name ||
+          File->Files[Next.Where.File] != Fault.Where.File)
+        continue;
+      if (!Order.Facts)
+        for (Point Where : Next.Shared.LocalTypes)
+          Order.LocalTypes.push_back({File->Files[Where.File], Where.Offset});
+      Order.Facts = &Next.Shared;
+      Order.Name =
+          File->Symbols[Next.Shared.Function == Absent ? Next.Name
+                                                       : Next.Shared.Function]
+              .Name;
+      for (Point Where : Next.Shared.Declarations)
+        Order.Declarations.insert({File->Files[Where.File], Where.Offset});
+      Readers.insert({File->Files.front(), {File, &Next.Shared}});
+    }
+  if (!Fault.Words.empty())
+    Order.Export = Fault.Words.front();
+  for (const Location &Where :
+       llvm::concat<const Location>(Order.Declarations, Order.LocalTypes))
+    if (std::optional<Refusal> Denied = mayEdit(Where))
+      return Denied;
+  std::optional<Refusal> Denied;
+  // If it can be exported where it is, no other configuration need be put at
+  // risk.
+  std::vector<llvm::StringRef> Unbuilt;
+  if (!Fault.Targets.empty())
+    Unbuilt = unbuiltUsers(Order);
+  for (const std::string &Home : Fault.Homes) {
+    Denied = mayEdit({Home, 0});
+    if (!Denied && mayBeOptional(Home, Fault.Where.File, Unbuilt))
+      Denied = Refusal{"another configuration may use it without the source "
+                       "that would define it",
+                       "move it into a source that is always built"};
+    if (!Denied)
+      Order.Homes.push_back(Readers.at(Home));
+  }
+  if (Denied && Order.Homes.empty())
+    return Denied;
+  if (Order.Facts->Function == Absent)
+    Front.Moving.insert(Fault.Variable);
+  return std::nullopt;
+}
+
+std::vector<Edit>
+ExportPlanner::accessorEdits(ArrayRef<const Finding *> Findings) {
+  std::vector<const Finding *> Own;
+  llvm::copy_if(Findings, std::back_inserter(Own),
+                [&](const Finding *Fault) { return needsAccessor(Fault); });
+  return Own.empty() ? std::vector<Edit>() : Accessors.edits(Own);
+}
+
+std::optional<Refusal> ExportPlanner::apply(const Finding &Fault,
+                                            Outliner &Out) {
+  if (!InPlace.count(&Fault))
+    return Fault.Remedy == Cure::ExportedAccessor
+               ? Out.move(Moves.at(Fault.Variable))
+               : std::nullopt;
+  for (const Location &Target : Fault.Targets) {
+    if (std::optional<Refusal> Denied = mayEdit(Target))
+      return Denied;
+    if (auto Refused = Out.exportInPlace(Target, Fault.Words.front()))
+      return Refused;
+  }
+  return std::nullopt;
+}
+
+llvm::Error ExportPlanner::plan(ArrayRef<Finding *> Findings) {
+  std::vector<Finding *> Lazy;
+  for (Finding *Fault : Findings) {
+    bool Moves = Fault->Remedy == Cure::ExportedAccessor;
+    if (Moves)
+      Fault->NotFixed = prepare(*Fault);
+    if (Accessors.handles(Fault->Remedy) ||
+        (Moves && !Fault->NotFixed && needsAccessor(Fault)))
+      Lazy.push_back(Fault);
+  }
+  if (llvm::Error Failure = Accessors.plan(Lazy))
+    return Failure;
+  auto Try = [&](const Finding *Fault) {
+    Outliner Trial(Sources, accessorEdits(Fault));
+    return apply(*Fault, Trial);
+  };
+  for (Finding *Fault : Findings) {
+    if (Fault->Remedy == Cure::ExportTemplate)
+      InPlace.insert(Fault);
+    if (!Fault->NotFixed && !Accessors.handles(Fault->Remedy))
+      Fault->NotFixed = Try(Fault);
+    // What only lacks consent should get the better cure once it has that.
+    if (Fault->NotFixed && Fault->Remedy == Cure::ExportedAccessor &&
+        !Fault->Targets.empty() && !Front.Forbidden.count(Fault->Variable)) {
+      InPlace.insert(Fault);
+      if (!Try(Fault))
+        Fault->NotFixed.reset();
+    }
+  }
+  return llvm::Error::success();
+}
+
+std::vector<Edit> ExportPlanner::edits(ArrayRef<const Finding *> Findings) {
+  Outliner Out(Sources, accessorEdits(Findings));
+  // What fails only beside another fix stays a finding, which verifying
+  // notices.
+  for (const Finding *Fault : Findings)
+    apply(*Fault, Out);
+  return Out.finish();
+}
+
+std::unique_ptr<Planner>
+makeExportPlanner(FixFrontend &Front, SourceSet &Sources, Advisor &Advice,
+                  std::vector<const Summary *> Summaries) {
+  return std::make_unique<ExportPlanner>(Front, Sources, Advice,
+                                         std::move(Summaries));
+}
+
+} // namespace firstuse::exporter

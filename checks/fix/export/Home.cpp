@@ -1,0 +1,152 @@
+//===- Home.cpp - The source that takes definitions -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/export/Home.h"
+#include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace firstuse::accessor;
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace firstuse::exporter {
+
+/// The branch that holds the source's code: 0, unless all of it is conditional.
+static unsigned mainBranch(const SourceFile &Source) {
+  std::optional<unsigned> Branch;
+  for (const Token &Next : Source.tokens())
+    if (!*Next.Hash && (!Branch || Source.branchHolds(Next.Branch, *Branch)))
+      Branch = Next.Branch;
+  return Branch.value_or(0);
+}
+
+static bool alwaysIncludes(const SourceFile &Source,
+                           ArrayRef<std::string> Headers,
+                           const std::string &Wanted, SourceSet &Sources) {
+  unsigned Branch = mainBranch(Source);
+  return llvm::any_of(Source.tokens(), [&](const Token &Next) {
+    StringRef Spelled = includedBy(Next);
+    if (Spelled.empty() || !Source.branchHolds(Next.Branch, Branch))
+      return false;
+    std::string Ending = ("/" + Spelled).str();
+    return llvm::any_of(Headers, [&](StringRef Header) {
+      return Header.ends_with(Ending) &&
+             (Header == Wanted || Sources.includes(Header, Wanted));
+    });
+  });
+}
+
+/// Whether the source gives this name a meaning that its headers can't see.
+static bool isOwnName(const Token &Name) {
+  if (*Name.Hash)
+    return Name.macro() == &Name || Name.Prev->is("undef");
+  if (Name.Parent->is("(") || !isDeclared(&Name))
+    return false;
+  Scope Around = scopeOf(&Name);
+  return !Around.InFunction && !Around.InClass &&
+         (Around.InUnnamedNamespace || statementHas(&Name, {"static"}));
+}
+
+bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
+             Span Function, SourceSet &Sources) {
+  Words Used, Declared;
+  for (const Token &Next : Function.tokens())
+    if (Next.isName() && !Next.Prev->is(".", "->"))
+      (isDeclared(&Next) ? Declared : Used).insert(Next.Text);
+  return alwaysIncludes(Source, Headers, Function.First->File->path(),
+                        Sources) &&
+         llvm::none_of(Source.tokens(), [&](const Token &Next) {
+           return Used.count(Next.Text) && !Declared.count(Next.Text) &&
+                  isOwnName(Next);
+         });
+}
+
+/// The length of the deepest folder that holds both.
+static size_t commonFolder(StringRef A, StringRef B) {
+  auto Ends = std::mismatch(A.begin(), A.end(), B.begin(), B.end());
+  return A.take_front(Ends.first - A.begin()).rfind('/') + 1;
+}
+
+bool mayBeOptional(StringRef Source, StringRef Header,
+                   ArrayRef<StringRef> Unbuilt) {
+  return llvm::sys::path::stem(Source) != llvm::sys::path::stem(Header) &&
+         llvm::any_of(Unbuilt, [&](StringRef Other) {
+           size_t Shared = commonFolder(Source, Other);
+           return Shared > commonFolder(Source, Header) ||
+                  Shared == Source.rfind('/') + 1;
+         });
+}
+
+static std::string write(ArrayRef<Definition> Run,
+                         ArrayRef<std::string> Namespaces,
+                         const std::string &Newline) {
+  std::string Text;
+  for (StringRef Directive : Run.front().Directives)
+    Text += Directive.str() + Newline;
+  for (const std::string &Name : Namespaces)
+    Text += "namespace " + Name + " {" + Newline;
+  std::string Gap = Namespaces.empty() ? "" : Newline;
+  llvm::ListSeparator Between(Newline);
+  Text += Gap;
+  for (const Definition &Next : Run)
+    Text += StringRef(Between).str() + Next.Text + Newline;
+  Text += Gap;
+  for (const std::string &Name : llvm::reverse(Namespaces))
+    Text += "} // namespace " + Name + Newline;
+  for (unsigned Count = Run.front().Conditionals; Count > 0; --Count)
+    Text += "#endif" + Newline;
+  return Text;
+}
+
+/// Adds definitions that have the same surroundings.
+static void addRun(ArrayRef<Definition> Run, EditBuffer &Out) {
+  const SourceFile &File = Out.File;
+  StringRef Text = File.text();
+  unsigned Branch = mainBranch(File);
+  const Token *Last = nullptr;
+  for (const Token &Next : File.tokens())
+    if (Next.Branch == Branch && !*Next.Hash)
+      Last = &Next;
+
+  unsigned At = Text.size();
+  if (Branch != 0)
+    At = std::min(Text.find('\n', Last->End), Text.size() - 1) + 1;
+  ArrayRef<std::string> Missing = Run.front().Namespaces;
+  bool IsInside = false;
+  for (; Last && Last->is("}") && Last->StartsLine && Last->Branch == Branch;
+       Last = Last->Prev) {
+    std::optional<std::vector<std::string>> Names = namespaceAt(Last->Partner);
+    if (!Names || Names->empty() ||
+        Missing.take_front(Names->size()) != ArrayRef(*Names))
+      break;
+    Missing = Missing.drop_front(Names->size());
+    At = File.lineStart(Last->Offset);
+    IsInside = true;
+  }
+
+  const std::string &Newline = Out.Style.Newline;
+  StringRef Before = Text.take_front(At);
+  std::string Added = write(Run, Missing, Newline);
+  if (Before.ends_with(Newline + Newline))
+    Added += IsInside ? Newline : "";
+  else
+    Added.insert(0, Before.ends_with("\n") ? Newline : Newline + Newline);
+  Out.replace(At, At, Added);
+}
+
+void addDefinitions(ArrayRef<Definition> All, EditBuffer &Out) {
+  while (!All.empty()) {
+    ArrayRef<Definition> Run = All.take_while([&](const Definition &Next) {
+      return Next.Namespaces == All.front().Namespaces &&
+             Next.Directives == All.front().Directives;
+    });
+    addRun(Run, Out);
+    All = All.drop_front(Run.size());
+  }
+}
+
+} // namespace firstuse::exporter

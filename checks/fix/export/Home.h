@@ -1,0 +1,32 @@
+//===- Home.h - The source that takes definitions ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_EXPORT_HOME_H
+#define FIRSTUSE_CHECKS_FIX_EXPORT_HOME_H
+
+#include "checks/fix/accessor/EditBuffer.h"
+#include "checks/fix/export/Definition.h"
+
+namespace firstuse::exporter {
+
+/// Whether \p Function, from a header, would mean the same at the end of
+/// \p Source in every configuration. \p Headers are the files that it reads.
+bool canTake(const SourceFile &Source, llvm::ArrayRef<std::string> Headers,
+             Span Function, SourceSet &Sources);
+
+/// Whether \p Source may be built only in some configurations: it is not named
+/// after \p Header, and one of \p Unbuilt, which use the header too, is closer
+/// to it than the header is.
+bool mayBeOptional(llvm::StringRef Source, llvm::StringRef Header,
+                   llvm::ArrayRef<llvm::StringRef> Unbuilt);
+
+/// Adds the definitions at the end, within the last namespace if that is
+/// theirs.
+void addDefinitions(llvm::ArrayRef<Definition> All, accessor::EditBuffer &Out);
+
+} // namespace firstuse::exporter
+
+#endif // FIRSTUSE_CHECKS_FIX_EXPORT_HOME_H

@@ -1,0 +1,85 @@
+//===- Outliner.h - Moves a function out of a header ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_EXPORT_OUTLINER_H
+#define FIRSTUSE_CHECKS_FIX_EXPORT_OUTLINER_H
+
+#include "checks/fix/export/Home.h"
+#include "checks/model/Summary.h"
+
+namespace firstuse::exporter {
+
+/// A function in a header that holds state, or will once other edits are made.
+struct Move {
+  /// Its qualified name.
+  std::string Name;
+  /// The name in each of its declarations, before those edits.
+  std::set<Location> Declarations;
+  /// The types that leave an unnamed namespace with it.
+  std::vector<Location> LocalTypes;
+  const Sharing *Facts = nullptr;
+
+  struct Candidate {
+    const Summary *File;
+    /// How that file sees the state.
+    const Sharing *Facts;
+  };
+  /// The best first. With none, it stays inline and only loses its `static`.
+  std::vector<Candidate> Homes;
+  /// Set if other binaries call it, to the macro that the user has configured.
+  std::optional<std::string> Export;
+};
+
+/// Edits the text that \p Earlier, which are joined, leave.
+class Outliner {
+public:
+  Outliner(SourceSet &Sources, llvm::ArrayRef<Edit> Earlier)
+      : Sources(Sources), Earlier(editsByFile(Earlier)) {}
+
+  std::optional<Refusal> move(const Move &Order);
+  /// Exports what has the name at \p Target, and leaves it where it is.
+  std::optional<Refusal> exportInPlace(const Location &Target,
+                                       llvm::StringRef Configured);
+  /// The earlier edits and ours, on the original text.
+  std::vector<Edit> finish();
+
+private:
+  accessor::EditBuffer &draftOf(const std::string &Path);
+  accessor::EditBuffer &draftOf(const Token *Inside) {
+    return draftOf(Inside->File->path());
+  }
+  const Token *locate(const Location &Before);
+
+  std::string exportFor(const Move &Order, const Sharing &AtHome,
+                        const FunctionText &Function,
+                        const Surroundings &Around);
+  std::string use(const ExportMacro &Macro, const Token *Place);
+  void mark(const Token *Before, const std::optional<ExportMacro> &Macro,
+            llvm::StringRef Attribute);
+  void remove(Span Tokens);
+  void removeLines(Span Tokens);
+  void declare(const FunctionText &Function, const Surroundings &Around,
+               const Move &Order, const std::string &Export);
+  std::optional<Refusal> giveLinkage(const Location &Type);
+  void keepInline(const FunctionText &Function);
+  void
+  leaveUnnamedNamespace(const Token *Brace,
+                        const std::map<const Token *, const Token *> &Leavers);
+
+  SourceSet &Sources;
+  std::map<std::string, std::vector<Edit>> Earlier;
+  SourceSet Edited;
+  std::map<std::string, accessor::EditBuffer> Drafts;
+  std::set<const Token *> Done;
+  std::set<std::pair<std::string, std::string>> Included;
+  std::map<std::string, std::vector<Definition>> Definitions;
+  /// By unnamed namespace, the first and last tokens of what leaves it.
+  std::map<const Token *, std::map<const Token *, const Token *>> Leaving;
+};
+
+} // namespace firstuse::exporter
+
+#endif // FIRSTUSE_CHECKS_FIX_EXPORT_OUTLINER_H

@@ -1,0 +1,12 @@
+firstuse_library(local CLANG
+  SOURCES
+    AngleList.cpp
+    Assertion.cpp
+    LoadHelper.cpp
+    LocalCure.cpp
+    LocalPlanner.cpp
+    ParsedText.cpp
+    PreferLoadedCopy.cpp
+    StaticAssert.cpp
+    TemplateUses.cpp
+  USES accessor)

@@ -1,0 +1,194 @@
+//===- LoadHelper.cpp - The code that finds a loaded copy -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The texts are valid from C89 and C++98 on. In them, $word$ is a function's
+// name and @word@ is something that depends on the language or the call.
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/local/LoadHelper.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+constexpr StringLiteral DlopenText = R"(
+#ifdef __linux__
+#include <link.h>
+@stdlib@#include <string.h>
+
+@linkage@ const char *$file_name_of$(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+// libfoo.so.1 may be loaded as libfoo.so, libfoo.so.1.2 or, from a Python
+// wheel, libfoo-1a2b3c4d.so.1.
+@linkage@ @bool@ $is_same_library$(const char *path, const char *wanted) {
+  size_t stem;
+  path = $file_name_of$(path);
+  wanted = $file_name_of$(wanted);
+  stem = strcspn(wanted, ".");
+  if (strncmp(path, wanted, stem) != 0)
+    return @false@;
+  path += stem;
+  wanted += stem;
+  if (*path == '-')
+    path += strspn(path, "-0123456789abcdef");
+  return *path == '.' && (strncmp(path, wanted, strlen(wanted)) == 0 ||
+                          strncmp(path, wanted, strlen(path)) == 0);
+}
+
+@linkage@ int $find_loaded_copy$(@struct@dl_phdr_info *info, size_t@size@, void *data) {
+  const char **name = @data@;
+@unused@  if (!$is_same_library$(info->dlpi_name, *name))
+    return 0;
+  *name = info->dlpi_name;
+  return 1;
+}
+
+// Two copies of a device runtime share no state, so open the one that the
+// process has loaded already, if any.
+@attribute@@linkage@ const char *$prefer_loaded_copy$(const char *name) {
+@variables@  if (@exempt@)
+    return name;
+  dl_iterate_phdr($find_loaded_copy$, &name);
+  return name;
+}
+#else
+#define $prefer_loaded_copy$(name) (name)
+#endif
+)";
+
+constexpr StringLiteral WindowsText = R"(
+#ifdef _WIN32
+// Two copies of a device runtime share no state, so take the one that the
+// process has loaded already, if any.
+@linkage@ HMODULE $@name@$(const @char@ *path@parameters@) {
+  const @char@ *name = path;
+  const @char@ *next;
+  HMODULE loaded;
+  for (next = path; *next; ++next)
+    if (*next == '\\' || *next == '/')
+      name = next + 1;
+  if (GetModuleHandleEx@suffix@(0, name, &loaded))
+    return loaded;
+  return @loader@(path@arguments@);
+}
+#endif
+)";
+
+static std::string expand(StringRef Text, char Mark,
+                          function_ref<std::string(StringRef)> Meaning) {
+  std::string Result;
+  bool IsMarked = false;
+  for (StringRef Piece : split(Text, Mark)) {
+    Result += IsMarked ? Meaning(Piece) : Piece.str();
+    IsMarked = !IsMarked;
+  }
+  return Result;
+}
+
+static std::string withBlockComments(StringRef Text) {
+  SmallVector<StringRef> Lines(split(Text, '\n'));
+  std::vector<std::string> Result;
+  for (size_t I = 0; I < Lines.size(); ++I) {
+    Result.push_back(Lines[I].str());
+    if (!Lines[I].starts_with("//"))
+      continue;
+    Result.back().replace(0, 2, Lines[I - 1].starts_with("//") ? " *" : "/*");
+    if (!Lines[I + 1].starts_with("//"))
+      Result.back() += " */";
+  }
+  return join(Result, "\n");
+}
+
+static LoadHelper write(StringRef Text, const HelperStyle &Style,
+                        StringMap<std::string> Words) {
+  Words["linkage"] = !Style.InHeader ? "static"
+                     : Style.IsCxx   ? "inline"
+                                     : "static __inline";
+  LoadHelper Made;
+  Made.Text = expand(
+      expand(Text, '@', [&](StringRef Word) { return Words.lookup(Word); }),
+      '$', [&](StringRef Word) {
+        std::string Name = Style.Prefix + Word.str();
+        if (Style.CamelCase)
+          Name = convertToCamelFromSnakeCase(Name);
+        if (!is_contained(Made.Names, Name))
+          Made.Names.push_back(Name);
+        return Name;
+      });
+  if (!Style.IsCxx)
+    Made.Text = withBlockComments(Made.Text);
+  return Made;
+}
+
+LoadHelper dlopenHelper(const HelperStyle &Style,
+                        const std::vector<std::string> &Overrides,
+                        const std::vector<std::string> &Libraries) {
+  StringMap<std::string> Words;
+  if (Style.IsCxx)
+    Words = {{"bool", "bool"},
+             {"false", "false"},
+             {"data", "static_cast<const char **>(data)"}};
+  else
+    Words = {{"bool", "int"},
+             {"false", "0"},
+             {"struct", "struct "},
+             {"size", " size"},
+             {"unused", "  (void)size;\n"},
+             {"data", "(const char **)data"}};
+  if (Style.MaybeUnused && !Style.InHeader)
+    Words["attribute"] = "__attribute__((unused))\n";
+
+  std::vector<std::string> Exempt{"!name"};
+  for (auto [Position, Variable] : enumerate(Overrides)) {
+    std::string Local = "chosen" + (Position ? utostr(Position + 1) : "");
+    if (Position == 0)
+      Words["variables"] = Style.IsCxx
+                               ? "  // The user's own choice stays.\n"
+                               : "  /* The user's own choice stays. */\n";
+    Words["variables"] +=
+        "  const char *" + Local + " = getenv(\"" + Variable + "\");\n";
+    Words["stdlib"] = "#include <stdlib.h>\n";
+    Exempt.push_back("(" + Local + " && strcmp(name, " + Local + ") == 0)");
+  }
+  SmallVector<std::string> Others;
+  for (StringRef Wanted : Libraries)
+    Others.push_back(
+        Wanted.consume_front("=")
+            ? ("strcmp(name, \"" + Wanted + "\") != 0").str()
+            : ("!$is_same_library$(name, \"" + Wanted + "\")").str());
+  if (Others.size() == 1)
+    Exempt.push_back(Others[0]);
+  else if (!Others.empty())
+    Exempt.push_back("(" + join(Others, " &&\n       ") + ")");
+  Words["exempt"] = join(
+      Exempt, Exempt.size() > 2 || Others.size() > 1 ? " ||\n      " : " || ");
+  return write(DlopenText, Style, std::move(Words));
+}
+
+LoadHelper windowsHelper(const HelperStyle &Style, StringRef Loader) {
+  StringRef Suffix =
+      Loader.ends_with("A") || Loader.ends_with("W") ? Loader.take_back() : "";
+  bool IsExtended = Loader.drop_back(Suffix.size()).ends_with("Ex");
+  return write(
+      WindowsText, Style,
+      {{"name", std::string("load_library_once") + (IsExtended ? "_ex" : "") +
+                    (Suffix.empty() ? "" : "_" + Suffix.lower())},
+       {"char", Suffix.empty()  ? "TCHAR"
+                : Suffix == "A" ? "char"
+                                : "wchar_t"},
+       {"suffix", Suffix.str()},
+       {"loader", Loader.str()},
+       {"parameters", IsExtended ? ", HANDLE file, DWORD flags" : ""},
+       {"arguments", IsExtended ? ", file, flags" : ""}});
+}
+
+} // namespace firstuse

@@ -1,0 +1,8 @@
+firstuse_library(safety
+  SOURCES
+    Advisor.cpp
+    Dependencies.cpp
+    Effects.cpp
+    FixGoals.cpp
+    LateCode.cpp
+  USES analysis)

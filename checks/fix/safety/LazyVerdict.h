@@ -1,0 +1,53 @@
+//===- LazyVerdict.h - May a variable be built later? -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A safe rewrite has two halves. This is the one about behaviour: what the
+// initializer does and reads, which initializers depend on each other, and what
+// runs at exit. The half about spelling is in checks/accessor.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_SAFETY_LAZYVERDICT_H
+#define FIRSTUSE_CHECKS_FIX_SAFETY_LAZYVERDICT_H
+
+#include "checks/model/Finding.h"
+#include "checks/model/LinkUnit.h"
+
+namespace firstuse {
+
+struct LazyVerdict {
+  std::optional<Refusal> Refused;
+  /// Code that runs at exit may reach the object, so it must stay alive.
+  bool NeverDestroyed = false;
+  /// Its initializer has an effect that must still happen at load, even if
+  /// nothing uses the variable: a call of the accessor stays in its place.
+  bool StaysEager = false;
+  /// Its destructor does more than release resources, and so must still run.
+  bool DestructorShows = false;
+  /// The options ask for the plain form.
+  bool MustBeDestroyed = false;
+  /// The mutable statics that its initializer reads, and that no code which we
+  /// parsed changes.
+  std::vector<VariableKey> Inputs;
+  /// The variables that must be rewritten if this one is.
+  std::vector<VariableKey> Needs;
+};
+
+/// What the rewriter asks of the analysis.
+class Advisor {
+public:
+  virtual ~Advisor() = default;
+
+  /// Answers for any variable with static or thread storage, reported or not.
+  virtual LazyVerdict judge(const VariableKey &Variable) = 0;
+  /// Whether an external name means the same thing in these two files. It
+  /// does not if they only ever end up in different programs.
+  virtual bool shareProcess(FileIndex A, FileIndex B) const = 0;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_FIX_SAFETY_LAZYVERDICT_H

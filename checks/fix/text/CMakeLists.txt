@@ -1,0 +1,10 @@
+firstuse_library(text
+  SOURCES
+    Edit.cpp
+    Format.cpp
+    Obstacle.cpp
+    Planner.cpp
+    SourceFile.cpp
+    SourceSet.cpp
+    Syntax.cpp
+  USES model)

@@ -1,0 +1,21 @@
+//===- Format.h - Fit edits to a project's .clang-format --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_TEXT_FORMAT_H
+#define FIRSTUSE_CHECKS_FIX_TEXT_FORMAT_H
+
+#include "checks/fix/text/Edit.h"
+
+namespace firstuse {
+
+/// Adds to the edits of one file what clang-format would change in them. Lines
+/// that it would have changed anyway are laid out by hand, and are left so.
+/// Does nothing if the file has no .clang-format.
+std::vector<Edit> formatEdits(llvm::StringRef Text, std::vector<Edit> Edits);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_FIX_TEXT_FORMAT_H

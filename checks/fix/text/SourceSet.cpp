@@ -1,0 +1,200 @@
+//===- SourceSet.cpp - The raw text of a project --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/text/SourceSet.h"
+#include "checks/fix/text/Obstacle.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DJB.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace firstuse::accessor {
+
+static bool isWordByte(char Byte) {
+  return llvm::isAlnum(Byte) || Byte == '_' || Byte == '$' ||
+         !llvm::isASCII(Byte);
+}
+
+static std::vector<std::uint32_t> hashWords(StringRef Text) {
+  std::vector<std::uint32_t> Words;
+  if (Text.contains("##"))
+    Words.push_back(llvm::djbHash("##"));
+  Text.consume_front("\xEF\xBB\xBF");
+  for (size_t Begin = 0, End = 0; Begin < Text.size(); Begin = ++End) {
+    while (End < Text.size() && isWordByte(Text[End]))
+      ++End;
+    if (End > Begin)
+      Words.push_back(llvm::djbHash(Text.slice(Begin, End)));
+  }
+  llvm::sort(Words);
+  return {Words.begin(), std::unique(Words.begin(), Words.end())};
+}
+
+void SourceSet::add(const std::string &Path, std::string Text) {
+  auto [Slot, IsNew] = Entries.try_emplace(Path);
+  if (!IsNew)
+    return;
+  Slot->second.Words = hashWords(Text);
+  Slot->second.Text = std::move(Text);
+  ByFileName[path::filename(Path)].push_back(Slot->first);
+}
+
+const SourceFile *SourceSet::file(StringRef Path) {
+  auto Found = Entries.find(Path);
+  if (Found == Entries.end())
+    return nullptr;
+  Entry &Known = Found->second;
+  if (!Known.Lexed)
+    Known.Lexed = std::make_unique<SourceFile>(Found->first, Known.Text, this);
+  return Known.Lexed.get();
+}
+
+const Token *SourceSet::tokenAt(const Location &Where) {
+  const SourceFile *File = file(Where.File);
+  const Token *Found = File ? File->tokenAt(Where.Offset) : nullptr;
+  return Found && *Found ? Found : nullptr;
+}
+
+std::vector<StringRef> SourceSet::neighboursOf(StringRef Path,
+                                               size_t Count) const {
+  std::vector<StringRef> Paths;
+  auto Below = Entries.lower_bound(Path), Above = Entries.upper_bound(Path);
+  while (Paths.size() < Count &&
+         (Below != Entries.begin() || Above != Entries.end())) {
+    if (Above != Entries.end())
+      Paths.emplace_back((Above++)->first);
+    if (Below != Entries.begin())
+      Paths.emplace_back((--Below)->first);
+  }
+  return Paths;
+}
+
+std::vector<StringRef> SourceSet::filesSpelling(StringRef Word) const {
+  std::uint32_t Hash = llvm::djbHash(Word);
+  std::vector<StringRef> Paths;
+  for (const auto &[Path, Known] : Entries)
+    if (llvm::binary_search(Known.Words, Hash))
+      Paths.emplace_back(Path);
+  return Paths;
+}
+
+bool SourceSet::anyContains(StringRef Text,
+                            llvm::function_ref<bool(const Token *)> At) {
+  for (const auto &[Path, Known] : Entries)
+    for (size_t Offset = 0;
+         (Offset = StringRef(Known.Text).find(Text, Offset)) != StringRef::npos;
+         ++Offset)
+      if (const Token *Found = file(Path)->tokenAt(Offset); *Found && At(Found))
+        return true;
+  return false;
+}
+
+const std::vector<const Token *> &SourceSet::occurrences(StringRef Word) {
+  auto [Slot, IsNew] = Occurrences.try_emplace(Word);
+  if (IsNew)
+    for (StringRef Path : filesSpelling(Word))
+      for (const Token &Next : file(Path)->tokens())
+        if (Next.Text == Word)
+          Slot->second.push_back(&Next);
+  return Slot->second;
+}
+
+std::vector<const Token *> SourceSet::definitionsOf(StringRef Macro) {
+  std::vector<const Token *> Names;
+  for (const Token *Name : occurrences(Macro))
+    if (Name->macro() == Name)
+      Names.push_back(Name);
+  return Names;
+}
+
+std::set<StringRef> SourceSet::pastedParts(StringRef Name) {
+  std::set<StringRef> Parts;
+  for (const Token *Paste : occurrences("##")) {
+    if (Paste->Prev->Prev->is("##"))
+      continue;
+    const Token *Last = Paste->Next;
+    while (Last->Next->is("##"))
+      Last = Last->Next->Next;
+    StringRef Rest = Name;
+    Rest.consume_front(Paste->Prev->Text);
+    Rest.consume_back(Last->Text);
+    if (!Rest.empty() && Rest != Name)
+      Parts.insert(Rest);
+  }
+  return Parts;
+}
+
+/// The search path is not known for a file that no command reads, so this
+/// takes every file whose path ends as the directive says.
+std::vector<StringRef> SourceSet::resolve(StringRef From,
+                                          StringRef Spelled) const {
+  llvm::SmallString<256> Beside = path::parent_path(From);
+  path::append(Beside, Spelled);
+  path::remove_dots(Beside, /*remove_dot_dot=*/true);
+  if (auto Found = Entries.find(Beside.str()); Found != Entries.end())
+    return {Found->first};
+  while (Spelled.consume_front("../") || Spelled.consume_front("./"))
+    continue;
+  std::vector<StringRef> Paths = ByFileName.lookup(path::filename(Spelled));
+  llvm::erase_if(Paths, [&](StringRef Path) {
+    return !Path.consume_back(Spelled) || !Path.ends_with("/");
+  });
+  return Paths;
+}
+
+llvm::ArrayRef<std::pair<StringRef, unsigned>>
+SourceSet::includesOf(StringRef Path) {
+  Entry &Known = Entries.find(Path)->second;
+  if (Known.Includes)
+    return *Known.Includes;
+  Known.Includes.emplace();
+  for (StringRef Line : llvm::split(Known.Text, '\n')) {
+    Line.consume_front("\xEF\xBB\xBF");
+    Line = Line.ltrim();
+    if (!Line.consume_front("#") || !Line.ltrim().starts_with("include"))
+      continue;
+    StringRef Spelled = Line.substr(Line.find_first_of("\"<")).substr(1);
+    Spelled = Spelled.take_front(Spelled.find_first_of("\">"));
+    for (StringRef Included : resolve(Path, Spelled))
+      Known.Includes->emplace_back(Included, Line.data() - Known.Text.data());
+  }
+  return *Known.Includes;
+}
+
+bool SourceSet::includes(StringRef From, StringRef Path, unsigned After) {
+  auto Found = Entries.find(From);
+  if (Found == Entries.end())
+    return false;
+  auto &Reach = Found->second.Reach;
+  if (!Reach) {
+    Reach.emplace();
+    // The last directive is on top, so it claims what several reach.
+    auto Pending = includesOf(From).vec();
+    while (!Pending.empty()) {
+      auto [Next, Offset] = Pending.back();
+      Pending.pop_back();
+      if (Reach->try_emplace(Next, Offset).second)
+        for (const auto &Included : includesOf(Next))
+          Pending.emplace_back(Included.first, Offset);
+    }
+  }
+  return Reach->lookup(Path) > After;
+}
+
+std::optional<Refusal> checkEditable(const Location &Where,
+                                     SourceSet &Sources) {
+  const SourceFile *File = Sources.file(Where.File);
+  if (File && !isGenerated(*File))
+    return std::nullopt;
+  return refuse(File ? Obstacle::Generated : Obstacle::OutsideRoot, Where,
+                path::filename(Where.File));
+}
+
+} // namespace firstuse::accessor

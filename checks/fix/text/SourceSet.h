@@ -1,0 +1,81 @@
+//===- SourceSet.h - The raw text of a project ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Holds every source, whether or not a compile command reads it. A file is
+// lexed only once it is known to spell a word that someone asks for.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_TEXT_SOURCESET_H
+#define FIRSTUSE_CHECKS_FIX_TEXT_SOURCESET_H
+
+#include "checks/fix/text/SourceFile.h"
+#include "llvm/ADT/StringMap.h"
+#include <map>
+#include <memory>
+#include <set>
+
+namespace firstuse::accessor {
+
+class SourceSet {
+public:
+  void add(const std::string &Path, std::string Text);
+  bool contains(llvm::StringRef Path) const { return Entries.count(Path); }
+  /// The file must be in the set.
+  llvm::StringRef text(llvm::StringRef Path) const {
+    return Entries.find(Path)->second.Text;
+  }
+  /// Null if the file is not in the set.
+  const SourceFile *file(llvm::StringRef Path);
+  /// Null if there is no such file or token.
+  const Token *tokenAt(const Location &Where);
+
+  /// The files whose paths are nearest to this one, the nearest first.
+  std::vector<llvm::StringRef> neighboursOf(llvm::StringRef Path,
+                                            size_t Count) const;
+  /// The files that may hold this word, in a comment or a string too.
+  std::vector<llvm::StringRef> filesSpelling(llvm::StringRef Word) const;
+  /// Whether \p Text occurs anywhere, beginning in a token that passes \p At.
+  bool anyContains(llvm::StringRef Text,
+                   llvm::function_ref<bool(const Token *)> At);
+  /// The tokens that are this word, or "##".
+  const std::vector<const Token *> &occurrences(llvm::StringRef Word);
+  /// The names in the definitions of this macro.
+  std::vector<const Token *> definitionsOf(llvm::StringRef Macro);
+  /// The words that some macro of the project pastes into \p Name.
+  std::set<llvm::StringRef> pastedParts(llvm::StringRef Name);
+
+  /// Whether \p From includes \p Path under any condition, directly or not,
+  /// by a directive that comes after the offset \p After.
+  bool includes(llvm::StringRef From, llvm::StringRef Path, unsigned After = 0);
+
+private:
+  struct Entry {
+    std::string Text;
+    /// The sorted hashes of its words.
+    std::vector<std::uint32_t> Words;
+    std::unique_ptr<SourceFile> Lexed;
+    /// Each file that it reaches, with the last directive that leads there.
+    std::optional<llvm::StringMap<unsigned>> Reach;
+    std::optional<std::vector<std::pair<llvm::StringRef, unsigned>>> Includes;
+  };
+
+  llvm::ArrayRef<std::pair<llvm::StringRef, unsigned>>
+  includesOf(llvm::StringRef Path);
+  std::vector<llvm::StringRef> resolve(llvm::StringRef From,
+                                       llvm::StringRef Spelled) const;
+
+  std::map<std::string, Entry, std::less<>> Entries;
+  llvm::StringMap<std::vector<llvm::StringRef>> ByFileName;
+  llvm::StringMap<std::vector<const Token *>> Occurrences;
+};
+
+/// Refuses a file that is not in the set, or says that it is generated.
+std::optional<Refusal> checkEditable(const Location &Where, SourceSet &Sources);
+
+} // namespace firstuse::accessor
+
+#endif // FIRSTUSE_CHECKS_FIX_TEXT_SOURCESET_H

@@ -1,0 +1,337 @@
+//===- Syntax.cpp - C++ as far as raw tokens show it ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/STLExtras.h"
+#include <array>
+
+using llvm::SmallVector;
+using llvm::StringRef;
+
+namespace firstuse::accessor {
+
+static const Token *nowhere(const Token *Any) {
+  return Any->File->tokenAt(Any->File->text().size());
+}
+
+const Token *matchAngle(const Token *Angle) {
+  bool Forward = Angle->is("<");
+  int Depth = 0;
+  for (const Token *At = Angle; *At && !At->is(";");
+       At = Forward ? At->skip() : At->skipBack()) {
+    if (Forward ? At->closes() : At->opens())
+      break;
+    Depth += At->is("<") - At->is(">");
+    if (Depth == 0)
+      return At;
+  }
+  return nowhere(Angle);
+}
+
+/// The name in the template-id that ends at \p Last, or else \p Last.
+static const Token *templateName(const Token *Last) {
+  return Last->is(">") ? matchAngle(Last)->Prev : Last;
+}
+
+/// The name in the qualifier just before \p Name.
+static const Token *previousQualifier(const Token *Name) {
+  const Token *Colons =
+      Name->Prev->is("template") ? Name->Prev->Prev : Name->Prev;
+  const Token *Qualifier = templateName(Colons->Prev);
+  return Colons->is("::") && Qualifier->isName() ? Qualifier : nowhere(Name);
+}
+
+const Token *qualifierStart(const Token *Name) {
+  while (*previousQualifier(Name))
+    Name = previousQualifier(Name);
+  return Name->Prev->is("::") ? Name->Prev : Name;
+}
+
+SmallVector<StringRef> qualifiersOf(const Token *Name) {
+  SmallVector<StringRef> Names;
+  while (*(Name = previousQualifier(Name)))
+    Names.insert(Names.begin(), Name->Text);
+  return Names;
+}
+
+const Token *expressionStart(const Token *Name) {
+  for (;; Name = Name->Prev->Prev) {
+    while (Name->Prev->is("##"))
+      Name = Name->Prev->Prev;
+    Name = qualifierStart(
+        Name->Prev->is("template") && !Name->Prev->Prev->is("::") ? Name->Prev
+                                                                  : Name);
+    if (!Name->Prev->is(".", "->"))
+      return Name;
+    if (!Name->Prev->Prev->isWord())
+      return nullptr;
+  }
+}
+
+const Token *decltypeBefore(const Token *Last) {
+  const Token *Close = Last->Next;
+  return Close->is(")") && Close->skipBack()->is("decltype") ? Close->skipBack()
+                                                             : nullptr;
+}
+
+/// The first token after the name and the parameters of a macro.
+static const Token *macroBody(const Token *Macro) {
+  const Token *Parameters = macroParameters(Macro);
+  return *Parameters ? Parameters->skip() : Macro->Next;
+}
+
+static bool startsStatement(const Token *First) {
+  const Token *Before = First->Prev;
+  if (!*Before || Before->is(";", "{") || First == macroBody(First->macro()))
+    return true;
+  // Braces can also be an initializer, or the body of a declarator's class.
+  if (Before->is("}"))
+    return !First->is(",", "{", ")", ";", ".", "(");
+  return Before->is(":") && Before->Prev->is("public", "protected", "private");
+}
+
+const Token *statementStart(const Token *Inside) {
+  while (Inside->Parent->is("(", "["))
+    Inside = Inside->Parent;
+  while (!startsStatement(Inside)) {
+    Inside = Inside->Prev;
+    if (Inside->closes() && *Inside->Partner)
+      Inside = Inside->Partner;
+  }
+  return Inside;
+}
+
+bool statementHas(const Token *Inside, llvm::ArrayRef<StringRef> Words) {
+  for (const Token *At = statementStart(Inside); At->Offset < Inside->Offset;
+       At = At->skip())
+    if (llvm::is_contained(Words, At->Text))
+      return true;
+  return false;
+}
+
+namespace {
+/// What the tokens before a brace make of it.
+struct Head {
+  enum class Kind : std::uint8_t { Namespace, Linkage, Class, Enum, Other };
+  Kind Is = Kind::Other;
+  /// The name of the scope, or else the qualifiers of what is being defined.
+  SmallVector<StringRef> Names;
+};
+} // namespace
+
+/// Reads the statement that holds \p Stop, up to there.
+static Head headOf(const Token *Stop) {
+  Head Result;
+  const Token *Name = nowhere(Stop);
+  for (const Token *At = statementStart(Stop); At->Offset < Stop->Offset;
+       At = At->skip()) {
+    if (At->is("<") && *matchAngle(At) && !At->Prev->is("operator")) {
+      At = matchAngle(At);
+    } else if (At->is("namespace")) {
+      Result.Is = Head::Kind::Namespace;
+      Name = nowhere(Stop);
+    } else if (At->is("enum")) {
+      Result.Is = Head::Kind::Enum;
+    } else if (At->is("class", "struct", "union")) {
+      if (Result.Is != Head::Kind::Enum)
+        Result.Is = Head::Kind::Class;
+    } else if (At->is("operator", "=") ||
+               (At->is("(") && At->Prev->isName() &&
+                At->Prev->Text.upper() != At->Prev->Text)) {
+      Result.Is = Head::Kind::Other;
+      Name = At->is("operator") ? At : Name;
+      break;
+    } else if (At->is(":")) {
+      break;
+    } else if (At->isName() && !At->is("final", "override")) {
+      Name = At->Prev->is("~") ? At->Prev : At;
+    }
+  }
+  if (Stop->Prev->Prev->is("extern"))
+    return {Head::Kind::Linkage, {}};
+  Result.Names = qualifiersOf(Name);
+  if (*Name && Result.Is != Head::Kind::Other)
+    Result.Names.push_back(Name->Text);
+  return Result;
+}
+
+Scope scopeOf(const Token *Inside) {
+  SmallVector<const Token *> Braces;
+  for (const Token *Open = Inside->Parent; *Open; Open = Open->Parent)
+    if (Open->is("{"))
+      Braces.push_back(Open);
+  Scope Result;
+  for (const Token *Brace : llvm::reverse(Braces)) {
+    Head Found = headOf(Brace);
+    if (Found.Is == Head::Kind::Enum &&
+        !statementHas(Brace, {"class", "struct"}))
+      continue;
+    if (!Result.InFunction || Found.Is != Head::Kind::Other)
+      Result.Path.append(Found.Names);
+    Result.InFunction |= Found.Is == Head::Kind::Other;
+    Result.InClass = Found.Is == Head::Kind::Class;
+    Result.InUnnamedNamespace |=
+        Found.Is == Head::Kind::Namespace && Found.Names.empty();
+  }
+  // What follows a qualified declarator is in the scope of the qualifier.
+  if (!Result.InFunction &&
+      (Inside->Parent->is("(", "[") || statementHas(Inside, {"="})))
+    Result.Path.append(headOf(Inside).Names);
+  return Result;
+}
+
+bool isBuiltinType(const Token *Word) {
+  return Word->is("auto", "bool", "char", "char8_t", "char16_t", "char32_t",
+                  "double", "float", "int", "long", "short", "signed",
+                  "unsigned", "void", "wchar_t", "__int128");
+}
+
+/// Whether what is in these parentheses may start with a declaration.
+static bool holdsDeclarations(const Token *Open) {
+  if (!Open->is("(") || Open->Prev->is("if", "while", "switch", "for"))
+    return false;
+  return Open->skip()->is("{", "const", "noexcept", "override", "mutable") ||
+         (Open->Prev->isName() && isDeclared(Open->Prev)) ||
+         Open->Prev->is("]") ||
+         (Open->skip()->is(":") && !scopeOf(Open).InFunction);
+}
+
+/// Whether another declarator follows, as in "int a, b" and "auto [a, b]".
+static bool continuesDeclaration(const Token *Comma) {
+  if (Comma->Parent->is("["))
+    return Comma->Parent->Prev->is("auto") ||
+           Comma->Parent->Prev->Prev->is("auto");
+  const Token *First = statementStart(Comma);
+  if (Comma->Parent->is("(")) {
+    if (!Comma->Parent->Prev->is("for"))
+      return false;
+    First = Comma->Parent->Next;
+  }
+  bool Declares = false;
+  for (const Token *At = First; At->Offset < Comma->Offset; At = At->skip()) {
+    if (At->is("<") && *matchAngle(At))
+      At = matchAngle(At);
+    if (At->is(";", ":") || At->Offset > Comma->Offset)
+      return false;
+    Declares =
+        Declares || (At->isName() && !At->Prev->is(",") && isDeclared(At));
+  }
+  return Declares;
+}
+
+bool isDeclared(const Token *Name) {
+  if (Name->Parent->is("{") && Name->Prev->is("{", ",") &&
+      headOf(Name->Parent).Is == Head::Kind::Enum)
+    return true;
+  if (Name->Prev->is("[") && continuesDeclaration(Name))
+    return true;
+  // An init-capture.
+  if (Name->Parent->is("[") && Name->Next->is("="))
+    return Name->Parent->skip()->is("(", "{");
+  const Token *After = Name->Next;
+  if (After->is("<") && *matchAngle(After))
+    After = matchAngle(After)->Next;
+  if (*After && !After->isWord() &&
+      !After->is(";", ",", "=", "(", "{", "[", ")", ":", "]"))
+    return false;
+
+  const Token *First = qualifierStart(Name);
+  bool HasOperator = false;
+  while (First != macroBody(Name->macro()) &&
+         First->Prev->is("*", "&", "&&", "const", "volatile", "...")) {
+    First = First->Prev;
+    HasOperator |= !First->isWord();
+  }
+  if (First == macroBody(Name->macro()))
+    return false;
+  const Token *Type = First->Prev;
+  if (Type->is(","))
+    return continuesDeclaration(Type);
+  if (isBuiltinType(Type) ||
+      (Type->is(")") && Type->skipBack()->is("decltype")))
+    return true;
+  // A pointer to a function or to an array.
+  if (Type->is("(") && HasOperator && After->is(")") &&
+      After->Next->is("(", "["))
+    return isBuiltinType(Type->Prev);
+  if (Type->is("}"))
+    return *Type->Partner && headOf(Type->Partner).Is == Head::Kind::Class;
+  if (!templateName(Type)->isName())
+    return false;
+  // A macro alone on its line may be a whole statement.
+  if (!HasOperator && Type->isWord())
+    return !(First->StartsLine && Type->Text.upper() == Type->Text);
+
+  // "a * b" and "a<b> c" could still be expressions.
+  const Token *Start = qualifierStart(templateName(Type));
+  if (Start->Prev->isWord())
+    return !Start->Prev->is("return", "else", "case", "throw", "co_return",
+                            "co_yield", "and", "or", "not", "sizeof");
+  if (Start->Prev->is("(", ","))
+    return After->is("=", ":") ? !statementHas(Name, {"?"})
+                               : holdsDeclarations(Start->Parent);
+  if (Start->Prev->is("{") && After->is(",", "(", "["))
+    return !Start->Prev->Prev->is("=", ",", "(", "{", "return");
+  return startsStatement(Start) || Start->Prev->is(">", "]");
+}
+
+std::optional<unsigned> localScopeEnd(const Token *Name) {
+  const Token *Open = Name->Parent;
+  if (Open->is("[") && Open->skip()->is("=", ":"))
+    Open = Open->Parent;
+  if (!Open->is("(", "[")) {
+    Scope Around = scopeOf(Name);
+    if (!*Name->macro() && (!Around.InFunction || Around.InClass))
+      return std::nullopt;
+    return Open->Partner->Offset;
+  }
+  // It lasts through the body that follows, past any member initializers.
+  const Token *At = Open->skip();
+  while (*At && !At->is(";") && !At->closes() &&
+         !(At->is("{") && !At->skip()->is(",", "{", "else")))
+    At = At->skip();
+  return (At->is("{") ? At->Partner : At)->Offset;
+}
+
+SmallVector<StringRef> basesAt(const Token *Name) {
+  const Token *From = Name->Next->is("final") ? Name->Next->Next : Name->Next;
+  if (From->is(";") && statementStart(Name)->is("typedef"))
+    From = statementStart(Name);
+  else if (!(From->is("=") && Name->Prev->is("using", "namespace")) &&
+           !(From->is(":") && statementHas(Name, {"class", "struct"})))
+    return {};
+  SmallVector<StringRef> Bases;
+  for (const Token *At = From; *At && At != Name && !At->is("{", ";");
+       At = At->skip()) {
+    if (At->is("<"))
+      At = matchAngle(At);
+    else if (At->isName() && !At->Next->is("::"))
+      Bases.push_back(At->Text);
+  }
+  return Bases;
+}
+
+const Token *macroParameters(const Token *Macro) {
+  bool Adjoins = Macro->Next->is("(") && Macro->Next->Offset == Macro->End;
+  return Adjoins ? Macro->Next : nowhere(Macro);
+}
+
+bool isMacroParameter(const Token *Word) {
+  for (const Token *At = macroParameters(Word->macro()); *At && !At->is(")");
+       At = At->Next)
+    if (At->Text == Word->Text || (At->is("...") && Word->is("__VA_ARGS__")))
+      return Word->isWord();
+  return false;
+}
+
+bool isAssertionName(StringRef Macro) {
+  return llvm::any_of(
+      std::array{"assert", "check", "expect", "require", "verify", "enforce",
+                 "ensure"},
+      [&](StringRef Word) { return Macro.contains_insensitive(Word); });
+}
+
+} // namespace firstuse::accessor

@@ -1,0 +1,15 @@
+firstuse_library(audit
+  SOURCES
+    Binary.cpp
+    DebugInfo.cpp
+    DoubledRuntimes.cpp
+    DuplicatedState.cpp
+    FoldFindings.cpp
+    Inventory.cpp
+    LoaderCache.cpp
+    Process.cpp
+    ReadElf.cpp
+    ReadPe.cpp
+    Runtimes.cpp
+    SymbolName.cpp
+  USES model project report)

@@ -1,0 +1,106 @@
+//===- Analysis.cpp - From a project to its findings ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/index/Analysis.h"
+#include "checks/config/NoLint.h"
+#include "checks/link/Program.h"
+#include "refactor/index/Configuration.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+Analysis::Analysis(const Project &Build, Configuration &Config,
+                   unsigned Parallel)
+    : Analysis(Build, Config, Parallel, Summaries(Build)) {}
+
+Analysis::Analysis(const Project &Build, Configuration &Config,
+                   unsigned Parallel, Summaries Known, Overlay Texts)
+    : Build(Build), Config(Config), Parallel(Parallel),
+      Edited(std::move(Texts)), Facts(std::move(Known)),
+      Unused(Config.Excused) {
+  summarize(Build, Config, Facts.missing(), Parallel, Edited, Facts);
+  for (const ParseFailure &Failure : Facts.Failures) {
+    auto Empty = std::make_shared<Summary>();
+    Empty->Files = {Build.Jobs[Failure.File].File};
+    Facts.ByJob[Failure.File] = std::move(Empty);
+  }
+
+  std::vector<const Summary *> All;
+  All.reserve(Facts.ByJob.size());
+  for (const std::shared_ptr<const Summary> &Each : Facts.ByJob)
+    All.push_back(Each.get());
+  Whole = std::make_unique<Program>(std::move(All), Build.Units,
+                                    /*Partial=*/!Facts.Failures.empty());
+  Rules = std::make_unique<Checker>(*Whole, Config);
+  Findings = Rules->findings();
+  dropUnwanted();
+}
+
+Analysis::Analysis(Analysis &&) noexcept = default;
+Analysis::~Analysis() = default;
+
+/// The bytes of a file, with any byte-order mark, since offsets count it.
+static std::string contents(const std::string &Path, const Overlay &Edited) {
+  if (auto Found = Edited.find(Path); Found != Edited.end())
+    return Found->second;
+  auto Buffer = MemoryBuffer::getFile(Path);
+  return Buffer ? (*Buffer)->getBuffer().str() : "";
+}
+
+void Analysis::dropUnwanted() {
+  // Findings are sorted by file, so each file is read once.
+  std::string Path, Text;
+  std::optional<NoLintComments> Comments;
+  erase_if(Findings, [&](const Finding &Found) {
+    const Location &Where = Found.Where;
+    if (!Build.isSelected(Where.File) ||
+        !Config.isEnabled(Found.Check, Where.File))
+      return true;
+    if (!Comments || Where.File != Path) {
+      Path = Where.File;
+      Text = contents(Path, Edited);
+      Comments.emplace(Text);
+    }
+    if (Where.Offset < Text.size() &&
+        Comments->silence(Found.Check, Where.Offset)) {
+      Silenced.push_back(Found);
+      return true;
+    }
+    auto Excuse = Unused.find(Identity(Found, Build.Root));
+    if (Excuse == Unused.end())
+      return false;
+    Unused.erase(Excuse);
+    return true;
+  });
+}
+
+Analysis Analysis::revise(const Overlay &Texts) const {
+  auto Differs = [&](const std::string &Path) {
+    auto Old = Edited.find(Path), New = Texts.find(Path);
+    if (Old == Edited.end() || New == Texts.end())
+      return Old != Edited.end() || New != Texts.end();
+    return Old->second != New->second;
+  };
+  Summaries Kept(Build);
+  for (auto [Job, Known] : enumerate(Facts.ByJob))
+    if (none_of(Known->Files, Differs))
+      Kept.ByJob[Job] = Known;
+  for (const ParseFailure &Failure : Facts.Failures)
+    Kept.ByJob[Failure.File] = nullptr;
+  return {Build, Config, Parallel, std::move(Kept), Texts};
+}
+
+ArrayRef<std::string> Analysis::sourcesOf(FileIndex File) const {
+  return summaryOf(File).Files;
+}
+
+std::unique_ptr<Advisor> Analysis::advisor(bool UnsafeFixes) const {
+  return Rules->advisor(Findings, UnsafeFixes);
+}
+
+} // namespace firstuse

@@ -1,0 +1,66 @@
+//===- Analysis.h - From a project to its findings --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_INDEX_ANALYSIS_H
+#define FIRSTUSE_REFACTOR_INDEX_ANALYSIS_H
+
+#include "checks/fix/safety/LazyVerdict.h"
+#include "checks/model/Finding.h"
+#include "refactor/index/Baseline.h"
+#include "refactor/index/Summarize.h"
+#include <memory>
+
+namespace firstuse {
+
+class Checker;
+class Program;
+
+class Analysis {
+public:
+  /// Summarises every job, merges the summaries and runs the checks.
+  Analysis(const Project &Build, Configuration &Config, unsigned Parallel);
+  /// The same, but parses only the jobs that \p Known lacks.
+  Analysis(const Project &Build, Configuration &Config, unsigned Parallel,
+           Summaries Known, Overlay Edited = {});
+  Analysis(Analysis &&) noexcept;
+  ~Analysis();
+
+  /// The analysis of the project as it would be with these edits. Only the
+  /// jobs that read an edited file are parsed again.
+  Analysis revise(const Overlay &Edited) const;
+
+  /// Sorted. Those that the configuration, a NOLINT comment, the baseline or
+  /// the selection of files turns off are left out.
+  llvm::ArrayRef<Finding> findings() const { return Findings; }
+  /// Those that a NOLINT comment turns off.
+  llvm::ArrayRef<Finding> silenced() const { return Silenced; }
+  /// The baseline's entries that match no finding.
+  const Baseline &unusedBaseline() const { return Unused; }
+  llvm::ArrayRef<ParseFailure> failures() const { return Facts.Failures; }
+  /// The real paths of the source and the project's headers that a job reads.
+  llvm::ArrayRef<std::string> sourcesOf(FileIndex File) const;
+  const Summary &summaryOf(FileIndex File) const { return *Facts.ByJob[File]; }
+  /// Valid as long as this analysis is.
+  std::unique_ptr<Advisor> advisor(bool UnsafeFixes) const;
+
+private:
+  void dropUnwanted();
+
+  const Project &Build;
+  Configuration &Config;
+  unsigned Parallel;
+  Overlay Edited;
+  /// A job that failed has a summary with nothing in it.
+  Summaries Facts;
+  std::unique_ptr<Program> Whole;
+  std::unique_ptr<Checker> Rules;
+  std::vector<Finding> Findings, Silenced;
+  Baseline Unused;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_INDEX_ANALYSIS_H

@@ -1,0 +1,60 @@
+//===- Configuration.h - The user's choices ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_INDEX_CONFIGURATION_H
+#define FIRSTUSE_REFACTOR_INDEX_CONFIGURATION_H
+
+#include "checks/rules/Checks.h"
+#include "refactor/index/Baseline.h"
+#include "refactor/project/Project.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace firstuse {
+
+/// --checks and the .clang-tidy files. Files are given by real path.
+class Configuration : public Preferences {
+public:
+  /// \p Checks are globs that follow those of each .clang-tidy.
+  static llvm::Expected<std::unique_ptr<Configuration>>
+  load(const Project &Build, llvm::StringRef Checks = "");
+  ~Configuration() override;
+
+  bool isWanted(llvm::StringRef Check) override;
+  const Settings &settingsFor(llvm::StringRef File) override;
+  bool isPublicHeader(llvm::StringRef File) override;
+
+  bool isEnabled(llvm::StringRef Check, llvm::StringRef File);
+  /// Whether the file's .clang-tidy, or one above it, lists checks of ours.
+  bool listsOurChecks(llvm::StringRef File);
+  /// The globs of firstuse.PublicHeaders, from every file read so far.
+  std::vector<std::string> publicHeaderGlobs() const;
+  /// The first fault in a .clang-tidy. The folders of headers are read only
+  /// when they are asked about, so call this again after an analysis.
+  llvm::Error fault() const;
+
+  /// The findings that --baseline leaves out.
+  Baseline Excused;
+
+private:
+  struct Folder;
+
+  Configuration(const Project &Build, llvm::StringRef Checks);
+  const Folder &folder(llvm::StringRef Path);
+  llvm::Error read(llvm::StringRef File, Folder &Into);
+  void chooseChecks(Folder &Into);
+
+  const Project &Build;
+  std::string Checks;
+  llvm::StringSet<> Installed, Wanted;
+  /// A folder with no .clang-tidy shares its parent's entry.
+  llvm::StringMap<std::shared_ptr<const Folder>> Folders;
+  std::string Fault;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_INDEX_CONFIGURATION_H

@@ -1,0 +1,33 @@
+//===- PchGroups.h - Which files share which headers ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_PARSE_PCHGROUPS_H
+#define FIRSTUSE_REFACTOR_PARSE_PCHGROUPS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include <cstdint>
+#include <vector>
+
+namespace firstuse {
+
+/// Files that precompile the headers which they all have.
+struct PchGroup {
+  std::vector<unsigned> Members;
+  /// In the order of the first member.
+  std::vector<unsigned> Headers;
+  /// The tokens that no longer get parsed.
+  std::int64_t Gain = 0;
+};
+
+/// \p Files lists the headers of each file, each header once, by their
+/// positions in \p Tokens. A file is in one team at most, and every team gains.
+std::vector<PchGroup> formTeams(llvm::ArrayRef<std::vector<unsigned>> Files,
+                                llvm::ArrayRef<std::uint32_t> Tokens,
+                                size_t MostTeams);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_PARSE_PCHGROUPS_H

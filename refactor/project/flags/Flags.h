@@ -1,0 +1,44 @@
+//===- Flags.h - Sort the flags of a compile command ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_PROJECT_FLAGS_FLAGS_H
+#define FIRSTUSE_REFACTOR_PROJECT_FLAGS_FLAGS_H
+
+#include "refactor/project/CommandLine.h"
+
+namespace firstuse {
+
+/// The flags that bear on a parse. Those for output, warnings, debugging and
+/// the link are gone, as are the sources.
+struct SortedFlags {
+  /// As -x spells it; empty if the file's name decides.
+  std::string Language;
+  std::string Output;
+  /// The CUDA or ROCm folder, if the command names one.
+  std::string ToolkitFolder;
+  /// Macros and search paths, in order.
+  Words Preprocessor;
+  /// Forced includes. A precompiled header is given by its source.
+  Words Includes;
+  /// Those that choose the target and its libraries.
+  Words Platform;
+  /// All others, each with its values. Clang may not know them.
+  std::vector<Words> Dialect;
+  bool HasStandard = false;
+  bool WithoutToolkit = false;
+};
+
+/// \p Arguments follow the program's name, and are spelled as for GCC or, with
+/// \p IsMsvc, for cl. Paths start at \p Directory.
+SortedFlags sortFlags(llvm::ArrayRef<std::string> Arguments,
+                      llvm::StringRef Directory, bool IsMsvc);
+
+/// Whether a flag that Clang rejects is known not to change what code means.
+bool isHarmlessToDrop(llvm::StringRef Flag);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_PROJECT_FLAGS_FLAGS_H

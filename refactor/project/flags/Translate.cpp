@@ -1,0 +1,352 @@
+//===- Translate.cpp - From any compiler's command to Clang's -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A command is brought into GCC's spelling and sorted. Clang itself then says
+// which of the remaining flags it takes, and the build's compiler what it would
+// have added unasked.
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/project/flags/Translate.h"
+#include "Config.h"
+#include "refactor/parse/Parse.h"
+#include "refactor/project/Files.h"
+#include "refactor/project/flags/Flags.h"
+#include "refactor/project/flags/Nvcc.h"
+#include "refactor/project/flags/Toolkits.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace firstuse {
+namespace {
+
+/// A command, whatever its compiler, in common terms.
+struct Compilation {
+  const BuildCommand &Source;
+  CompilerKind Kind;
+  /// As spelled. For nvcc, HostCompiler is the one that it starts.
+  std::string Compiler, HostCompiler;
+  SortedFlags Flags;
+
+  bool isNvcc() const {
+    return Kind == CompilerKind::Nvcc || Kind == CompilerKind::NvccWrapper;
+  }
+  bool isC() const { return Flags.Language == "c"; }
+  StringRef hostLanguageFlag() const { return isC() ? "-xc" : "-xc++"; }
+};
+
+class Translator {
+public:
+  explicit Translator(Project &Build)
+      : Build(Build), Queries({Build.Root, Build.BuildFolder}) {}
+
+  Error addJobs(ArrayRef<BuildCommand> Commands);
+
+private:
+  Expected<Compilation> read(const BuildCommand &Command);
+  Expected<Words> gccStyleArguments(const Compilation &Unit);
+  Words msvcStyleArguments(const Compilation &Unit);
+  Expected<Words> toolkitFlags(const Compilation &Unit);
+  const Words &acceptedFlags(const Words &Base, const Compilation &Unit);
+  std::string forcedInclude(StringRef Name, const Compilation &Unit) const;
+  void warnOfDropped(StringRef Flag, StringRef File);
+
+  Project &Build;
+  CompilerQueries Queries;
+  std::map<Words, Toolkit> Toolkits;
+  std::map<std::pair<Words, std::vector<Words>>, Words> Accepted;
+  /// From where a precompiled header lies, less its suffix, to its source.
+  StringMap<std::string> Precompiled;
+  /// From a dropped flag to the first file that has it.
+  std::map<std::string, std::string> Dropped;
+};
+
+} // namespace
+
+static std::string clangProgram(StringRef Name) {
+  return (FIRSTUSE_LLVM_PREFIX "/bin/" + Name).str();
+}
+
+static Words commonFlags() {
+  return {"-fsyntax-only", "-Wno-everything",
+          "-resource-dir=" FIRSTUSE_LLVM_PREFIX "/lib/clang/" +
+              utostr(LLVM_VERSION_MAJOR)};
+}
+
+/// The language that the compiler infers from the name, or "" if not ours.
+static StringRef inferLanguage(const Compilation &Unit) {
+  if (!isSourceName(Unit.Source.File))
+    return "";
+  StringRef Extension = sys::path::extension(Unit.Source.File);
+  StringRef Program = sys::path::filename(Unit.Compiler);
+  if (Extension == ".c")
+    return Program.contains("++") || Program.contains("cxx") ? "c++" : "c";
+  if (Extension == ".hip" || Unit.Kind == CompilerKind::Hipcc)
+    return "hip";
+  if (Extension == ".cu" || Unit.Kind == CompilerKind::NvccWrapper)
+    return "cuda";
+  return "c++";
+}
+
+static std::string hostCompilerOf(const Compilation &Unit,
+                                  const NvccCommand &Nvcc) {
+  const std::string &Given = Nvcc.HostCompiler;
+  if (!Given.empty())
+    return sys::fs::is_directory(realPath(Given, Unit.Source.Directory))
+               ? Given + "/g++"
+               : Given;
+  return sys::path::filename(Unit.Compiler).starts_with("nvcc") ? "g++"
+                                                                : Unit.Compiler;
+}
+
+Expected<Compilation> Translator::read(const BuildCommand &Command) {
+  ArrayRef<std::string> Line = skipLaunchers(Command.Arguments);
+  Compilation Unit{Command, classifyCompiler(Line), Line[0], Line[0], {}};
+  Expected<Words> Arguments =
+      expandResponseFiles(Line.drop_front(), Command.Directory);
+  if (!Arguments)
+    return Arguments.takeError();
+
+  if (Unit.Kind == CompilerKind::NvccWrapper &&
+      is_contained(*Arguments, "--host-only")) {
+    erase(*Arguments, "--host-only");
+    Arguments->emplace_back("-xc++");
+  }
+  if (Unit.isNvcc()) {
+    NvccCommand Nvcc =
+        readNvccCommand(*Arguments, Unit.Kind == CompilerKind::NvccWrapper);
+    Unit.HostCompiler = hostCompilerOf(Unit, Nvcc);
+    *Arguments = std::move(Nvcc.Flags);
+    for (StringRef Flag : Nvcc.Dropped)
+      warnOfDropped(Flag, Command.File);
+  }
+
+  Unit.Flags =
+      sortFlags(*Arguments, Command.Directory, Unit.Kind == CompilerKind::Msvc);
+  if (Unit.Flags.Language.empty())
+    Unit.Flags.Language = inferLanguage(Unit);
+  else if (Unit.Flags.Language == "c++-module")
+    Unit.Flags.Language = "c++";
+  if (Unit.Flags.Output.empty())
+    Unit.Flags.Output = Command.Output;
+  return Unit;
+}
+
+void Translator::warnOfDropped(StringRef Flag, StringRef File) {
+  if (!isHarmlessToDrop(Flag))
+    Dropped.try_emplace(Flag.str(), File);
+}
+
+const Words &Translator::acceptedFlags(const Words &Base,
+                                       const Compilation &Unit) {
+  auto [Known, IsNew] = Accepted.try_emplace({Base, Unit.Flags.Dialect});
+  Words &Kept = Known->second;
+  if (!IsNew || Unit.Flags.Dialect.empty())
+    return Kept;
+
+  Words All;
+  for (const Words &Flag : Unit.Flags.Dialect)
+    append_range(All, Flag);
+  auto Accepts = [&](const Words &More) {
+    Words Command = Base;
+    append_range(Command, Kept);
+    append_range(Command, More);
+    return clangAccepts(std::move(Command));
+  };
+  // If the base fails, as for an unknown target, let the parse say why.
+  if (Accepts(All) || !Accepts({}))
+    return Kept = All;
+  for (const Words &Flag : Unit.Flags.Dialect) {
+    if (Accepts(Flag))
+      append_range(Kept, Flag);
+    else
+      warnOfDropped(join(Flag, " "), Unit.Source.File);
+  }
+  return Kept;
+}
+
+/// The toolkit that the command names, or whose headers it searches. Those must
+/// not be mixed with the headers of whichever nvcc is on PATH now.
+static std::string toolkitFolderOf(const Compilation &Unit) {
+  if (!Unit.Flags.ToolkitFolder.empty() || Unit.Flags.Language == "hip")
+    return Unit.Flags.ToolkitFolder;
+  for (StringRef Flag : Unit.Flags.Preprocessor)
+    if ((Flag.consume_front("-isystem") || Flag.consume_front("-I")) &&
+        sys::fs::exists(Flag + "/crt/host_config.h"))
+      return sys::path::parent_path(Flag).str();
+  return "";
+}
+
+Expected<Words> Translator::toolkitFlags(const Compilation &Unit) {
+  const SortedFlags &Flags = Unit.Flags;
+  bool IsHip = Flags.Language == "hip", IsCuda = Flags.Language == "cuda";
+  Words Result;
+  if (IsHip || IsCuda)
+    Result = {"--cuda-host-only", "-nogpulib"};
+  if (!(IsHip || IsCuda || Unit.isNvcc()) || Flags.WithoutToolkit)
+    return Result;
+
+  std::string Folder = toolkitFolderOf(Unit);
+  Words Key = {Flags.Language, Folder, Unit.Compiler};
+  if (!Toolkits.count(Key)) {
+    // The wrapper runs the nvcc on PATH, whatever CUDA_HOME says.
+    std::string Program = findProgram(
+        Unit.Kind == CompilerKind::NvccWrapper ? "nvcc" : Unit.Compiler,
+        Unit.Source.Directory);
+    Expected<Toolkit> Found =
+        IsHip ? findHip(Folder, Program)
+              : findCuda(Folder, Unit.isNvcc() ? Program : "", Queries);
+    if (!Found)
+      return Found.takeError();
+    Toolkits[Key] = *Found;
+    if (!Flags.ToolkitFolder.empty() &&
+        !isWithin(Found->Folder, Flags.ToolkitFolder) &&
+        !isWithin(Flags.ToolkitFolder, Found->Folder + "/targets"))
+      Build.Warnings.push_back("there is no toolkit in '" +
+                               Flags.ToolkitFolder + "'; using the one in '" +
+                               Found->Folder + "'");
+  }
+  const Toolkit &Kit = Toolkits[Key];
+
+  if (IsHip)
+    append_range(Result, hipFlags(Kit));
+  if (IsCuda)
+    append_range(Result, cudaFlags(Kit));
+  if (Unit.isNvcc())
+    append_range(Result, nvccFlags(Kit, IsCuda));
+  if (IsHip && Unit.Kind == CompilerKind::Hipcc && Kit.Major < 6 &&
+      !Flags.HasStandard)
+    Result.emplace_back("-std=c++11");
+  return Result;
+}
+
+/// Meson forces a header that the search path holds only precompiled.
+std::string Translator::forcedInclude(StringRef Name,
+                                      const Compilation &Unit) const {
+  for (StringRef Folder = sys::path::parent_path(Unit.Flags.Output);
+       !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    if (auto Found = Precompiled.find(realPath(Name, Folder));
+        Found != Precompiled.end())
+      return Found->second;
+  return Name.str();
+}
+
+Expected<Words> Translator::gccStyleArguments(const Compilation &Unit) {
+  const SortedFlags &Flags = Unit.Flags;
+  Words Query = {findProgram(Unit.HostCompiler, Unit.Source.Directory),
+                 Unit.hostLanguageFlag().str()};
+  append_range(Query, Flags.Platform);
+  const CompilerDefaults &Defaults = Queries.defaultsOf(Query);
+
+  Words Result = {clangProgram(Unit.isC() ? "clang" : "clang++")};
+  append_range(Result, commonFlags());
+  // A cross compiler that this machine lacks still has its target in its name.
+  StringRef Program = sys::path::filename(Unit.HostCompiler);
+  if (!Defaults.Target.empty())
+    Result.push_back("--target=" + Defaults.Target);
+  else if (Program.contains("-mingw32-"))
+    Result.push_back(
+        ("--target=" + Program.split("-mingw32-").first + "-mingw32").str());
+  append_range(Result, Flags.Platform);
+
+  Words Probe = Result;
+  Probe.emplace_back(Unit.hostLanguageFlag());
+  if (!Defaults.Standard.empty() && !Flags.HasStandard)
+    Result.push_back("-std=" + Defaults.Standard);
+  append_range(Result, acceptedFlags(Probe, Unit));
+  append_range(Result, Flags.Preprocessor);
+  Expected<Words> ForToolkit = toolkitFlags(Unit);
+  if (!ForToolkit)
+    return ForToolkit.takeError();
+  append_range(Result, *ForToolkit);
+
+  for (const std::string &Folder : Defaults.LibraryFolders)
+    Result.push_back("-stdlib++-isystem" + Folder);
+  for (const std::string &Folder : Defaults.SystemFolders)
+    Result.push_back("-idirafter" + Folder);
+  Result.push_back("-idirafter" + shimPath("fallback"));
+  // In C, Clang's <stdatomic.h> would defer to GCC's, which it cannot read.
+  if (!Defaults.BuiltinFolder.empty() &&
+      (!Unit.isC() || is_contained(Result, "-fopenmp")))
+    Result.push_back("-idirafter" + Defaults.BuiltinFolder);
+
+  // Given a plain -include, the driver looks for the build's precompiled form.
+  for (StringRef Name : Flags.Includes)
+    Result.insert(Result.end(), {"-Xclang", "-include", "-Xclang",
+                                 forcedInclude(Name, Unit)});
+  Result.insert(Result.end(), {"-x", Flags.Language, Unit.Source.File});
+  return Result;
+}
+
+Words Translator::msvcStyleArguments(const Compilation &Unit) {
+  Words Result = {clangProgram("clang"), "--driver-mode=cl",
+                  Unit.isC() ? "/TC" : "/TP"};
+  append_range(Result, commonFlags());
+  append_range(Result, Unit.Flags.Platform);
+  Words Probe = Result;
+  Probe.emplace_back("-Werror=unknown-argument");
+  append_range(Result, acceptedFlags(Probe, Unit));
+  append_range(Result, Unit.Flags.Preprocessor);
+  for (const std::string &Name : Unit.Flags.Includes)
+    Result.push_back("/FI" + Name);
+  // A path such as /Users/... would be read as a flag.
+  Result.insert(Result.end(), {"--", Unit.Source.File});
+  return Result;
+}
+
+Error Translator::addJobs(ArrayRef<BuildCommand> Commands) {
+  auto Fail = [](const BuildCommand &Command, Error Cause) {
+    return createStringError("cannot use the command for '" + Command.File +
+                             "': " + toString(std::move(Cause)));
+  };
+  std::vector<Compilation> Units;
+  for (const BuildCommand &Command : Commands) {
+    // Bear may also record the front end that Clang's driver starts.
+    if (is_contained(Command.Arguments, "-cc1"))
+      continue;
+    Expected<Compilation> Unit = read(Command);
+    if (!Unit && isSourceName(Command.File))
+      return Fail(Command, Unit.takeError());
+    if (errorToBool(Unit.takeError()))
+      continue;
+    StringRef Output = Unit->Flags.Output;
+    if (Output.consume_back(".gch") || Output.consume_back(".pch")) {
+      if (isHeaderName(Command.File))
+        Precompiled[Output] = Command.File;
+    } else if (is_contained<StringRef>({"c", "c++", "cuda", "hip"},
+                                       Unit->Flags.Language)) {
+      Units.push_back(std::move(*Unit));
+    }
+  }
+
+  for (const Compilation &Unit : Units) {
+    Expected<Words> Arguments = Unit.Kind == CompilerKind::Msvc
+                                    ? msvcStyleArguments(Unit)
+                                    : gccStyleArguments(Unit);
+    if (!Arguments)
+      return Fail(Unit.Source, Arguments.takeError());
+    Build.Jobs.push_back({realPath(Unit.Source.File), Unit.Source.Directory,
+                          Unit.Flags.Output, std::move(*Arguments),
+                          Build.BuildFolder});
+  }
+  for (const auto &[Flag, File] : Dropped)
+    Build.Warnings.push_back("ignoring '" + Flag +
+                             "', which Clang does not take and which may "
+                             "change what the code means (first given for '" +
+                             File + "')");
+  return Error::success();
+}
+
+Error addJobs(ArrayRef<BuildCommand> Commands, Project &Build) {
+  return Translator(Build).addJobs(Commands);
+}
+
+} // namespace firstuse

@@ -1,1 +1,0 @@
-firstuse_unittest(accessor SOURCES EditTest.cpp LocalPlannerTest.cpp USES accessor)

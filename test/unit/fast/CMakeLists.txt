@@ -1,1 +1,0 @@
-firstuse_unittest(fast SOURCES TeamsTest.cpp USES fast)

@@ -1,0 +1,1 @@
+firstuse_unittest(fix SOURCES EditTest.cpp LocalPlannerTest.cpp USES local)
