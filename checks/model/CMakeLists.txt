@@ -1,4 +1,5 @@
 firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/catalogue.txt Catalogue)
+firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/devices.txt Devices)
 firstuse_library(model
   SOURCES
     Catalogue.cpp

@@ -14,13 +14,14 @@ namespace firstuse {
 
 constexpr StringLiteral CatalogueText =
 #include "Catalogue.inc"
+#include "Devices.inc"
     ;
 
 std::vector<StringRef> catalogueGlobs(StringRef Name) {
   StringRef List = CatalogueText.split(("\n[" + Name + "]\n").str())
                        .second.split("\n[")
                        .first;
-  assert(!List.empty() && "catalogue.txt has no such list");
+  assert(!List.empty() && "the catalogue has no such list");
   SmallVector<StringRef> Globs;
   for (StringRef Line : split(List, '\n'))
     if (!Line.starts_with("#"))
@@ -54,7 +55,10 @@ Catalogue::Catalogue(const Settings &Options)
       LocaleWriters(catalogueList("locale-writers")),
       Locks(catalogueList("locks")), Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
-      Runtimes(catalogueList("runtimes")), Options(Options) {}
+      Runtimes(catalogueList("runtimes")), Options(Options) {
+  for (StringRef Glob : catalogueGlobs("device-helpers"))
+    cantFail(Pure.add(Glob));
+}
 
 bool Catalogue::isContainer(StringRef Name) const {
   return Containers.contains(Name) ||
