@@ -257,6 +257,13 @@ Expected<Words> Translator::gccStyleArguments(const Compilation &Unit) {
         ("--target=" + Program.split("-mingw32-").first + "-mingw32").str());
   append_range(Result, Flags.Platform);
 
+  // Tells extract/GccInitialization.cpp of GCC, whose headers are in
+  // VERSION/include. Unlike -fgnuc-version, this flag has no effect on code.
+  StringRef GccFolder = sys::path::parent_path(Defaults.BuiltinFolder);
+  if (!GccFolder.empty())
+    Result.push_back("-fcomment-block-commands=firstuse-gcc-" +
+                     sys::path::filename(GccFolder).str());
+
   Words Probe = Result;
   Probe.emplace_back(Unit.hostLanguageFlag());
   if (!Defaults.Standard.empty() && !Flags.HasStandard)
