@@ -27,36 +27,48 @@ std::string describeRoot(const Program &Whole, const Routine &Root) {
   llvm_unreachable("all roles are covered");
 }
 
-void addPath(std::vector<Note> &Notes, const Program &Whole, const Reach &Path,
-             Site Last, const Twine &Does) {
-  std::vector<Site> Steps = Path.pathTo(Last);
-  for (auto [Index, Here] : enumerate(Steps)) {
-    std::string Message = Index == 0 ? "it " : "which ";
-    if (Index + 1 == Steps.size()) {
-      Message += Does.str();
-    } else {
-      Message +=
-          Here.At->Is == Step::Kind::Initialize ? "initializes " : "calls ";
-      Message += quote(Whole.name(Steps[Index + 1].In->Id));
-      if (Here.At->Is == Step::Kind::VirtualCall)
-        Message += " virtually";
-      else if (Here.At->Is == Step::Kind::IndirectCall)
-        Message += " indirectly";
-    }
-    Notes.push_back({Whole.locate(Here), std::move(Message)});
+using Verb = PathStep::Verb;
+
+static Verb verbOf(const Step &Call) {
+  switch (Call.Is) {
+  case Step::Kind::Initialize:
+    return Verb::Initializes;
+  case Step::Kind::VirtualCall:
+    return Verb::CallsVirtually;
+  case Step::Kind::IndirectCall:
+    return Verb::CallsIndirectly;
+  default:
+    return Verb::Calls;
   }
 }
 
-void addPath(std::vector<Note> &Notes, const Program &Whole,
+void addPath(Finding &Report, const Program &Whole, const Reach &Path,
+             Site Last, const PathStep &LastEdge) {
+  Report.Root = describeRoot(Whole, *Path.Root);
+  std::vector<Site> Steps = Path.pathTo(Last);
+  for (auto [Index, Current] : enumerate(Steps)) {
+    PathStep Edge = Index + 1 == Steps.size()
+                        ? LastEdge
+                        : PathStep{verbOf(*Current.At),
+                                   Whole.name(Steps[Index + 1].In->Id)};
+    Report.Path.push_back({Whole.locate(Current),
+                           (Index == 0 ? "it " : "which ") +
+                               Edge.phrase(" " + quote(Edge.Target)),
+                           Edge});
+  }
+}
+
+void addPath(Finding &Report, const Program &Whole,
              const Order::Conflict &Fault) {
   const Reach::Use &Use = *Fault.How;
-  std::string Name = quote(Whole.name(Fault.Used->Id));
   Site Touch = Use.Read ? Use.Read : Use.Write;
-  if (Use.Where.In == Touch.In || Use.Where.At->isCall())
-    return addPath(Notes, Whole, *Fault.Path, Use.Where, "uses " + Name);
-  addPath(Notes, Whole, *Fault.Path, Use.Where, "refers to " + Name);
-  Notes.push_back({Whole.locate(Touch),
-                   quote(Whole.name(Touch.In->Id)) + " then uses it here"});
+  bool IsDirect = Use.Where.In == Touch.In || Use.Where.At->isCall();
+  addPath(Report, Whole, *Fault.Path, Use.Where,
+          {IsDirect ? Verb::Uses : Verb::RefersTo, Whole.name(Fault.Used->Id)});
+  if (!IsDirect)
+    Report.Path.push_back(
+        {Whole.locate(Touch),
+         quote(Whole.name(Touch.In->Id)) + " then uses it here"});
 }
 
 std::string describeDeviceCall(const Program &Whole, SymbolId Callee) {

@@ -19,12 +19,12 @@ inline std::string quote(llvm::StringRef Name) {
 /// Such as "the initializer of 'x'" or "the atexit handler 'f'".
 std::string describeRoot(const Program &Whole, const Routine &Root);
 
-/// Adds a note for each call from the root to \p Last, and one which says that
-/// the step \p Does something, such as "calls 'f'".
-void addPath(std::vector<Note> &Notes, const Program &Whole, const Reach &Path,
-             Site Last, const llvm::Twine &Does);
+/// Sets the root of \p Report, and adds a note for each call from there to
+/// \p Last, and one for \p LastEdge, which is what that step does.
+void addPath(Finding &Report, const Program &Whole, const Reach &Path,
+             Site Last, const PathStep &LastEdge);
 /// The same for the way to a use.
-void addPath(std::vector<Note> &Notes, const Program &Whole,
+void addPath(Finding &Report, const Program &Whole,
              const Order::Conflict &Fault);
 
 /// Such as "calls cudaFree" or "launches the kernel 'scale'".

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <variant>
 #include <vector>
 
 namespace firstuse {
@@ -44,9 +45,46 @@ struct VariableKey {
   bool operator<(const VariableKey &Other) const { return key() < Other.key(); }
 };
 
+/// An edge on the way from a root to a hazard, such as a call of "read".
+struct PathStep {
+  enum class Verb : std::uint8_t {
+    Calls,
+    CallsVirtually,
+    CallsIndirectly,
+    Initializes,
+    Uses,
+    RefersTo,
+  };
+
+  Verb Action = Verb::Calls;
+  /// The qualified name of the function or variable that it leads to.
+  std::string Target;
+
+  /// Such as "calls 'f' virtually", where \p Object is " 'f'".
+  std::string phrase(const std::string &Object) const {
+    switch (Action) {
+    case Verb::Calls:
+      break;
+    case Verb::CallsVirtually:
+      return "calls" + Object + " virtually";
+    case Verb::CallsIndirectly:
+      return "calls" + Object + " indirectly";
+    case Verb::Initializes:
+      return "initializes" + Object;
+    case Verb::Uses:
+      return "uses" + Object;
+    case Verb::RefersTo:
+      return "refers to" + Object;
+    }
+    return "calls" + Object;
+  }
+};
+
 struct Note {
   Location Where;
   std::string Message;
+  /// Set if the message describes an edge.
+  std::optional<PathStep> Edge;
 };
 
 /// Why a finding has no fix. It prints as "not fixed: <Reason>; <Advice>".
@@ -57,26 +95,83 @@ struct Refusal {
   /// The place that is in the way, if it is not the finding's own.
   std::optional<Location> Where;
 
+  auto fields() { return std::tie(Reason, Advice, Where); }
   std::string message() const { return "not fixed: " + Reason + "; " + Advice; }
 };
 
-/// The kind of rewrite that cures a finding.
-enum class Cure : std::uint8_t {
-  /// None can. Finding::NotFixed says why.
-  None,
-  /// Finding::Variable becomes a function that builds it on first use.
-  LazyAccessor,
-  /// Finding::Variable, a function-local static, is no longer destroyed.
-  NeverDestroy,
-  /// Finding::Variable moves into one exported accessor in Finding::Homes.
-  ExportedAccessor,
-  /// The templates at Finding::Targets get an export attribute.
-  ExportTemplate,
-  /// The template parameters at Finding::Targets become assertions.
-  StaticAssert,
-  /// The call at Finding::Where tries the loaded copy of a library first.
-  PreferLoadedCopy,
+/// What the rewrite of a static must achieve, and so what it may change. With
+/// nothing set, it must not change behaviour at all.
+struct FixGoal {
+  /// The static must be ready whenever it is used. It may still be built at
+  /// load.
+  bool Reorders = false;
+  /// It must no longer be built at load.
+  bool Defers = false;
+  /// It must no longer be destroyed.
+  bool Immortalizes = false;
+  /// The device calls of its destructor are the fault, so they may go.
+  bool DropsDeviceCalls = false;
 };
+
+/// Finding::Variable becomes a function that builds it on first use.
+struct LazyAccessorFix {
+  FixGoal Goal;
+};
+
+/// Finding::Variable, a function-local static, is no longer destroyed.
+struct NeverDestroyFix {
+  FixGoal Goal;
+};
+
+/// Finding::Variable moves into one accessor that all of its users share.
+struct SharedAccessorFix {
+  FixGoal Goal;
+  /// The sources that may define the accessor, the best first. With none, it
+  /// stays inline in its header.
+  std::vector<std::string> Homes;
+  /// Set if the accessor must be exported. If it is empty, the fix looks for
+  /// the project's macro.
+  std::optional<std::string> ExportMacro;
+  /// The declarations to export where they are, if the variable cannot move.
+  std::vector<Location> Fallback;
+};
+
+/// Declarations get an export attribute where they are.
+struct ExportInPlaceFix {
+  std::vector<Location> Declarations;
+  /// If it is empty, the fix looks for the project's macro.
+  std::string ExportMacro;
+};
+
+/// SFINAE-defaulted template parameters become assertions.
+struct StaticAssertFix {
+  std::vector<Location> Parameters;
+};
+
+/// The call at Finding::Where tries the loaded copy of a library first.
+struct LoadedCopyFix {
+  /// Environment variables. A path that one of them holds is opened unchanged.
+  std::vector<std::string> Overrides;
+  /// If the call may also open something other than a runtime, the fix applies
+  /// only to these exact paths, and to any version of these libraries.
+  std::vector<std::string> Paths, Libraries;
+};
+
+/// The rewrite that cures a finding, or std::monostate if none can.
+using FixRequest =
+    std::variant<std::monostate, LazyAccessorFix, NeverDestroyFix,
+                 SharedAccessorFix, ExportInPlaceFix, StaticAssertFix,
+                 LoadedCopyFix>;
+
+/// Null unless the fix changes when a static is built or destroyed.
+inline const FixGoal *goalOf(const FixRequest &Fix) {
+  if (const auto *Lazy = std::get_if<LazyAccessorFix>(&Fix))
+    return &Lazy->Goal;
+  if (const auto *Kept = std::get_if<NeverDestroyFix>(&Fix))
+    return &Kept->Goal;
+  const auto *Shared = std::get_if<SharedAccessorFix>(&Fix);
+  return Shared ? &Shared->Goal : nullptr;
+}
 
 struct Finding {
   /// Such as "firstuse-init-order".
@@ -86,19 +181,20 @@ struct Finding {
   /// identifies the finding when the text around it changes.
   std::string Subject;
   std::string Message;
+  /// Where the edges of Path start, such as "the initializer of 'x'".
+  std::string Root;
   /// The way to the hazard.
   std::vector<Note> Path;
 
-  Cure Remedy = Cure::None;
+  /// Empty if the subject is not a variable.
   VariableKey Variable;
-  /// What else the cure changes.
-  std::vector<Location> Targets;
-  /// The sources that may take a definition, the best first.
-  std::vector<std::string> Homes;
-  /// Words that the cure writes, such as an export macro or a library's name.
-  std::vector<std::string> Words;
-  /// Set by the rule if Remedy is None, else by whoever plans the fix.
+  FixRequest Fix;
+  /// Set by the rule if it asks for no fix, else by whoever plans the fix.
   std::optional<Refusal> NotFixed;
+
+  template <typename... Kinds> bool asksFor() const {
+    return (std::holds_alternative<Kinds>(Fix) || ...);
+  }
 };
 
 /// The path of a finding, then its refusal if it has one.

@@ -8,6 +8,7 @@
 #include "checks/config/NoLint.h"
 #include "checks/extract/Extract.h"
 #include "checks/extract/SourceFiles.h"
+#include "checks/fix/safety/Advisor.h"
 #include "checks/link/Program.h"
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -48,7 +49,7 @@ void UnitAnalysis::run(ASTContext &Context) {
   if (Findings.empty() || User.hasFault())
     return;
   std::vector<std::vector<Edit>> Edits = Fixer.plan(
-      Context, Findings, *Rules.advisor(Findings, /*UnsafeFixes=*/false));
+      Context, Findings, *makeAdvisor(Rules, Findings, /*UnsafeFixes=*/false));
   for (auto [Found, Own] : llvm::zip(Findings, Edits))
     report(Found, Own);
 }

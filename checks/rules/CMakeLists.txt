@@ -14,4 +14,4 @@ firstuse_library(rules
     Rule.cpp
     RuntimeReload.cpp
     SfinaeSingletonKey.cpp
-  USES analysis safety)
+  USES analysis)

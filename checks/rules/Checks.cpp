@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/rules/Checks.h"
-#include "checks/fix/safety/Advisor.h"
 #include "checks/rules/Rule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -15,8 +14,8 @@ using namespace llvm;
 namespace firstuse {
 
 constexpr CheckInfo Manifest[] = {
-#define CHECK(Name, Rule, Is, Options)                                         \
-  {StringLiteral("firstuse-" Name), CheckInfo::Kind::Is},
+#define CHECK(Name, Rule, Kind, Options)                                       \
+  {StringLiteral("firstuse-" Name), CheckKind::Kind},
 #include "checks/rules/Checks.def"
 };
 
@@ -33,7 +32,7 @@ std::vector<std::string> allOptions() {
     for (StringRef Name : Names)
       Keys.push_back(("firstuse-" + Check + "." + Name).str());
   };
-#define CHECK(Name, Rule, Is, Options) Add(Name, Options);
+#define CHECK(Name, Rule, Kind, Options) Add(Name, Options);
 #include "checks/rules/Checks.def"
   return Keys;
 }
@@ -45,6 +44,12 @@ static std::optional<AccessorForm> parseForm(StringRef Value) {
       .Case("Plain", AccessorForm::Plain)
       .Case("NeverDestroyed", AccessorForm::NeverDestroyed)
       .Default(std::nullopt);
+}
+
+AccessorForm accessorForm(const Settings &Options) {
+  auto [Check, Option] = FormOption.split('.');
+  return parseForm(Options.text(Check, Option))
+      .value_or(AccessorForm::Automatic);
 }
 
 Error validateOption(StringRef Key, StringRef Value) {
@@ -73,25 +78,13 @@ std::vector<Finding> Checker::findings() {
     if (User.isWanted(Check))
       Rule(Context);
   };
-#define CHECK(Name, Rule, Is, Options) Run("firstuse-" Name, Rule);
+#define CHECK(Name, Rule, Kind, Options) Run("firstuse-" Name, Rule);
 #include "checks/rules/Checks.def"
   sort(Found, [](const Finding &A, const Finding &B) {
     return std::tie(A.Where, A.Variable, A.Check) <
            std::tie(B.Where, B.Variable, B.Check);
   });
   return Found;
-}
-
-std::unique_ptr<Advisor> Checker::advisor(ArrayRef<Finding> Reported,
-                                          bool UnsafeFixes) {
-  AdvisorOptions Options;
-  Options.UnsafeFixes = UnsafeFixes;
-  Options.FormFor = [&User = User](StringRef File) {
-    auto [Check, Option] = FormOption.split('.');
-    return parseForm(User.settingsFor(File).text(Check, Option))
-        .value_or(AccessorForm::Automatic);
-  };
-  return makeAdvisor(*Sequence, Reported, std::move(Options));
 }
 
 } // namespace firstuse

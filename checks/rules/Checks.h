@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_RULES_CHECKS_H
 #define FIRSTUSE_CHECKS_RULES_CHECKS_H
 
-#include "checks/fix/safety/LazyVerdict.h"
+#include "checks/model/Finding.h"
 #include "checks/model/Settings.h"
 #include <memory>
 
@@ -17,12 +17,12 @@ class Order;
 class Program;
 class Timeline;
 
-struct CheckInfo {
-  enum class Kind : std::uint8_t { Policy, Hazard };
+enum class CheckKind : std::uint8_t { Policy, Hazard };
 
+struct CheckInfo {
   /// Such as "firstuse-init-order".
   llvm::StringRef Name;
-  Kind Is;
+  CheckKind Kind;
 };
 
 llvm::ArrayRef<CheckInfo> allChecks();
@@ -31,6 +31,10 @@ llvm::ArrayRef<CheckInfo> allChecks();
 std::vector<std::string> allOptions();
 /// Fails, and says why, if the option can't have this value.
 llvm::Error validateOption(llvm::StringRef Key, llvm::StringRef Value);
+
+enum class AccessorForm : std::uint8_t { Automatic, Plain, NeverDestroyed };
+/// The value of firstuse.AccessorForm.
+AccessorForm accessorForm(const Settings &Options);
 
 /// For IgnoredPaths: a glob may leave out any number of leading folders.
 bool matchesPath(const NameSet &Globs, llvm::StringRef Path);
@@ -56,10 +60,9 @@ public:
   /// Sorted by place, one for each check and variable. Exemptions have been
   /// applied; NOLINT and each file's own list of checks have not.
   std::vector<Finding> findings();
-  /// \p Reported are the findings that the user sees, since only the cure of a
-  /// hazard may change behaviour. Valid as long as this checker is.
-  std::unique_ptr<Advisor> advisor(llvm::ArrayRef<Finding> Reported,
-                                   bool UnsafeFixes);
+  /// For later stages, which reuse what the rules have computed.
+  Order &order() { return *Sequence; }
+  Preferences &preferences() { return User; }
 
 private:
   Preferences &User;

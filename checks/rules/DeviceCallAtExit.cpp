@@ -19,7 +19,7 @@ void checkDeviceCallAtExit(RuleContext &Context) {
       New->Path.insert(New->Path.begin(), {Context.Whole.locate(Registration),
                                            "it is registered here"});
     if (Root->Owner)
-      New->Remedy = cureForDestruction(*Root->Owner);
+      New->Fix = fixForDestruction(*Root->Owner, /*DropsDeviceCalls=*/true);
     else
       New->NotFixed = {"the function is meant to run at exit",
                        "call it before main() returns, or leave the device's "

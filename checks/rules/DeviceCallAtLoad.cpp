@@ -15,7 +15,7 @@ void checkDeviceCallAtLoad(RuleContext &Context) {
     if (!New)
       continue;
     if (Root->Owner)
-      New->Remedy = Cure::LazyAccessor;
+      New->Fix = LazyAccessorFix{{/*Reorders=*/true, /*Defers=*/true}};
     else
       New->NotFixed = {"a constructor function has no first use to wait for",
                        "drop the attribute, and call the function once from "

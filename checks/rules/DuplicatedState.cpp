@@ -12,7 +12,6 @@ using namespace llvm;
 namespace firstuse {
 namespace duplicates {
 
-using Kind = Duplication::Kind;
 using Side = Duplication::Side;
 
 Definers::Definers(const Program &Whole, const Binding &Links,
@@ -35,9 +34,10 @@ Definers::Definers(const Program &Whole, const Binding &Links,
 std::optional<Barrier> Definers::barrier(Side A, Side B) const {
   const Binding::Definer &First = ByBinary.at(A.Binary);
   const Binding::Definer &Second = ByBinary.at(B.Binary);
-  const Static &Facts = *A.Of->Var->Facts;
+  const Static &Facts = *A.HeldCopy->Var->Facts;
   if (!Facts.Shared.OnWindows)
-    return Links.barrier(First, Second, List, Whole.symbol(A.Of->Var->Id).Key);
+    return Links.barrier(First, Second, List,
+                         Whole.symbol(A.HeldCopy->Var->Id).Key);
   if (Facts.Defined == Static::Definition::Single || Exported || First.Hidden ||
       Second.Hidden)
     return Barrier{Barrier::Kind::Dll, A.Binary};
@@ -70,7 +70,7 @@ private:
   std::optional<Duplication> unshared(const Copies &All);
   std::optional<Duplication> linkedTwice(const Copies &All);
   std::optional<Duplication> unexported(const Copies &All) const;
-  std::optional<Duplication> findPair(Kind Is, const Copies &All,
+  std::optional<Duplication> findPair(DuplicationKind Kind, const Copies &All,
                                       PairTest Test);
 
   RuleContext &Context;
@@ -105,13 +105,13 @@ void Search::findUses(Copies &All) const {
 
 /// Two copies in one process that pass \p Test. Only state that is per file can
 /// have both in one binary.
-std::optional<Duplication> Search::findPair(Kind Is, const Copies &All,
-                                            PairTest Test) {
+std::optional<Duplication> Search::findPair(DuplicationKind Kind,
+                                            const Copies &All, PairTest Test) {
   const Layout &Plan = Whole.layout();
   BitVector Holders(Plan.units().size());
   std::map<unsigned, SmallVector<const Copy *, 2>> ByBinary;
   for (const Copy &One : All)
-    if (One.Use || Is == Kind::LinkedTwice)
+    if (One.Use || Kind == DuplicationKind::LinkedTwice)
       for (unsigned Binary : Plan.binariesOf(One.Var->File).set_bits()) {
         ByBinary[Binary].push_back(&One);
         Holders.set(Binary);
@@ -122,7 +122,8 @@ std::optional<Duplication> Search::findPair(Kind Is, const Copies &All,
     auto [Entry, IsNew] = Known.try_emplace(Binary);
     if (IsNew)
       for (const Copy *One : ByBinary[Binary])
-        if ((Entry->second.size() < 2 || Is == Kind::LinkedTwice) &&
+        if ((Entry->second.size() < 2 ||
+             Kind == DuplicationKind::LinkedTwice) &&
             Links.holds(Binary, One->Var->File))
           Entry->second.push_back({One, Binary});
     return Entry->second;
@@ -130,13 +131,13 @@ std::optional<Duplication> Search::findPair(Kind Is, const Copies &All,
   for (unsigned A : Holders.set_bits()) {
     BitVector Others = Links.neighboursOf(A);
     Others &= Holders;
-    Others[A] = Is == Kind::PerFile && ByBinary[A].size() > 1;
+    Others[A] = Kind == DuplicationKind::PerFile && ByBinary[A].size() > 1;
     for (int B = Others.find_first_in(A, Others.size()); B >= 0;
          B = Others.find_next(B))
       for (Side First : Held(A))
         for (Side Second : Held(B))
           if (Test(First, Second))
-            return Duplication{Is, First, Second};
+            return Duplication{Kind, First, Second};
   }
   return std::nullopt;
 }
@@ -146,9 +147,10 @@ std::optional<Duplication> Search::perFile(const Copies &All) {
   const Copy &Only = All.front();
   if (isOneFile(Whole) && Only.Use && Only.Var->Facts->ClassName.empty() &&
       !Signs.isRead(*Only.Var))
-    return Duplication{Kind::PerFile, {&Only}};
-  return findPair(Kind::PerFile, All, [&](Side A, Side B) {
-    return sourceOf(Whole, A.Of->Var->File) != sourceOf(Whole, B.Of->Var->File);
+    return Duplication{DuplicationKind::PerFile, {&Only}};
+  return findPair(DuplicationKind::PerFile, All, [&](Side A, Side B) {
+    return sourceOf(Whole, A.HeldCopy->Var->File) !=
+           sourceOf(Whole, B.HeldCopy->Var->File);
   });
 }
 
@@ -163,41 +165,43 @@ static bool hasOwnArgument(const Copy &One) {
 
 std::optional<Duplication> Search::unshared(const Copies &All) {
   Definers Binaries(Whole, Links, All, /*Exported=*/false);
-  std::optional<Barrier> Between;
+  std::optional<Barrier> Separation;
   std::optional<Duplication> Found =
-      findPair(Kind::Unshared, All, [&](Side A, Side B) {
-        if (hasOwnArgument(*A.Of) && hasOwnArgument(*B.Of))
+      findPair(DuplicationKind::Unshared, All, [&](Side A, Side B) {
+        if (hasOwnArgument(*A.HeldCopy) && hasOwnArgument(*B.HeldCopy))
           return false;
-        Between = Binaries.barrier(A, B);
-        return Between.has_value();
+        Separation = Binaries.barrier(A, B);
+        return Separation.has_value();
       });
   if (Found)
-    Found->Between = Between;
+    Found->Separation = Separation;
   return Found;
 }
 
 std::optional<Duplication> Search::linkedTwice(const Copies &All) {
   std::optional<Definers> Binaries;
-  std::optional<Barrier> Between;
+  std::optional<Barrier> Separation;
   std::optional<Duplication> Found =
-      findPair(Kind::LinkedTwice, All, [&](Side A, Side B) {
-        const Variable &Var = *A.Of->Var;
-        if (sourceOf(Whole, Var.File) != sourceOf(Whole, B.Of->Var->File) ||
-            (Var.Facts->Where.File != 0 && !(A.Of->Use && B.Of->Use)))
+      findPair(DuplicationKind::LinkedTwice, All, [&](Side A, Side B) {
+        const Variable &Var = *A.HeldCopy->Var;
+        if (sourceOf(Whole, Var.File) !=
+                sourceOf(Whole, B.HeldCopy->Var->File) ||
+            (Var.Facts->Where.File != 0 &&
+             !(A.HeldCopy->Use && B.HeldCopy->Use)))
           return false;
         if (!Binaries)
           Binaries.emplace(Whole, Links, All, /*Exported=*/false);
-        Between = Whole.symbol(Var.Id).Internal
-                      ? Barrier{Barrier::Kind::Visibility, A.Binary}
-                      : Binaries->barrier(A, B);
+        Separation = Whole.symbol(Var.Id).Internal
+                         ? Barrier{Barrier::Kind::Visibility, A.Binary}
+                         : Binaries->barrier(A, B);
         // The loader may make the two one, but each binary still builds its
         // own.
-        return Between ||
+        return Separation ||
                (Var.Facts->Defined == Static::Definition::Single &&
                 !Var.Facts->isLazy() && (Var.Facts->Dynamic || Var.Destructor));
       });
   if (Found)
-    Found->Between = Between;
+    Found->Separation = Separation;
   return Found;
 }
 
@@ -224,14 +228,14 @@ std::optional<Duplication> Search::unexported(const Copies &All) const {
       continue;
     // The likeliest owner uses it, and is at the bottom of the others.
     auto Rank = [&](Side Owner) {
-      return std::pair(!Owner.Of->Use,
+      return std::pair(!Owner.HeldCopy->Use,
                        Whole.layout().librariesOf(Owner.Binary).count());
     };
     for (unsigned Binary : Whole.layout().binariesOf(One.Var->File).set_bits())
       if ((isOneFile(Whole) ||
            Links.is(Binary, LinkUnit::Kind::SharedLibrary)) &&
           (!Found || Rank({&One, Binary}) < Rank(Found->First)))
-        Found = Duplication{Kind::Unexported, {&One, Binary}};
+        Found = Duplication{DuplicationKind::Unexported, {&One, Binary}};
   }
   return Found;
 }
@@ -240,9 +244,10 @@ std::optional<Duplication> Search::duplicationOf(const Copies &All) {
   const Variable &Var = *All.front().Var;
   auto IfWritten = [&](std::optional<Duplication> Fault) {
     if (Fault) {
-      Fault->All = &All;
+      Fault->AllCopies = &All;
       Fault->Write = Signs.writeOf(*Fault);
-      Fault->IsDrawn = !Fault->Write && Fault->Is == Kind::Unshared;
+      Fault->IsDrawn =
+          !Fault->Write && Fault->Kind == DuplicationKind::Unshared;
       if (Fault->IsDrawn)
         Fault->Write = Signs.counterWriteOf(Var);
     }
@@ -250,8 +255,9 @@ std::optional<Duplication> Search::duplicationOf(const Copies &All) {
   };
   if (Var.Facts->Shared.PerFile) {
     if (std::optional<Duplication> Found = IfWritten(perFile(All)))
-      return Signs.tracksDeviceVariable(*Found->First.Of->Var) ? std::nullopt
-                                                               : Found;
+      return Signs.tracksDeviceVariable(*Found->First.HeldCopy->Var)
+                 ? std::nullopt
+                 : Found;
   } else if (Var.Facts->Where.File != 0 && !Whole.symbol(Var.Id).Internal &&
              Var.Facts->Defined != Static::Definition::Single) {
     std::optional<Duplication> Found = IfWritten(unshared(All));
@@ -272,7 +278,7 @@ void Search::examine(std::map<StringRef, Copies> &Instances) {
   // The message is about an instantiation that is split already, if one is.
   std::swap(Faults.front(),
             *min_element(Faults, [](const auto &A, const auto &B) {
-              return A.Is < B.Is;
+              return A.Kind < B.Kind;
             }));
   report(Faults);
 }
@@ -287,13 +293,13 @@ void Search::examineIdle(const Copies &All) {
       !LeakyClasses.contains(classOf(Var)))
     return;
   if (std::optional<Duplication> Fault = unexported(All)) {
-    Fault->All = &All;
+    Fault->AllCopies = &All;
     report(*Fault);
   }
 }
 
 void Search::report(ArrayRef<Duplication> Faults) {
-  const Variable &Var = *Faults.front().First.Of->Var;
+  const Variable &Var = *Faults.front().First.HeldCopy->Var;
   Finding *New = Context.report(Var);
   if (!New)
     return;

@@ -10,10 +10,8 @@ using namespace llvm;
 
 namespace firstuse::duplicates {
 
-using Kind = Duplication::Kind;
-
 Refusal ExportChooser::changeBuild() const {
-  std::string Source = fileName(Whole, *Fault.First.Of);
+  std::string Source = fileName(Whole, *Fault.First.HeldCopy);
   std::string Reason = "only the build can cure it";
   for (const LinkUnit &Unit : Plan.units())
     if (Unit.Is == LinkUnit::Kind::Archive &&
@@ -40,9 +38,9 @@ static Refusal hiddenOnPurpose(const Twine &Subject) {
 }
 
 std::optional<Barrier> ExportChooser::barrierIfExported() const {
-  if (!Fault.Second.Of)
+  if (!Fault.Second.HeldCopy)
     return std::nullopt;
-  return Definers(Whole, Links, *Fault.All, /*Exported=*/true)
+  return Definers(Whole, Links, *Fault.AllCopies, /*Exported=*/true)
       .barrier(Fault.First, Fault.Second);
 }
 
@@ -65,7 +63,11 @@ std::optional<Refusal> ExportChooser::exportTemplate() {
             ? "link the program with -rdynamic"
             : "keep the state behind a function that one shared library "
               "defines"};
-  for (const Copy &One : *Fault.All)
+  // Each instantiation adds to what the earlier ones have asked for.
+  if (!Report.asksFor<ExportInPlaceFix>())
+    Report.Fix = ExportInPlaceFix{{}, configuredMacro()};
+  auto &Declarations = std::get<ExportInPlaceFix>(Report.Fix).Declarations;
+  for (const Copy &One : *Fault.AllCopies)
     for (const TemplatePart &Part : One.Var->Facts->Shared.Unexported) {
       if (Part.Marked == Marking::Hidden)
         return hiddenOnPurpose(quote(Part.Name));
@@ -75,11 +77,9 @@ std::optional<Refusal> ExportChooser::exportTemplate() {
                 " is not a type of the project's that can be exported",
             "instantiate it for an exported tag type instead"};
       Location Where = Whole.locate(One.Var->File, *Part.Where);
-      if (!is_contained(Report.Targets, Where))
-        Report.Targets.push_back(Where);
+      if (!is_contained(Declarations, Where))
+        Declarations.push_back(Where);
     }
-  Report.Remedy = Cure::ExportTemplate;
-  askForExport();
   return std::nullopt;
 }
 
@@ -89,7 +89,7 @@ const std::string &ExportChooser::accessorName() const {
 }
 
 std::optional<Refusal> ExportChooser::checkOwner() const {
-  if (any_of(*Fault.All, [](const Copy &One) {
+  if (any_of(*Fault.AllCopies, [](const Copy &One) {
         return One.Var->Facts->Shared.HasCLinkage;
       }))
     return Refusal{"it is in a header for C",
@@ -114,20 +114,20 @@ std::optional<Refusal> ExportChooser::checkOwner() const {
                        " would clash with it once it has external linkage",
                    "rename one of the two, then run the fix again", Where};
   };
-  auto IsRival = [&](SymbolId Id, FileIndex File, Point Where) {
+  auto IsNamesake = [&](SymbolId Id, FileIndex File, Point Where) {
     return Whole.name(Id) == accessorName() &&
            (Where.File != 0 || !Whole.symbol(Id).Internal) &&
            Whole.locate(File, Where).File != Owner.File &&
-           any_of(*Fault.All, [&](const Copy &One) {
+           any_of(*Fault.AllCopies, [&](const Copy &One) {
              return Plan.shareProcess(File, One.Var->File);
            });
   };
   for (const Routine &Other : Whole.routines())
-    if (!Other.Owner && IsRival(Other.Id, Other.File, Other.Body->Where))
+    if (!Other.Owner && IsNamesake(Other.Id, Other.File, Other.Body->Where))
       return Clash(Whole.locate(Other));
   for (const Variable &Other : Whole.variables())
     if (Other.Facts->In != Static::Scope::Function &&
-        IsRival(Other.Id, Other.File, Other.Facts->Where))
+        IsNamesake(Other.Id, Other.File, Other.Facts->Where))
       return Clash(Whole.locate(Other));
   return std::nullopt;
 }
@@ -146,21 +146,24 @@ bool ExportChooser::macroServesOthers() const {
 std::optional<Refusal> ExportChooser::exportAccessor() {
   if (std::optional<Refusal> Refused = checkOwner())
     return Refused;
+  SharedAccessorFix Fix{{/*Reorders=*/true}};
   // Where the state can't move, it may be enough to export it in its place.
   if (!Facts.PerFile && !Facts.OnWindows && Facts.Marked != Marking::Exported &&
       !barrierIfExported() && !macroServesOthers())
     for (Point Where : Facts.StartInMacro ? ArrayRef(*Facts.StartInMacro)
                                           : ArrayRef(Facts.Declarations))
-      Report.Targets.push_back(Whole.locate(Var.File, Where));
-  std::optional<Refusal> Homeless = findHomes();
-  if (Homeless && Report.Targets.empty())
+      Fix.Fallback.push_back(Whole.locate(Var.File, Where));
+  std::optional<Refusal> Homeless = findHomes(Fix.Homes);
+  if (Homeless && Fix.Fallback.empty())
     return Homeless;
-  Report.Remedy = Homeless || (Facts.StartInMacro && !Report.Targets.empty())
-                      ? Cure::ExportTemplate
-                      : Cure::ExportedAccessor;
+  if (Homeless || (Facts.StartInMacro && !Fix.Fallback.empty())) {
+    Report.Fix = ExportInPlaceFix{std::move(Fix.Fallback), configuredMacro()};
+    return std::nullopt;
+  }
   if (!Facts.PerFile || spansBinaries() ||
       Context.User.isPublicHeader(Report.Where.File))
-    askForExport();
+    Fix.ExportMacro = configuredMacro();
+  Report.Fix = std::move(Fix);
   return std::nullopt;
 }
 
@@ -168,13 +171,13 @@ void chooseCure(RuleContext &Context, const Binding &Links,
                 ArrayRef<Duplication> Faults, Finding &Report) {
   for (const Duplication &Fault : Faults) {
     ExportChooser Next(Context, Links, Fault, Report);
-    if (Fault.Is == Kind::LinkedTwice)
+    if (Fault.Kind == DuplicationKind::LinkedTwice)
       Report.NotFixed = Next.changeBuild();
     else if (isOneFile(Context.Whole))
       Report.NotFixed =
           Refusal{"its cure changes other files",
                   "run 'firstuse fix', which sees the whole program"};
-    else if (Fault.First.Of->Var->Facts->Defined ==
+    else if (Fault.First.HeldCopy->Var->Facts->Defined ==
              Static::Definition::Instantiated)
       Report.NotFixed = Next.exportTemplate();
     else if (Faults.size() > 1)
@@ -183,7 +186,7 @@ void chooseCure(RuleContext &Context, const Binding &Links,
     else
       Report.NotFixed = Next.exportAccessor();
     if (Report.NotFixed) {
-      Report.Remedy = Cure::None;
+      Report.Fix = std::monostate();
       return;
     }
   }

@@ -26,22 +26,29 @@ struct Copy {
 /// The copies of a static, or of one instantiation of it.
 using Copies = std::vector<Copy>;
 
+enum class DuplicationKind : std::uint8_t {
+  PerFile,
+  Unshared,
+  LinkedTwice,
+  Unexported
+};
+
 struct Duplication {
-  enum class Kind : std::uint8_t { PerFile, Unshared, LinkedTwice, Unexported };
   struct Side {
-    const Copy *Of = nullptr;
+    const Copy *HeldCopy = nullptr;
     unsigned Binary = 0;
   };
 
-  Kind Is;
+  DuplicationKind Kind;
   /// State that is only unexported has no second side yet.
   Side First, Second;
   /// Why the binaries don't share it.
-  std::optional<Barrier> Between;
-  const Copies *All = nullptr;
+  std::optional<Barrier> Separation;
+  const Copies *AllCopies = nullptr;
   /// None for a member that only clients can use.
   Site Write;
-  /// The write is not of the static, but of what its value is drawn from.
+  /// The write is not of the static, but of a counter that its initializer
+  /// takes a value from.
   bool IsDrawn = false;
 };
 
@@ -87,7 +94,7 @@ public:
   ExportChooser(RuleContext &Context, const Binding &Links,
                 const Duplication &Fault, Finding &Report)
       : Context(Context), Whole(Context.Whole), Plan(Whole.layout()),
-        Links(Links), Fault(Fault), Var(*Fault.First.Of->Var),
+        Links(Links), Fault(Fault), Var(*Fault.First.HeldCopy->Var),
         Facts(Var.Facts->Shared), Report(Report) {}
 
   /// These fill in the finding, or else give the reason not to.
@@ -101,11 +108,10 @@ private:
   }
   std::optional<Barrier> barrierIfExported() const;
   bool macroServesOthers() const;
-  std::optional<Refusal> findHomes();
+  std::optional<Refusal> findHomes(std::vector<std::string> &Homes);
   bool bringsNewNeeds(FileIndex Home, unsigned Binary) const;
-  /// The one word is the configured macro, or empty to have the cure find one.
-  void askForExport() {
-    Report.Words = {Context.text("ExportMacro", Report.Where.File).str()};
+  std::string configuredMacro() const {
+    return Context.text("ExportMacro", Report.Where.File).str();
   }
   std::optional<Refusal> checkOwner() const;
   const std::string &accessorName() const;

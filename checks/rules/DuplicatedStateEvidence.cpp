@@ -31,10 +31,10 @@ Site Evidence::counterWriteOf(const Variable &Var) const {
 
 Site Evidence::writeOf(const Duplication &Fault) const {
   // A client may call what nothing here calls, and write through its result.
-  bool ForClients = Fault.Is == Duplication::Kind::Unexported;
+  bool ForClients = Fault.Kind == DuplicationKind::Unexported;
   Site Possible;
   SmallPtrSet<const Symbol *, 4> Seen;
-  for (const Copy &One : *Fault.All) {
+  for (const Copy &One : *Fault.AllCopies) {
     const Static &Facts = *One.Var->Facts;
     if ((Facts.Const && !Facts.Shared.OwnsMemory) ||
         !Seen.insert(&Whole.symbol(One.Var->Id)).second)

@@ -23,8 +23,8 @@ public:
   /// Whether any code but its own initializer and destructor names it.
   bool isMentioned(const Variable &Var) const;
   Site writeOf(const Duplication &Fault) const;
-  /// A number that is drawn from other state, such as a type's id, is written
-  /// only once, but each copy draws another. Returns that write.
+  /// For `static int Id = NextId++`, the write of NextId. Id is never written
+  /// again, but each copy of it gets another value.
   Site counterWriteOf(const Variable &Var) const;
   /// Each file has its own device variables too, and so needs its own flag to
   /// say that they are filled in. Sharing that flag would break the program.

@@ -11,8 +11,6 @@ using namespace llvm;
 
 namespace firstuse::duplicates {
 
-using Kind = Duplication::Kind;
-
 /// The mangled name that the accessor will have. For a function that is yet to
 /// get external linkage, we suppose that it has no parameters.
 std::string ExportChooser::accessorSymbol() const {
@@ -33,7 +31,7 @@ bool ExportChooser::isNamesake(const Copy &Home) const {
 
 bool ExportChooser::spansBinaries() const {
   BitVector Users(Plan.units().size());
-  for (const Copy &One : *Fault.All)
+  for (const Copy &One : *Fault.AllCopies)
     if (One.IsNeeded)
       Users |= Plan.binariesOf(One.Var->File);
   return any_of(Users.set_bits(), [&](unsigned Binary) {
@@ -46,7 +44,7 @@ bool ExportChooser::spansBinaries() const {
 /// Whether the accessor would make a binary call what it does not link.
 bool ExportChooser::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
   const Routine *Moved = nullptr;
-  for (const Copy &One : *Fault.All) {
+  for (const Copy &One : *Fault.AllCopies) {
     if (One.Use && Plan.binariesOf(One.Var->File)[Binary])
       return false;
     if (One.Var->File != Home)
@@ -97,12 +95,12 @@ bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
       ServesClients = true;
     }
   }
-  if (Fault.Is == Kind::Unexported && !ServesClients)
+  if (Fault.Kind == DuplicationKind::Unexported && !ServesClients)
     return false;
   // An initializer that must still run at load is called from every file.
   bool MayStayEager = Var.Facts->Dynamic && !Var.Facts->isLazy() &&
                       !Var.Facts->DefaultConstructed && !Var.Facts->Container;
-  for (const Copy &User : *Fault.All)
+  for (const Copy &User : *Fault.AllCopies)
     if (User.IsNeeded || MayStayEager)
       for (unsigned Binary : Plan.binariesOf(User.Var->File).set_bits())
         if (Providers[Binary]
@@ -115,14 +113,16 @@ bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
   return true;
 }
 
-std::optional<Refusal> ExportChooser::findHomes() {
+std::optional<Refusal>
+ExportChooser::findHomes(std::vector<std::string> &Homes) {
   // It could become the key function, and take the virtual table along.
   if (Facts.IsVirtual && Facts.Marked != Marking::Exported)
     return Refusal{
         "it is local to a virtual function of a class that is not exported",
         "move the static into a function of its own, and run the fix again"};
-  if (Fault.Is == Kind::Unexported && !Fault.First.Of->Use &&
-      none_of(*Fault.All, [&](const Copy &One) { return isNamesake(One); }))
+  if (Fault.Kind == DuplicationKind::Unexported && !Fault.First.HeldCopy->Use &&
+      none_of(*Fault.AllCopies,
+              [&](const Copy &One) { return isNamesake(One); }))
     return Refusal{
         "no library here uses it, so the header's clients may not link one",
         "mark it for export, or move it into a source of the library that owns "
@@ -145,7 +145,7 @@ std::optional<Refusal> ExportChooser::findHomes() {
                       Fault.Write && File == Fault.Write.In->File, Common);
   };
   std::map<StringRef, SmallVector<const Copy *, 1>> BySource;
-  for (const Copy &One : *Fault.All)
+  for (const Copy &One : *Fault.AllCopies)
     BySource[sourceOf(Whole, One.Var->File)].push_back(&One);
   std::map<StringRef, unsigned> Builds;
   for (FileIndex File = 0; File < Whole.fileCount(); ++File)
@@ -162,12 +162,12 @@ std::optional<Refusal> ExportChooser::findHomes() {
   constexpr unsigned EnoughHomes = 8;
   std::optional<unsigned> Script;
   for (StringRef Source : make_second_range(Ranked))
-    if (Report.Homes.size() < EnoughHomes &&
-        canBeHome(BySource[Source], Script))
-      Report.Homes.push_back(Source.str());
+    if (Homes.size() < EnoughHomes && canBeHome(BySource[Source], Script))
+      Homes.push_back(Source.str());
 
   // Within one binary, an inline accessor with external linkage is cure enough.
-  if (Report.Homes.empty() && (Fault.Is != Kind::PerFile || spansBinaries())) {
+  if (Homes.empty() &&
+      (Fault.Kind != DuplicationKind::PerFile || spansBinaries())) {
     if (Script)
       return Refusal{"the version script of " + nameOf(*Script) +
                          " would hide the accessor",

@@ -10,12 +10,10 @@ using namespace llvm;
 
 namespace firstuse::duplicates {
 
-using Kind = Duplication::Kind;
-
-static std::string explain(const Program &Whole, const Barrier &Between,
+static std::string explain(const Program &Whole, const Barrier &Separation,
                            const Sharing &Facts) {
-  std::string Keeper = binaryName(Whole, Between.Binary);
-  switch (Between.Is) {
+  std::string Keeper = binaryName(Whole, Separation.Binary);
+  switch (Separation.Is) {
   case Barrier::Kind::Visibility:
     if (!Facts.Unexported.empty() && Facts.Unexported.front().IsArgument)
       return "its template argument " + quote(Facts.Unexported.front().Name) +
@@ -42,18 +40,19 @@ static std::string explain(const Program &Whole, const Barrier &Between,
 static std::string explain(const Program &Whole, const Duplication &Fault) {
   auto First = [&] { return binaryName(Whole, Fault.First.Binary); };
   auto Second = [&] { return binaryName(Whole, Fault.Second.Binary); };
-  switch (Fault.Is) {
-  case Kind::PerFile:
+  switch (Fault.Kind) {
+  case DuplicationKind::PerFile:
     return "has internal linkage in a header, so each file has its own copy";
-  case Kind::Unshared:
+  case DuplicationKind::Unshared:
     return "has one copy in " + First() + " and another in " + Second() + ": " +
-           explain(Whole, *Fault.Between, Fault.First.Of->Var->Facts->Shared);
-  case Kind::LinkedTwice:
-    return (Fault.Between ? "exists twice: "
-                          : "is built and destroyed twice: ") +
-           fileName(Whole, *Fault.First.Of) + " is linked into both " +
+           explain(Whole, *Fault.Separation,
+                   Fault.First.HeldCopy->Var->Facts->Shared);
+  case DuplicationKind::LinkedTwice:
+    return (Fault.Separation ? "exists twice: "
+                             : "is built and destroyed twice: ") +
+           fileName(Whole, *Fault.First.HeldCopy) + " is linked into both " +
            First() + " and " + Second();
-  case Kind::Unexported:
+  case DuplicationKind::Unexported:
     return "is in a public header of " +
            (isOneFile(Whole) ? "a library" : First()) +
            " with no explicit export, so a client built with hidden visibility "
@@ -66,7 +65,7 @@ static const char *explainWrite(const Duplication &Fault) {
   if (Fault.IsDrawn)
     return "each copy's initializer draws its value from state that changes "
            "here";
-  if (Fault.Is == Kind::PerFile && !Fault.Second.Of)
+  if (Fault.Kind == DuplicationKind::PerFile && !Fault.Second.HeldCopy)
     return "it is written here, but no code that can see this file's copy "
            "reads it";
   switch (Fault.Write.At->Is) {
@@ -83,12 +82,12 @@ static const char *explainWrite(const Duplication &Fault) {
 
 /// Shows where the file's own code enters the header's.
 static Note noteUse(const Program &Whole, const Emission &Code, Site Use,
-                    const Twine &Says) {
+                    const Twine &Message) {
   std::string Through;
   for (; Use.At->Where.File != 0 && Code.reason(*Use.In);
        Use = Code.reason(*Use.In))
     Through = ", through " + quote(Whole.name(Use.In->Id));
-  return {Whole.locate(Use), (Says + Through).str()};
+  return {Whole.locate(Use), (Message + Through).str()};
 }
 
 void describe(const Program &Whole, const Emission &Code,
@@ -100,21 +99,21 @@ void describe(const Program &Whole, const Emission &Code,
     Report.Path.push_back(
         {Report.Where, "only a client's code can use it, but it is not "
                        "const, and other statics of its class are written"});
-  if (Fault.Is == Kind::LinkedTwice ||
-      (Fault.Is == Kind::PerFile && !Fault.Second.Of))
+  if (Fault.Kind == DuplicationKind::LinkedTwice ||
+      (Fault.Kind == DuplicationKind::PerFile && !Fault.Second.HeldCopy))
     return;
   for (auto [One, Uses] : {std::pair(Fault.First, " uses one copy here"),
                            std::pair(Fault.Second, " uses another here")})
-    if (One.Of && One.Of->Use)
+    if (One.HeldCopy && One.HeldCopy->Use)
       Report.Path.push_back(
-          noteUse(Whole, Code, One.Of->Use,
-                  (Fault.Is == Kind::PerFile || isOneFile(Whole)
-                       ? fileName(Whole, *One.Of)
+          noteUse(Whole, Code, One.HeldCopy->Use,
+                  (Fault.Kind == DuplicationKind::PerFile || isOneFile(Whole)
+                       ? fileName(Whole, *One.HeldCopy)
                        : binaryName(Whole, One.Binary)) +
                       Uses));
 
-  const Variable &Var = *Fault.First.Of->Var;
-  if (!Fault.Between || Fault.Between->Is == Barrier::Kind::Visibility)
+  const Variable &Var = *Fault.First.HeldCopy->Var;
+  if (!Fault.Separation || Fault.Separation->Is == Barrier::Kind::Visibility)
     for (const TemplatePart &Part : Var.Facts->Shared.Unexported)
       if (Part.Where)
         Report.Path.push_back({Whole.locate(Var.File, *Part.Where),

@@ -32,8 +32,8 @@ void checkExitOrder(RuleContext &Context) {
                              ? Context.Whole.locate(Fault.Registration)
                              : Context.Whole.locate(Root),
                          User + " " + explain(Fault)});
-    addPath(New->Path, Context.Whole, Fault);
-    New->Remedy = cureForDestruction(*Fault.Used);
+    addPath(*New, Context.Whole, Fault);
+    New->Fix = fixForDestruction(*Fault.Used, /*DropsDeviceCalls=*/false);
   }
 }
 

@@ -21,7 +21,7 @@ void checkGlobalContainer(RuleContext &Context) {
     New->Message = "the container " + quote(New->Subject) +
                    (Facts.ThreadLocal ? " needs dynamic initialization"
                                       : " is built before main()");
-    New->Remedy = Cure::LazyAccessor;
+    New->Fix = LazyAccessorFix();
   }
 }
 

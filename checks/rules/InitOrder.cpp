@@ -9,8 +9,8 @@
 
 namespace firstuse {
 
-static const char *explain(Order::UnorderedReason Why) {
-  switch (Why) {
+static const char *explain(Order::UnorderedReason Reason) {
+  switch (Reason) {
   case Order::UnorderedReason::OtherFile:
     return "may run first: the link order decides";
   case Order::UnorderedReason::OtherBinary:
@@ -43,8 +43,8 @@ void checkInitOrder(RuleContext &Context) {
     New->Path.push_back(
         {Context.Whole.locate(Root),
          User + " " + explain(Context.Sequence.doubt(*Fault.Used, Root))});
-    addPath(New->Path, Context.Whole, Fault);
-    New->Remedy = Cure::LazyAccessor;
+    addPath(*New, Context.Whole, Fault);
+    New->Fix = LazyAccessorFix{{/*Reorders=*/true}};
   }
 }
 

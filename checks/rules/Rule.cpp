@@ -36,15 +36,15 @@ Finding *RuleContext::report(const Routine &Code) {
                     : report(Whole.locate(Code), Whole.name(Code.Id));
 }
 
-Finding *RuleContext::reportDeviceCall(const Reach &Path, StringRef When) {
+Finding *RuleContext::reportDeviceCall(const Reach &Path, StringRef Phase) {
   std::optional<Reach::OutsideCall> Call = Times.deviceCall(Path);
   Finding *New = Call ? report(*Path.Root) : nullptr;
   if (!New)
     return nullptr;
   New->Message = describeRoot(Whole, *Path.Root) + " " +
-                 describeDeviceCall(Whole, Call->Callee) + " " + When.str();
-  addPath(New->Path, Whole, Path, Call->Where,
-          "calls " + quote(Whole.name(Call->Callee)));
+                 describeDeviceCall(Whole, Call->Callee) + " " + Phase.str();
+  addPath(*New, Whole, Path, Call->Where,
+          {PathStep::Verb::Calls, Whole.name(Call->Callee)});
   return New;
 }
 

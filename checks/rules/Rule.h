@@ -33,8 +33,8 @@ public:
   Finding *report(const Routine &Code);
   Finding *report(const Location &Where, llvm::StringRef Subject);
   /// Reports the root of \p Path if that reaches a device call, with the way to
-  /// the call. \p When ends the message.
-  Finding *reportDeviceCall(const Reach &Path, llvm::StringRef When);
+  /// the call. \p Phase ends the message.
+  Finding *reportDeviceCall(const Reach &Path, llvm::StringRef Phase);
 
   /// This check's option, as it is set for the file at a real path.
   llvm::StringRef text(llvm::StringRef Option, llvm::StringRef File) const {
@@ -53,9 +53,13 @@ private:
 };
 
 /// The rewrite that keeps a static from being destroyed.
-inline Cure cureForDestruction(const Variable &Var) {
-  return Var.Facts->In == Static::Scope::Function ? Cure::NeverDestroy
-                                                  : Cure::LazyAccessor;
+inline FixRequest fixForDestruction(const Variable &Var,
+                                    bool DropsDeviceCalls) {
+  FixGoal Goal{/*Reorders=*/true, /*Defers=*/false, /*Immortalizes=*/true,
+               DropsDeviceCalls};
+  if (Var.Facts->In == Static::Scope::Function)
+    return NeverDestroyFix{Goal};
+  return LazyAccessorFix{Goal};
 }
 
 #define CHECK(Name, Rule, Kind, Options) void Rule(RuleContext &Context);

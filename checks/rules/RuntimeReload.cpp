@@ -67,30 +67,33 @@ static std::optional<Refusal> findObstacle(const OpenCall &Call) {
 
 using RuntimeTest = function_ref<bool(const std::string &Stem)>;
 
-/// The fixes in one file share a helper, so they get the same words. "$NAME" is
-/// a variable whose value must stay. If the calls may open more than runtimes,
-/// the other words say what the helper is for: a library, or "=PATH".
-static std::set<std::string> wordsFor(ArrayRef<const OpenCall *> Calls,
-                                      RuntimeTest IsRuntime) {
+/// The fixes in one file share a helper, so one request serves all \p Calls.
+static LoadedCopyFix fixFor(ArrayRef<const OpenCall *> Calls,
+                            RuntimeTest IsRuntime) {
   bool OpensInput = false, OpensOthers = false;
-  std::set<std::string> Words;
+  std::set<std::string> Overrides, Paths, Libraries;
   for (const OpenCall *Call : Calls) {
     OpensInput |= Call->OpensInput;
     OpensOthers |= !all_of(Call->Stems, IsRuntime);
-    for (const std::string &Variable : Call->Overrides)
-      if (!Variable.empty())
-        Words.insert("$" + Variable);
+    Overrides.insert(Call->Overrides.begin(), Call->Overrides.end());
   }
-  if (!OpensInput && !OpensOthers)
-    return Words;
-  // A path that the user gives may well name the same library.
-  for (const OpenCall *Call : Calls)
-    for (const BlindLoad &Load : Call->Blind)
-      for (const std::string &Path : Call->Paths.at(Load.Name.Stem))
-        Words.insert(OpensInput && isExact(Path)
-                         ? "=" + Path
-                         : "lib" + Load.Name.Stem + ".so");
-  return Words;
+  Overrides.erase("");
+  if (OpensInput || OpensOthers)
+    for (const OpenCall *Call : Calls)
+      for (const BlindLoad &Load : Call->Blind)
+        for (const std::string &Path : Call->Paths.at(Load.Name.Stem)) {
+          // A path that the user gives may name the same library, and must
+          // stay.
+          if (OpensInput && isExact(Path))
+            Paths.insert(Path);
+          else
+            Libraries.insert("lib" + Load.Name.Stem + ".so");
+        }
+  LoadedCopyFix Fix;
+  append_range(Fix.Overrides, Overrides);
+  append_range(Fix.Paths, Paths);
+  append_range(Fix.Libraries, Libraries);
+  return Fix;
 }
 
 void checkRuntimeReload(RuleContext &Context) {
@@ -128,11 +131,9 @@ void checkRuntimeReload(RuleContext &Context) {
     Fault->NotFixed = findObstacle(Call);
     if (Fault->NotFixed)
       continue;
-    Fault->Remedy = Cure::PreferLoadedCopy;
-    append_range(Fault->Words,
-                 wordsFor(Curable[Where.File], [&](const std::string &Stem) {
-                   return IsRuntime(Stem, Fault->Where.File);
-                 }));
+    Fault->Fix = fixFor(Curable[Where.File], [&](const std::string &Stem) {
+      return IsRuntime(Stem, Fault->Where.File);
+    });
   }
 }
 

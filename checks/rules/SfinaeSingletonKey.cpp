@@ -30,8 +30,8 @@ static StringRef describe(Split Splits) {
   llvm_unreachable("unknown split");
 }
 
-static void addKey(Finding &Fault, const Program &Whole, FileIndex File,
-                   const SfinaeKey &Key) {
+static void addKey(Finding &Fault, StaticAssertFix &Fix, const Program &Whole,
+                   FileIndex File, const SfinaeKey &Key) {
   if (Key.Through != SfinaeKey::Route::Owner && Key.UserWhere)
     Fault.Path.push_back({Whole.locate(File, *Key.UserWhere),
                           (Key.Through == SfinaeKey::Route::Signature
@@ -40,7 +40,6 @@ static void addKey(Finding &Fault, const Program &Whole, FileIndex File,
                               quote(Key.User) + ", which names " +
                               quote(Key.Template)});
   if (!Key.Parameter) {
-    Fault.Remedy = Cure::None;
     Fault.NotFixed = {"the template " + quote(Key.Template) +
                           " belongs to a library",
                       "keep it out of the signature, for instance by returning "
@@ -48,9 +47,9 @@ static void addKey(Finding &Fault, const Program &Whole, FileIndex File,
                       std::nullopt};
     return;
   }
-  Fault.Targets.push_back(Whole.locate(File, *Key.Parameter));
+  Fix.Parameters.push_back(Whole.locate(File, *Key.Parameter));
   Fault.Path.push_back(
-      {Fault.Targets.back(),
+      {Fix.Parameters.back(),
        quote(Key.Template) + " has the SFINAE-defaulted parameter here"});
 }
 
@@ -81,9 +80,11 @@ void checkSfinaeSingletonKey(RuleContext &Context) {
                      " depends on a SFINAE-defaulted parameter of " +
                      quote(Worst->Template) + "; " +
                      describe(Worst->Splits).str();
-    Fault->Remedy = Cure::StaticAssert;
+    StaticAssertFix Fix;
     for (auto [Holder, Key] : Uses)
-      addKey(*Fault, Context.Whole, Holder->File, *Key);
+      addKey(*Fault, Fix, Context.Whole, Holder->File, *Key);
+    if (!Fault->NotFixed)
+      Fault->Fix = std::move(Fix);
   }
 }
 

@@ -11,6 +11,7 @@
 
 #include "refactor/apply/FixPlan.h"
 #include "checks/fix/accessor/AccessorPlanner.h"
+#include "checks/fix/safety/Advisor.h"
 #include "refactor/apply/Planners.h"
 #include "refactor/apply/ProjectHost.h"
 #include "refactor/apply/Round.h"
@@ -73,8 +74,8 @@ void Rounds::recordEdits(const Round &Done, const Workspace &Space) {
 
 static bool isRefusedForBehaviour(const Finding &Fault, Advisor &Advice) {
   std::set<VariableKey> Needed;
-  return Fault.Remedy == Cure::None ||
-         (Fault.Remedy == Cure::LazyAccessor &&
+  return Fault.asksFor<std::monostate>() ||
+         (Fault.asksFor<LazyAccessorFix>() &&
           accessor::judgeWithNeeds(Fault.Variable, Advice, Needed));
 }
 
@@ -83,7 +84,8 @@ Expected<bool> Rounds::runOne() {
   Workspace Space(Build, Latest, Options, Edited);
   if (Error Failure = Space.load())
     return Failure;
-  std::unique_ptr<Advisor> Advice = Latest.advisor(Options.UnsafeFixes);
+  std::unique_ptr<Advisor> Advice =
+      makeAdvisor(Latest.checker(), Latest.findings(), Options.UnsafeFixes);
   ProjectHost Front(Space);
   PlannerSet Planners = makePlanners(Front, Space, *Advice);
   std::vector<Finding> Findings = Latest.findings().vec();

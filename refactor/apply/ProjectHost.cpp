@@ -141,9 +141,10 @@ ProjectHost::propose(ArrayRef<Finding *> Findings) {
   for (auto [Position, Fault] : enumerate(Findings)) {
     for (FileIndex Job : Space.readersOf(Fault->Where.File))
       Asked[Job].insert(Position);
-    for (const Location &Target : Fault->Targets)
-      for (FileIndex Job : Space.readersOf(Target.File))
-        Asked[Job].insert(Position);
+    if (const auto *Fix = std::get_if<StaticAssertFix>(&Fault->Fix))
+      for (const Location &Target : Fix->Parameters)
+        for (FileIndex Job : Space.readersOf(Target.File))
+          Asked[Job].insert(Position);
   }
   std::set<FileIndex> Jobs;
   for (const auto &[Job, Positions] : Asked)

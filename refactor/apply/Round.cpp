@@ -40,8 +40,8 @@ Error Round::run() {
 void Round::withdraw(const Finding &Culprit, const Refusal &Why) {
   for (Finding *Next : Fixed)
     if (Next == &Culprit ||
-        (Next->Remedy == Culprit.Remedy && !Culprit.Variable.Name.empty() &&
-         Next->Variable == Culprit.Variable))
+        (Next->Fix.index() == Culprit.Fix.index() &&
+         !Culprit.Variable.Name.empty() && Next->Variable == Culprit.Variable))
       Next->NotFixed = Why;
   erase_if(Fixed,
            [](const Finding *Next) { return Next->NotFixed.has_value(); });

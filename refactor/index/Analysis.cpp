@@ -99,8 +99,4 @@ ArrayRef<std::string> Analysis::sourcesOf(FileIndex File) const {
   return summaryOf(File).Files;
 }
 
-std::unique_ptr<Advisor> Analysis::advisor(bool UnsafeFixes) const {
-  return Rules->advisor(Findings, UnsafeFixes);
-}
-
 } // namespace firstuse

@@ -7,7 +7,6 @@
 #ifndef FIRSTUSE_REFACTOR_INDEX_ANALYSIS_H
 #define FIRSTUSE_REFACTOR_INDEX_ANALYSIS_H
 
-#include "checks/fix/safety/LazyVerdict.h"
 #include "checks/model/Finding.h"
 #include "refactor/index/Baseline.h"
 #include "refactor/index/Summarize.h"
@@ -43,8 +42,7 @@ public:
   /// The real paths of the source and the project's headers that a job reads.
   llvm::ArrayRef<std::string> sourcesOf(FileIndex File) const;
   const Summary &summaryOf(FileIndex File) const { return *Facts.ByJob[File]; }
-  /// Valid as long as this analysis is.
-  std::unique_ptr<Advisor> advisor(bool UnsafeFixes) const;
+  Checker &checker() const { return *Rules; }
 
 private:
   void dropUnwanted();

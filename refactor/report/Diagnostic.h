@@ -13,6 +13,7 @@
 #define FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
 
 #include "checks/fix/text/Edit.h"
+#include "checks/model/Finding.h"
 #include <optional>
 
 namespace firstuse {
@@ -33,6 +34,8 @@ struct Position {
 struct Remark {
   Position Where;
   std::string Message;
+  /// Set if the message describes an edge.
+  std::optional<PathStep> Edge;
 };
 
 struct Diagnostic {
@@ -44,6 +47,8 @@ struct Diagnostic {
   std::string Check;
   Position Where;
   std::string Subject, Message;
+  /// Where the edges of Path start, such as "the initializer of 'x'".
+  std::string Root;
   /// The way to the hazard.
   std::vector<Remark> Path;
   std::optional<Refused> NotFixed;

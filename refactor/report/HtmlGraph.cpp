@@ -4,15 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The rules word each step of a path as "it calls 'f'" or "which uses 'x'". The
-// verb becomes an arrow here, and its object a box.
+// Each edge of a path is an arrow, and its target a box. A finding without
+// edges is drawn as a list of its places.
 //
 //===----------------------------------------------------------------------===//
 
 #include "refactor/report/Html.h"
 #include "refactor/report/Report.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -41,27 +40,12 @@ static std::string shorten(StringRef Text) {
              .str();
 }
 
-/// Such as "the initializer of 'x'", if \p Message starts with that.
-static std::string actorOf(StringRef Message) {
-  SmallVector<StringRef, 1> Match;
-  return Regex("^the [a-z -]+ '[^']*'").match(Message, &Match) ? Match[0].str()
-                                                               : "";
-}
-
 static std::vector<Node> findChain(const Diagnostic &Found) {
-  Regex Step("^(it|which) (calls|initializes|uses|refers to|launches the "
-             "kernel) '?([^']*)'?( virtually| indirectly)?$");
-  std::vector<Node> Chain = {{actorOf(Found.Message)}};
-  for (const Remark &Each : Found.Path) {
-    SmallVector<StringRef, 5> Match;
-    if (Step.match(Each.Message, &Match))
-      Chain.push_back({Match[3].str(), (Match[2] + Match[4]).str(),
-                       fileAndLine(Each.Where)});
-    else if (Chain.front().Label.empty())
-      Chain.front().Label = actorOf(Each.Message);
-  }
-  if (Chain.front().Label.empty())
-    Chain.front().Label = Found.Subject;
+  std::vector<Node> Chain = {{Found.Root.empty() ? Found.Subject : Found.Root}};
+  for (const Remark &Each : Found.Path)
+    if (Each.Edge)
+      Chain.push_back(
+          {Each.Edge->Target, Each.Edge->phrase(""), fileAndLine(Each.Where)});
   return Chain;
 }
 

@@ -58,10 +58,9 @@ public:
       Groups[Found.Check][Home].push_back(&Found);
       Homes.try_emplace(Home, Homes.size());
     }
-    for (CheckInfo::Kind Kind :
-         {CheckInfo::Kind::Hazard, CheckInfo::Kind::Policy})
+    for (CheckKind Kind : {CheckKind::Hazard, CheckKind::Policy})
       for (const CheckInfo &Check : allChecks())
-        if (Check.Is == Kind && Groups.count(Check.Name))
+        if (Check.Kind == Kind && Groups.count(Check.Name))
           Checks.push_back(Check.Name);
   }
 

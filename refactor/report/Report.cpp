@@ -62,7 +62,7 @@ std::string fileAndLine(const Position &Where) {
 
 bool isHazard(StringRef Check) {
   return any_of(allChecks(), [&](const CheckInfo &Each) {
-    return Each.Name == Check && Each.Is == CheckInfo::Kind::Hazard;
+    return Each.Name == Check && Each.Kind == CheckKind::Hazard;
   });
 }
 

@@ -62,9 +62,9 @@ Position SourceText::locate(const Location &Where) {
 
 Diagnostic SourceText::describe(const Finding &Found) {
   Diagnostic Shown{Found.Check, locate(Found.Where), Found.Subject,
-                   Found.Message};
+                   Found.Message, Found.Root};
   for (const Note &Step : Found.Path)
-    Shown.Path.push_back({locate(Step.Where), Step.Message});
+    Shown.Path.push_back({locate(Step.Where), Step.Message, Step.Edge});
   if (const std::optional<Refusal> &Why = Found.NotFixed)
     Shown.NotFixed = {locate(Why->Where.value_or(Found.Where)), Why->Reason,
                       Why->Advice};

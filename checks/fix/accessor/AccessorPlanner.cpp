@@ -60,7 +60,7 @@ llvm::Error AccessorPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
   }
   for (Finding *Next : Open) {
     Next->NotFixed = refusalOf(Next->Variable);
-    if (!Next->NotFixed && Next->Check == "firstuse-device-call-at-exit")
+    if (!Next->NotFixed && goalOf(Next->Fix)->DropsDeviceCalls)
       Rewrites.at(*Known->find(Next->Variable)).SparesDevice = true;
   }
   return llvm::Error::success();

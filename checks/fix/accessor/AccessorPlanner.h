@@ -25,14 +25,13 @@
 
 namespace firstuse::accessor {
 
-/// Plans Cure::LazyAccessor and Cure::NeverDestroy.
 class AccessorPlanner : public Planner {
 public:
   AccessorPlanner(FixFrontend &Front, SourceSet &Sources, Advisor &Advice)
       : Front(Front), Sources(Sources), Advice(Advice) {}
 
-  bool handles(Cure Remedy) const override {
-    return Remedy == Cure::LazyAccessor || Remedy == Cure::NeverDestroy;
+  bool handles(const Finding &Fault) const override {
+    return Fault.asksFor<LazyAccessorFix, NeverDestroyFix>();
   }
   llvm::Error plan(llvm::ArrayRef<Finding *> Findings) override;
   std::vector<Edit> edits(llvm::ArrayRef<const Finding *> Findings) override;

@@ -19,4 +19,4 @@ firstuse_library(accessor CLANG
     Unparsed.cpp
     UseContext.cpp
     Writer.cpp
-  USES extract text)
+  USES extract safety text)

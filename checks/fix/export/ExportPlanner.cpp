@@ -59,9 +59,9 @@ public:
       : Front(Front), Sources(Sources), Summaries(std::move(Summaries)),
         Accessors(this->Front, Sources, Advice) {}
 
-  bool handles(Cure Remedy) const override {
-    return Remedy == Cure::ExportedAccessor || Remedy == Cure::ExportTemplate ||
-           Accessors.handles(Remedy);
+  bool handles(const Finding &Fault) const override {
+    return Fault.asksFor<SharedAccessorFix, ExportInPlaceFix>() ||
+           Accessors.handles(Fault);
   }
   llvm::Error plan(ArrayRef<Finding *> Findings) override;
   std::vector<Edit> edits(ArrayRef<const Finding *> Findings) override;
@@ -73,7 +73,7 @@ private:
   std::vector<llvm::StringRef> unbuiltUsers(const Move &Order);
   std::optional<Refusal> prepare(const Finding &Fault);
   bool needsAccessor(const Finding *Fault) const {
-    return Accessors.handles(Fault->Remedy) ||
+    return Accessors.handles(*Fault) ||
            (Front.Moving.count(Fault->Variable) && !InPlace.count(Fault));
   }
   std::vector<Edit> accessorEdits(ArrayRef<const Finding *> Findings);
@@ -84,8 +84,8 @@ private:
   std::vector<const Summary *> Summaries;
   AccessorPlanner Accessors;
   std::map<VariableKey, Move> Moves;
-  /// The findings whose targets are exported where they are.
-  std::set<const Finding *> InPlace;
+  /// The findings whose declarations are exported where they are.
+  std::map<const Finding *, ExportInPlaceFix> InPlace;
 };
 
 } // namespace
@@ -106,6 +106,7 @@ std::vector<llvm::StringRef> ExportPlanner::unbuiltUsers(const Move &Order) {
 
 /// Gathers what the summaries say of the variable, and asks for permission.
 std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
+  const auto &Fix = std::get<SharedAccessorFix>(Fault.Fix);
   Move &Order = Moves[Fault.Variable];
   std::map<llvm::StringRef, Move::Candidate> Readers;
   for (const Summary *File : Summaries)
@@ -126,8 +127,7 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
         Order.Declarations.insert({File->Files[Where.File], Where.Offset});
       Readers.insert({File->Files.front(), {File, &Next.Shared}});
     }
-  if (!Fault.Words.empty())
-    Order.Export = Fault.Words.front();
+  Order.Export = Fix.ExportMacro;
   for (const Location &Where :
        llvm::concat<const Location>(Order.Declarations, Order.LocalTypes))
     if (std::optional<Refusal> Denied = mayEdit(Where))
@@ -136,9 +136,9 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
   // If it can be exported where it is, no other configuration need be put at
   // risk.
   std::vector<llvm::StringRef> Unbuilt;
-  if (!Fault.Targets.empty())
+  if (!Fix.Fallback.empty())
     Unbuilt = unbuiltUsers(Order);
-  for (const std::string &Home : Fault.Homes) {
+  for (const std::string &Home : Fix.Homes) {
     Denied = mayEdit({Home, 0});
     if (!Denied && mayBeOptional(Home, Fault.Where.File, Unbuilt))
       Denied = Refusal{"another configuration may use it without the source "
@@ -165,13 +165,14 @@ ExportPlanner::accessorEdits(ArrayRef<const Finding *> Findings) {
 std::optional<Refusal> ExportPlanner::apply(const Finding &Fault,
                                             Outliner &Out) {
   if (!InPlace.count(&Fault))
-    return Fault.Remedy == Cure::ExportedAccessor
+    return Fault.asksFor<SharedAccessorFix>()
                ? Out.move(Moves.at(Fault.Variable))
                : std::nullopt;
-  for (const Location &Target : Fault.Targets) {
+  const ExportInPlaceFix &Fix = InPlace.at(&Fault);
+  for (const Location &Target : Fix.Declarations) {
     if (std::optional<Refusal> Denied = mayEdit(Target))
       return Denied;
-    if (auto Refused = Out.exportInPlace(Target, Fault.Words.front()))
+    if (auto Refused = Out.exportInPlace(Target, Fix.ExportMacro))
       return Refused;
   }
   return std::nullopt;
@@ -180,10 +181,10 @@ std::optional<Refusal> ExportPlanner::apply(const Finding &Fault,
 llvm::Error ExportPlanner::plan(ArrayRef<Finding *> Findings) {
   std::vector<Finding *> Lazy;
   for (Finding *Fault : Findings) {
-    bool Moves = Fault->Remedy == Cure::ExportedAccessor;
+    bool Moves = Fault->asksFor<SharedAccessorFix>();
     if (Moves)
       Fault->NotFixed = prepare(*Fault);
-    if (Accessors.handles(Fault->Remedy) ||
+    if (Accessors.handles(*Fault) ||
         (Moves && !Fault->NotFixed && needsAccessor(Fault)))
       Lazy.push_back(Fault);
   }
@@ -194,14 +195,16 @@ llvm::Error ExportPlanner::plan(ArrayRef<Finding *> Findings) {
     return apply(*Fault, Trial);
   };
   for (Finding *Fault : Findings) {
-    if (Fault->Remedy == Cure::ExportTemplate)
-      InPlace.insert(Fault);
-    if (!Fault->NotFixed && !Accessors.handles(Fault->Remedy))
+    if (const auto *Fix = std::get_if<ExportInPlaceFix>(&Fault->Fix))
+      InPlace[Fault] = *Fix;
+    if (!Fault->NotFixed && !Accessors.handles(*Fault))
       Fault->NotFixed = Try(Fault);
-    // What only lacks consent should get the better cure once it has that.
-    if (Fault->NotFixed && Fault->Remedy == Cure::ExportedAccessor &&
-        !Fault->Targets.empty() && !Front.Forbidden.count(Fault->Variable)) {
-      InPlace.insert(Fault);
+    // A variable that cannot move is exported in place instead, unless all that
+    // the move lacks is the user's permission, such as --allow-api-change.
+    const auto *Fix = std::get_if<SharedAccessorFix>(&Fault->Fix);
+    if (Fault->NotFixed && Fix && !Fix->Fallback.empty() &&
+        !Front.Forbidden.count(Fault->Variable)) {
+      InPlace[Fault] = {Fix->Fallback, Fix->ExportMacro.value_or("")};
       if (!Try(Fault))
         Fault->NotFixed.reset();
     }

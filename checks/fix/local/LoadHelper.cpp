@@ -129,9 +129,7 @@ static LoadHelper write(StringRef Text, const HelperStyle &Style,
   return Made;
 }
 
-LoadHelper dlopenHelper(const HelperStyle &Style,
-                        const std::vector<std::string> &Overrides,
-                        const std::vector<std::string> &Libraries) {
+LoadHelper dlopenHelper(const HelperStyle &Style, const LoadedCopyFix &Fix) {
   StringMap<std::string> Words;
   if (Style.IsCxx)
     Words = {{"bool", "bool"},
@@ -148,7 +146,7 @@ LoadHelper dlopenHelper(const HelperStyle &Style,
     Words["attribute"] = "__attribute__((unused))\n";
 
   std::vector<std::string> Exempt{"!name"};
-  for (auto [Position, Variable] : enumerate(Overrides)) {
+  for (auto [Position, Variable] : enumerate(Fix.Overrides)) {
     std::string Local = "chosen" + (Position ? utostr(Position + 1) : "");
     if (Position == 0)
       Words["variables"] = Style.IsCxx
@@ -160,11 +158,10 @@ LoadHelper dlopenHelper(const HelperStyle &Style,
     Exempt.push_back("(" + Local + " && strcmp(name, " + Local + ") == 0)");
   }
   SmallVector<std::string> Others;
-  for (StringRef Wanted : Libraries)
-    Others.push_back(
-        Wanted.consume_front("=")
-            ? ("strcmp(name, \"" + Wanted + "\") != 0").str()
-            : ("!$is_same_library$(name, \"" + Wanted + "\")").str());
+  for (const std::string &Path : Fix.Paths)
+    Others.push_back("strcmp(name, \"" + Path + "\") != 0");
+  for (const std::string &Library : Fix.Libraries)
+    Others.push_back("!$is_same_library$(name, \"" + Library + "\")");
   if (Others.size() == 1)
     Exempt.push_back(Others[0]);
   else if (!Others.empty())

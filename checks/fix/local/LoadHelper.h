@@ -7,6 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_FIX_LOCAL_LOADHELPER_H
 #define FIRSTUSE_CHECKS_FIX_LOCAL_LOADHELPER_H
 
+#include "checks/model/Finding.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
@@ -31,11 +32,7 @@ struct LoadHelper {
 };
 
 /// A function from a name for dlopen to the path of its loaded copy, if any.
-/// It leaves the values of \p Overrides alone, and all but \p Libraries if
-/// there are some. Of those, one that starts with '=' is an exact name.
-LoadHelper dlopenHelper(const HelperStyle &Style,
-                        const std::vector<std::string> &Overrides,
-                        const std::vector<std::string> &Libraries);
+LoadHelper dlopenHelper(const HelperStyle &Style, const LoadedCopyFix &Fix);
 
 /// A function to call in place of \p Loader, such as "LoadLibraryExW".
 LoadHelper windowsHelper(const HelperStyle &Style, llvm::StringRef Loader);

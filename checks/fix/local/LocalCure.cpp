@@ -10,15 +10,11 @@
 
 namespace firstuse {
 
-bool isLocalCure(Cure Remedy) {
-  return Remedy == Cure::StaticAssert || Remedy == Cure::PreferLoadedCopy;
-}
-
 Proposal propose(clang::ASTContext &Context, const Finding &Fault) {
-  if (Fault.Remedy == Cure::StaticAssert)
-    return proposeStaticAssert(Context, Fault);
-  if (Fault.Remedy == Cure::PreferLoadedCopy)
-    return proposeLoadedCopy(Context, Fault);
+  if (const auto *Fix = std::get_if<StaticAssertFix>(&Fault.Fix))
+    return proposeStaticAssert(Context, *Fix);
+  if (const auto *Fix = std::get_if<LoadedCopyFix>(&Fault.Fix))
+    return proposeLoadedCopy(Context, Fault.Where, *Fix);
   return {};
 }
 

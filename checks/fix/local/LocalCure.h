@@ -31,7 +31,6 @@ struct Proposal {
   bool ChangesApi = false;
 };
 
-bool isLocalCure(Cure Remedy);
 /// Empty if the parse does not hold what the finding is about.
 Proposal propose(clang::ASTContext &Context, const Finding &Fault);
 

@@ -16,7 +16,9 @@ class LocalPlanner : public Planner {
 public:
   explicit LocalPlanner(FixFrontend &Front) : Front(Front) {}
 
-  bool handles(Cure Remedy) const override { return isLocalCure(Remedy); }
+  bool handles(const Finding &Fault) const override {
+    return Fault.asksFor<StaticAssertFix, LoadedCopyFix>();
+  }
   llvm::Error plan(llvm::ArrayRef<Finding *> Findings) override;
   std::vector<Edit> edits(llvm::ArrayRef<const Finding *> Findings) override;
 

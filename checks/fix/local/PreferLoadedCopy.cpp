@@ -98,13 +98,10 @@ bool usesCamelCase(const SourceFile &File) {
 
 class Preferrer {
 public:
-  Preferrer(ASTContext &Context, ParsedText &Text, const Finding &Fault,
+  Preferrer(ASTContext &Context, ParsedText &Text, const LoadedCopyFix &Fix,
             const Word &Callee)
       : Context(Context), Text(Text), Callee(Callee), File(*Callee.File),
-        Main(Text.file(Context.getSourceManager().getMainFileID())) {
-    for (StringRef Given : Fault.Words)
-      (Given.consume_front("$") ? Overrides : Libraries).push_back(Given.str());
-  }
+        Main(Text.file(Context.getSourceManager().getMainFileID())), Fix(Fix) {}
 
   Proposal propose(ArrayRef<const CallExpr *> Calls) {
     for (const CallExpr *Call : Calls)
@@ -162,9 +159,7 @@ private:
         [](StringRef Loader) {
           return Loader == "dlopen" || Loader == "dlmopen";
         },
-        [&](const HelperStyle &Style) {
-          return dlopenHelper(Style, Overrides, Libraries);
-        });
+        [&](const HelperStyle &Style) { return dlopenHelper(Style, Fix); });
     Result.Edits.push_back(insertion(File, Name.front().Offset, Helper + "("));
     Result.Edits.push_back(insertion(File, Name.back().End, ")"));
     askForGnuExtensions();
@@ -172,8 +167,8 @@ private:
 
   /// With a bare name, the flags that go with a path would be an error.
   void changeCallee() {
-    if (!Callee.Text.starts_with("LoadLibrary") || !Overrides.empty() ||
-        !Libraries.empty())
+    if (!Callee.Text.starts_with("LoadLibrary") || !Fix.Overrides.empty() ||
+        !Fix.Paths.empty() || !Fix.Libraries.empty())
       return refuse("the call is in a macro, or may open other paths too",
                     "try GetModuleHandle with the runtime's name before it");
     std::string Helper =
@@ -268,20 +263,21 @@ private:
   ParsedText &Text;
   const Word &Callee;
   const SourceFile &File, &Main;
-  std::vector<std::string> Overrides, Libraries;
+  const LoadedCopyFix &Fix;
   Proposal Result;
 };
 
 } // namespace
 
-Proposal proposeLoadedCopy(ASTContext &Context, const Finding &Fault) {
+Proposal proposeLoadedCopy(ASTContext &Context, const Location &Call,
+                           const LoadedCopyFix &Fix) {
   ParsedText Text(Context);
-  CallFinder Calls(Text, Fault.Where);
+  CallFinder Calls(Text, Call);
   Calls.TraverseAST(Context);
   if (Calls.Found.empty())
     return {};
   const Word &Callee = *Text.token(loaderLocation(*Calls.Found.front()));
-  return Preferrer(Context, Text, Fault, Callee).propose(Calls.Found);
+  return Preferrer(Context, Text, Fix, Callee).propose(Calls.Found);
 }
 
 } // namespace firstuse

@@ -11,7 +11,8 @@
 
 namespace firstuse {
 
-Proposal proposeLoadedCopy(clang::ASTContext &Context, const Finding &Fault);
+Proposal proposeLoadedCopy(clang::ASTContext &Context, const Location &Call,
+                           const LoadedCopyFix &Fix);
 
 } // namespace firstuse
 

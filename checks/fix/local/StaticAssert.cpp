@@ -306,7 +306,7 @@ void findTemplates(const DeclContext &Scope,
 
 } // namespace
 
-Proposal proposeStaticAssert(ASTContext &Context, const Finding &Fault) {
+Proposal proposeStaticAssert(ASTContext &Context, const StaticAssertFix &Fix) {
   ParsedText Text(Context);
   Proposal Result;
   llvm::SetVector<const RedeclarableTemplateDecl *> Templates;
@@ -314,7 +314,7 @@ Proposal proposeStaticAssert(ASTContext &Context, const Finding &Fault) {
   for (const RedeclarableTemplateDecl *Template : Templates) {
     auto IsTarget = [&](const SfinaeParameter &Parameter) {
       return llvm::is_contained(
-          Fault.Targets, Text.locate(Parameter.Defaulted->getBeginLoc()));
+          Fix.Parameters, Text.locate(Parameter.Defaulted->getBeginLoc()));
     };
     SmallVector<SfinaeParameter, 1> Parameters = sfinaeParameters(*Template);
     if (Template->getInstantiatedFromMemberTemplate() ||
@@ -330,7 +330,7 @@ Proposal proposeStaticAssert(ASTContext &Context, const Finding &Fault) {
   const std::string &Main =
       Text.file(Context.getSourceManager().getMainFileID()).path();
   Result.NeedsOtherFiles = Result.ChangesApi =
-      llvm::any_of(Fault.Targets, [&](const Location &Target) {
+      llvm::any_of(Fix.Parameters, [&](const Location &Target) {
         return Target.File != Main || !accessor::isMainFileName(Main);
       });
   if (Result.Refused)

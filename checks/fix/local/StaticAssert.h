@@ -11,7 +11,8 @@
 
 namespace firstuse {
 
-Proposal proposeStaticAssert(clang::ASTContext &Context, const Finding &Fault);
+Proposal proposeStaticAssert(clang::ASTContext &Context,
+                             const StaticAssertFix &Fix);
 
 } // namespace firstuse
 

@@ -9,6 +9,7 @@
 #include "checks/fix/safety/Effects.h"
 #include "checks/fix/safety/FixGoals.h"
 #include "checks/fix/safety/LateCode.h"
+#include "checks/rules/Checks.h"
 
 using namespace llvm;
 
@@ -17,10 +18,10 @@ namespace {
 
 class ProgramAdvisor : public Advisor {
 public:
-  ProgramAdvisor(Order &Sequence, ArrayRef<Finding> Reported,
-                 AdvisorOptions Options)
-      : Sequence(Sequence), Times(Sequence.timeline()), Whole(Times.program()),
-        Options(std::move(Options)), Reasons(Sequence, Reported), Seen(Times),
+  ProgramAdvisor(Checker &Rules, ArrayRef<Finding> Reported, bool UnsafeFixes)
+      : Sequence(Rules.order()), Times(Sequence.timeline()),
+        Whole(Times.program()), User(Rules.preferences()),
+        UnsafeFixes(UnsafeFixes), Goals(Sequence, Reported), Seen(Times),
         Late(Times) {}
 
   LazyVerdict judge(const VariableKey &Key) override;
@@ -32,19 +33,19 @@ private:
   /// One copy of a variable, and the verdict that all its copies share.
   struct Case {
     const Variable &Var;
-    FixGoal Why;
+    FixGoal Goal;
     AccessorForm Form;
     LazyVerdict &Verdict;
   };
   using Objection = std::optional<Refusal>;
 
-  Objection examine(const Case &The);
-  Objection examineTime(const Case &The);
-  Objection examineDeferral(const Case &The);
-  Objection examineDestruction(const Case &The);
-  Objection examineThreadDestruction(const Case &The);
-  Objection examineShowingDestructor(const Case &The, const Effect &Shown);
-  void addNeeds(const Case &The);
+  Objection examine(const Case &Subject);
+  Objection examineTime(const Case &Subject);
+  Objection examineDeferral(const Case &Subject);
+  Objection examineDestruction(const Case &Subject);
+  Objection examineThreadDestruction(const Case &Subject);
+  Objection examineShowingDestructor(const Case &Subject, const Effect &Shown);
+  void addNeeds(const Case &Subject);
 
   Refusal refuse(const Twine &Reason, const Twine &Advice, Site Where = {}) {
     Refusal Made{Reason.str(), Advice.str(), std::nullopt};
@@ -56,8 +57,9 @@ private:
   Order &Sequence;
   Timeline &Times;
   const Program &Whole;
-  AdvisorOptions Options;
-  FixGoals Reasons;
+  Preferences &User;
+  bool UnsafeFixes;
+  FixGoals Goals;
   Effects Seen;
   LateCode Late;
   std::map<VariableKey, LazyVerdict> Verdicts;
@@ -68,15 +70,15 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
   LazyVerdict &Verdict = Entry->second;
   if (!IsNew)
     return Verdict;
-  if (Reasons.variables(Key).empty())
+  if (Goals.variables(Key).empty())
     Verdict.Refused =
         refuse("no file that we analysed defines " + quote(Key.Name),
                "add its source to the compile database");
-  for (const Variable *Var : Reasons.variables(Key))
+  for (const Variable *Var : Goals.variables(Key))
     if (!Verdict.Refused)
-      Verdict.Refused =
-          examine({*Var, Reasons.of(Key), Options.FormFor(Key.Definition.File),
-                   Verdict});
+      Verdict.Refused = examine(
+          {*Var, Goals.of(Key),
+           accessorForm(User.settingsFor(Key.Definition.File)), Verdict});
   // One instance of a template may need what another cannot bear.
   if (!Verdict.Refused && Verdict.NeverDestroyed && Verdict.DestructorShows)
     Verdict.Refused =
@@ -91,108 +93,113 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
   return Verdict;
 }
 
-ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &The) {
-  const Static &Facts = *The.Var.Facts;
+ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
+  const Static &Facts = *Subject.Var.Facts;
   if (Facts.In == Static::Scope::Function)
-    return examineDestruction(The);
-  if (Site Again = Reasons.dependencies().reentry(The.Var))
+    return examineDestruction(Subject);
+  if (Site Again = Goals.dependencies().reentry(Subject.Var))
     return refuse("its accessor would be called again while it builds the "
                   "object",
                   "break the cycle, for instance by passing the object along",
                   Again);
   if (Facts.Dynamic)
-    if (Objection Found =
-            The.Why.Defers ? examineDeferral(The) : examineTime(The))
+    if (Objection Found = Subject.Goal.Defers ? examineDeferral(Subject)
+                                              : examineTime(Subject))
       return Found;
-  if (Objection Found = examineDestruction(The))
+  if (Objection Found = examineDestruction(Subject))
     return Found;
-  if (Site Use = Late.useInSignalHandler(The.Var);
+  if (Site Use = Late.useInSignalHandler(Subject.Var);
       Use && Facts.Dynamic && !Facts.ThreadLocal) {
-    if (!The.Why.Reorders || The.Why.Defers)
+    if (!Subject.Goal.Reorders || Subject.Goal.Defers)
       return refuse("a signal handler may be the first to use it, and cannot "
                     "safely build it",
                     "give the handler plain data, such as a char array", Use);
-    The.Verdict.StaysEager = true;
+    Subject.Verdict.StaysEager = true;
   }
   // Without the compiler's guard, only an object built at load is safe to
   // share.
-  if (!Whole.summary(The.Var.File).GuardsStatics && !Facts.ThreadLocal) {
-    if (!The.Why.Reorders || The.Why.Defers)
+  if (!Whole.summary(Subject.Var.File).GuardsStatics && !Facts.ThreadLocal) {
+    if (!Subject.Goal.Reorders || Subject.Goal.Defers)
       return refuse("its file is compiled without thread-safe local statics",
                     "drop -fno-threadsafe-statics, or use std::call_once");
-    The.Verdict.StaysEager = true;
+    Subject.Verdict.StaysEager = true;
   }
-  addNeeds(The);
+  addNeeds(Subject);
   return std::nullopt;
 }
 
-ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &The) {
+ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &Subject) {
   const char *Advice = "move that into a function which main() calls, and run "
                        "the fix again";
-  std::optional<Effect> Found = Seen.sideEffect(The.Var);
+  std::optional<Effect> Found = Seen.sideEffect(Subject.Var);
   if (!Found) {
-    Found = Seen.changingInput(The.Var, The.Verdict.Inputs);
+    Found = Seen.changingInput(Subject.Var, Subject.Verdict.Inputs);
     Advice = "make that input constant, or write the accessor yourself if the "
              "value at first use will do";
   }
   if (!Found)
     return std::nullopt;
-  if (!The.Why.Reorders || The.Var.Facts->ThreadLocal)
-    return refuse("its initializer " + Found->What, Advice, Found->Where);
-  The.Verdict.StaysEager = true;
+  if (!Subject.Goal.Reorders || Subject.Var.Facts->ThreadLocal)
+    return refuse("its initializer " + Found->Description, Advice,
+                  Found->Where);
+  Subject.Verdict.StaysEager = true;
   return std::nullopt;
 }
 
-ProgramAdvisor::Objection ProgramAdvisor::examineDeferral(const Case &The) {
+ProgramAdvisor::Objection ProgramAdvisor::examineDeferral(const Case &Subject) {
   const char *Advice = "move that work into a function, and call it once from "
                        "the code that needs the device";
-  if (Times.flow().mentions(The.Var.Id).empty())
-    if (std::optional<Effect> Found = Seen.sideEffect(The.Var))
+  if (Times.flow().mentions(Subject.Var.Id).empty())
+    if (std::optional<Effect> Found = Seen.sideEffect(Subject.Var))
       return refuse("nothing uses it, so it exists for what its initializer "
                     "does, which " +
-                        Found->What,
+                        Found->Description,
                     Advice, Found->Where);
-  if (std::optional<Effect> Found = Seen.registration(The.Var))
-    return refuse("its initializer also " + Found->What, Advice, Found->Where);
-  for (const Routine *User : Reasons.dependencies().loadTimeUsers(The.Var)) {
-    if (!User->Owner)
-      return refuse(describeRoot(Whole, *User) +
-                        " would still build it at load",
-                    Advice, Times.atLoad(*User).Mentions.lookup(The.Var.Id));
-    The.Verdict.Needs.push_back(Whole.key(*User->Owner));
+  if (std::optional<Effect> Found = Seen.registration(Subject.Var))
+    return refuse("its initializer also " + Found->Description, Advice,
+                  Found->Where);
+  for (const Routine *Root : Goals.dependencies().loadTimeUsers(Subject.Var)) {
+    if (!Root->Owner)
+      return refuse(
+          describeRoot(Whole, *Root) + " would still build it at load", Advice,
+          Times.atLoad(*Root).Mentions.lookup(Subject.Var.Id));
+    Subject.Verdict.Needs.push_back(Whole.key(*Root->Owner));
   }
   return std::nullopt;
 }
 
-ProgramAdvisor::Objection ProgramAdvisor::examineDestruction(const Case &The) {
-  if (!The.Var.Destructor)
+ProgramAdvisor::Objection
+ProgramAdvisor::examineDestruction(const Case &Subject) {
+  if (!Subject.Var.Destructor)
     return std::nullopt;
-  The.Verdict.MustBeDestroyed = The.Form == AccessorForm::Plain;
-  if (!Options.UnsafeFixes)
-    if (auto Shown = Seen.ofDestructor(The.Var, The.Why.DropsDeviceCalls))
-      return examineShowingDestructor(The, *Shown);
+  Subject.Verdict.MustBeDestroyed = Subject.Form == AccessorForm::Plain;
+  if (!UnsafeFixes)
+    if (auto Shown =
+            Seen.ofDestructor(Subject.Var, Subject.Goal.DropsDeviceCalls))
+      return examineShowingDestructor(Subject, *Shown);
   // A local static is rewritten for no other reason.
-  if (The.Why.Immortalizes || The.Var.Facts->In == Static::Scope::Function) {
-    The.Verdict.NeverDestroyed = true;
+  if (Subject.Goal.Immortalizes ||
+      Subject.Var.Facts->In == Static::Scope::Function) {
+    Subject.Verdict.NeverDestroyed = true;
     return std::nullopt;
   }
-  if (The.Var.Facts->ThreadLocal)
-    return examineThreadDestruction(The);
-  Site Use = Late.useAtExit(The.Var);
-  if (Use && The.Form == AccessorForm::Plain)
+  if (Subject.Var.Facts->ThreadLocal)
+    return examineThreadDestruction(Subject);
+  Site Use = Late.useAtExit(Subject.Var);
+  if (Use && Subject.Form == AccessorForm::Plain)
     return refuse(
         "code that runs at exit may use it, and AccessorForm is Plain",
         "set that option to Automatic for this folder", Use);
-  The.Verdict.NeverDestroyed |=
-      Use || The.Form == AccessorForm::NeverDestroyed ||
-      (The.Form == AccessorForm::Automatic && Late.isExposed(The.Var));
+  Subject.Verdict.NeverDestroyed |=
+      Use || Subject.Form == AccessorForm::NeverDestroyed ||
+      (Subject.Form == AccessorForm::Automatic && Late.isExposed(Subject.Var));
   return std::nullopt;
 }
 
 /// An object for each thread that is never destroyed is a leak that grows.
 ProgramAdvisor::Objection
-ProgramAdvisor::examineThreadDestruction(const Case &The) {
-  if (Site Use = Late.useAtThreadExit(The.Var))
+ProgramAdvisor::examineThreadDestruction(const Case &Subject) {
+  if (Site Use = Late.useAtThreadExit(Subject.Var))
     return refuse("another thread_local's destructor may use it, and it would "
                   "be destroyed earlier",
                   "make it a member of that object", Use);
@@ -200,7 +207,7 @@ ProgramAdvisor::examineThreadDestruction(const Case &The) {
 }
 
 /// Whether it is a library's class that starts empty, so that its destructor
-/// shows nothing unless the program has used it.
+/// has no visible effect unless the program has used it.
 static bool isSilentWhileUnused(const Variable &Var) {
   return Var.Facts->DefaultConstructed &&
          any_of(Var.Destructor->Body->Steps, [](const Step &Action) {
@@ -209,30 +216,32 @@ static bool isSilentWhileUnused(const Variable &Var) {
 }
 
 ProgramAdvisor::Objection
-ProgramAdvisor::examineShowingDestructor(const Case &The, const Effect &Shown) {
-  const Variable &Var = The.Var;
-  The.Verdict.DestructorShows = true;
+ProgramAdvisor::examineShowingDestructor(const Case &Subject,
+                                         const Effect &Shown) {
+  const Variable &Var = Subject.Var;
+  Subject.Verdict.DestructorShows = true;
   auto Refuse = [&](const Twine &Problem, const Twine &Advice) {
-    return refuse(Problem + ", but its destructor " + Shown.What,
+    return refuse(Problem + ", but its destructor " + Shown.Description,
                   Advice + ", or accept the change with --unsafe-fixes",
                   Shown.Where);
   };
-  if (The.Why.DropsDeviceCalls)
+  if (Subject.Goal.DropsDeviceCalls)
     return Refuse("the cure is never to destroy it",
                   "do that work before main() returns");
-  if (The.Why.Immortalizes || Var.Facts->In == Static::Scope::Function)
+  if (Subject.Goal.Immortalizes || Var.Facts->In == Static::Scope::Function)
     return Refuse("the cure is never to destroy it",
                   "have each of its late users reach it while being built");
   // Built no later than before, it dies no earlier.
-  if (The.Why.Reorders && !The.Why.Defers && !Var.Facts->ThreadLocal) {
-    The.Verdict.StaysEager = true;
+  if (Subject.Goal.Reorders && !Subject.Goal.Defers &&
+      !Var.Facts->ThreadLocal) {
+    Subject.Verdict.StaysEager = true;
     return std::nullopt;
   }
   const char *Advice = "do that work before main() returns";
   if (Late.useAtExit(Var) || Late.isExposed(Var))
     return Refuse("it would have to stay alive for code that may run at exit",
                   Advice);
-  if (The.Why.Defers)
+  if (Subject.Goal.Defers)
     return std::nullopt;
   if (!isSilentWhileUnused(Var))
     return Refuse("it might never be built", Advice);
@@ -243,19 +252,19 @@ ProgramAdvisor::examineShowingDestructor(const Case &The, const Effect &Shown) {
   return std::nullopt;
 }
 
-void ProgramAdvisor::addNeeds(const Case &The) {
-  const Variable &Var = The.Var;
-  const Dependencies &Graph = Reasons.dependencies();
+void ProgramAdvisor::addNeeds(const Case &Subject) {
+  const Variable &Var = Subject.Var;
+  const Dependencies &Graph = Goals.dependencies();
   auto Need = [&](const Variable &Other) {
-    The.Verdict.Needs.push_back(Whole.key(Other));
+    Subject.Verdict.Needs.push_back(Whole.key(Other));
   };
-  if (!The.Why.Defers)
+  if (!Subject.Goal.Defers)
     for (const Variable *Input : Graph.unreadyInputs(Var))
       Need(*Input);
-  if (!Var.Facts->Dynamic || The.Verdict.StaysEager)
+  if (!Var.Facts->Dynamic || Subject.Verdict.StaysEager)
     return;
   // Its first use may now come after its inputs are gone.
-  if (The.Why.Immortalizes && !The.Why.DropsDeviceCalls)
+  if (Subject.Goal.Immortalizes && !Subject.Goal.DropsDeviceCalls)
     for (const Variable *Input : Graph.inputs(Var))
       if (Sequence.isSpoiledAtExit(*Input))
         Need(*Input);
@@ -265,17 +274,15 @@ void ProgramAdvisor::addNeeds(const Case &The) {
         Built && !Built->Facts->ThreadLocal &&
         Sequence.isSpoiledAtExit(*Built) &&
         (Late.useAtExit(*Built) ||
-         (The.Form != AccessorForm::Plain && Late.isExposed(*Built))))
+         (Subject.Form != AccessorForm::Plain && Late.isExposed(*Built))))
       Need(*Built);
 }
 
 } // namespace
 
-std::unique_ptr<Advisor> makeAdvisor(Order &Sequence,
-                                     ArrayRef<Finding> Reported,
-                                     AdvisorOptions Options) {
-  return std::make_unique<ProgramAdvisor>(Sequence, Reported,
-                                          std::move(Options));
+std::unique_ptr<Advisor> makeAdvisor(Checker &Rules, ArrayRef<Finding> Reported,
+                                     bool UnsafeFixes) {
+  return std::make_unique<ProgramAdvisor>(Rules, Reported, UnsafeFixes);
 }
 
 } // namespace firstuse

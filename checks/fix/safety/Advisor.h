@@ -9,7 +9,7 @@
 //   Effects       what an initializer or a destructor does that can be seen
 //   LateCode      what may run at exit, once the accessors are in place
 //   Dependencies  which initializers would run each other
-//   FixGoals       what each fix is for, and so what it may change
+//   FixGoals      what each fix is for, and so what it may change
 //   Advisor       the verdict
 //
 //===----------------------------------------------------------------------===//
@@ -19,25 +19,16 @@
 
 #include "checks/fix/safety/LazyVerdict.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-#include <functional>
 #include <memory>
 
 namespace firstuse {
 
-class Order;
+class Checker;
 
-enum class AccessorForm : std::uint8_t { Automatic, Plain, NeverDestroyed };
-
-struct AdvisorOptions {
-  bool UnsafeFixes = false;
-  /// The form that the user wants in the file at a real path.
-  std::function<AccessorForm(llvm::StringRef)> FormFor;
-};
-
-std::unique_ptr<Advisor> makeAdvisor(Order &Sequence,
-                                     llvm::ArrayRef<Finding> Reported,
-                                     AdvisorOptions Options);
+/// \p Reported are the findings that the user sees, since only the cure of a
+/// hazard may change behaviour. \p Rules must outlive the result.
+std::unique_ptr<Advisor>
+makeAdvisor(Checker &Rules, llvm::ArrayRef<Finding> Reported, bool UnsafeFixes);
 
 } // namespace firstuse
 

@@ -5,4 +5,4 @@ firstuse_library(safety
     Effects.cpp
     FixGoals.cpp
     LateCode.cpp
-  USES analysis)
+  USES rules)

@@ -53,11 +53,11 @@ const Reach &Effects::atExit(const Routine &Root) {
 std::optional<Effect> Effects::outsideEffect(const Reach &Path, bool AtExit,
                                              bool IgnoreDevice) const {
   for (auto [Where, Callee] : Path.OutsideCalls) {
-    Category Is = Whole.symbol(Callee).Is;
+    Category Kind = Whole.symbol(Callee).Is;
     if (!is_contained(
             {Category::Pure, Category::ReadsEnvironment, Category::ReadsLocale},
-            Is) &&
-        !(AtExit && Is == Category::Releases) &&
+            Kind) &&
+        !(AtExit && Kind == Category::Releases) &&
         !(IgnoreDevice && Times.isDeviceCall(Callee)))
       return Effect{"calls " + quote(Whole.name(Callee)), Where};
   }
@@ -139,9 +139,10 @@ std::optional<Effect> Effects::changingInput(const Variable &Var,
 std::optional<Effect> Effects::changingStatic(const Variable &Reader,
                                               SymbolId Id,
                                               const Reach::Use &Use) const {
-  auto Reads = [&](const Twine &Which) {
-    return Effect{("reads " + quote(Whole.name(Id)) + ", which " + Which).str(),
-                  Use.Where};
+  auto Reads = [&](const Twine &Clause) {
+    return Effect{
+        ("reads " + quote(Whole.name(Id)) + ", which " + Clause).str(),
+        Use.Where};
   };
   const Variable *Read = Whole.variable(Id, Use.Where.In->File);
   if (!Read)
@@ -163,21 +164,21 @@ std::optional<Effect> Effects::changingStatic(const Variable &Reader,
   return std::nullopt;
 }
 
-bool Effects::isCalled(Category Callee, FileIndex From) const {
+bool Effects::isCalled(Category Callee, FileIndex Reader) const {
   return any_of(Writers, [&](auto Writer) {
     return Writer.first == Callee &&
-           Whole.layout().shareProcess(Writer.second, From);
+           Whole.layout().shareProcess(Writer.second, Reader);
   });
 }
 
 std::optional<Effect> Effects::changingSurroundings(const Reach &Path) const {
   FileIndex File = Path.Root->File;
   for (auto [Where, Callee] : Path.OutsideCalls) {
-    Category Is = Whole.symbol(Callee).Is;
-    if (Is == Category::ReadsEnvironment &&
+    Category Kind = Whole.symbol(Callee).Is;
+    if (Kind == Category::ReadsEnvironment &&
         (Whole.isOpen(File) || isCalled(Category::WritesEnvironment, File)))
       return Effect{"reads the environment, which may change", Where};
-    if (Is == Category::ReadsLocale && isCalled(Category::WritesLocale, File))
+    if (Kind == Category::ReadsLocale && isCalled(Category::WritesLocale, File))
       return Effect{"depends on the locale, which the program sets", Where};
   }
   return std::nullopt;

@@ -13,7 +13,7 @@ namespace firstuse {
 
 struct Effect {
   /// Such as "calls 'puts'".
-  std::string What;
+  std::string Description;
   Site Where;
 };
 
@@ -46,7 +46,7 @@ private:
   std::optional<Effect> changingStatic(const Variable &Reader, SymbolId Id,
                                        const Reach::Use &Use) const;
   std::optional<Effect> changingSurroundings(const Reach &Path) const;
-  bool isCalled(Symbol::Category Callee, FileIndex From) const;
+  bool isCalled(Symbol::Category Callee, FileIndex Reader) const;
   /// The exit roots that have an effect outside the program's own statics.
   llvm::ArrayRef<const Routine *> showingRoots();
 

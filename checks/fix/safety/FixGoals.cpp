@@ -1,4 +1,5 @@
-//===- FixGoals.cpp - Why each static is rewritten ------------------------===//
+//===- FixGoals.cpp - Goal each static is rewritten
+//------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -17,17 +18,15 @@ FixGoals::FixGoals(Order &Sequence, ArrayRef<Finding> Reported)
 
   std::vector<const Variable *> Subjects;
   for (const Finding &Fault : Reported) {
-    if (Fault.Remedy != Cure::LazyAccessor &&
-        Fault.Remedy != Cure::NeverDestroy &&
-        Fault.Remedy != Cure::ExportedAccessor)
+    const FixGoal *Asked = goalOf(Fault.Fix);
+    if (!Asked)
       continue;
     append_range(Subjects, variables(Fault.Variable));
-    FixGoal &Why = Known[Fault.Variable];
-    Why.Reorders |= Fault.Check != "firstuse-global-container";
-    Why.Defers |= Fault.Check == "firstuse-device-call-at-load";
-    Why.DropsDeviceCalls |= Fault.Check == "firstuse-device-call-at-exit";
-    Why.Immortalizes |=
-        Why.DropsDeviceCalls || Fault.Check == "firstuse-exit-order";
+    FixGoal &Goal = Known[Fault.Variable];
+    Goal.Reorders |= Asked->Reorders;
+    Goal.Defers |= Asked->Defers;
+    Goal.Immortalizes |= Asked->Immortalizes;
+    Goal.DropsDeviceCalls |= Asked->DropsDeviceCalls;
   }
   Graph.emplace(Sequence, Subjects);
   for (const Finding &Fault : Reported)
@@ -35,23 +34,25 @@ FixGoals::FixGoals(Order &Sequence, ArrayRef<Finding> Reported)
       spread(Fault.Variable);
 }
 
-/// A hazard's fix passes its licence on to the statics that it needs.
+/// Gives a static's goal to the others that must change with it. Deferring it
+/// also defers the globals that would build it at load. Reordering it also
+/// reorders the globals that its initializer would read too early.
 void FixGoals::spread(VariableKey Start) {
   std::vector<VariableKey> Pending{std::move(Start)};
-  auto Grant = [&](const Variable &Var, bool FixGoal::*Licence) {
-    if (!std::exchange(Known[Whole.key(Var)].*Licence, true))
+  auto Grant = [&](const Variable &Var, bool FixGoal::*Flag) {
+    if (!std::exchange(Known[Whole.key(Var)].*Flag, true))
       Pending.push_back(Whole.key(Var));
   };
   while (!Pending.empty()) {
     VariableKey Key = std::move(Pending.back());
     Pending.pop_back();
-    FixGoal Why = Known[Key];
+    FixGoal Goal = Known[Key];
     for (const Variable *Var : variables(Key)) {
-      if (Why.Defers) {
+      if (Goal.Defers) {
         for (const Routine *User : Graph->loadTimeUsers(*Var))
           if (User->Owner)
             Grant(*User->Owner, &FixGoal::Defers);
-      } else if (Why.Reorders) {
+      } else if (Goal.Reorders) {
         for (const Variable *Input : Graph->unreadyInputs(*Var))
           Grant(*Input, &FixGoal::Reorders);
       }

@@ -1,4 +1,5 @@
-//===- FixGoals.h - Why each static is rewritten ----------------*- C++ -*-===//
+//===- FixGoals.h - Goal each static is rewritten ----------------*- C++
+//-*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,18 +11,6 @@
 #include "checks/fix/safety/Dependencies.h"
 
 namespace firstuse {
-
-/// What a static's fix is for, which says what the fix may change.
-struct FixGoal {
-  /// It must be ready whenever it is used. It may still be built at load.
-  bool Reorders = false;
-  /// It must no longer be built at load.
-  bool Defers = false;
-  /// It must no longer be destroyed.
-  bool Immortalizes = false;
-  /// The device calls of its destructor are the fault.
-  bool DropsDeviceCalls = false;
-};
 
 class FixGoals {
 public:

@@ -58,29 +58,29 @@ RoutineSet LateCode::close(std::vector<const Routine *> Pending,
   return Found;
 }
 
-void LateCode::addSuccessors(Site Here, bool FollowPointers,
-                             std::vector<const Routine *> &To) const {
-  FileIndex File = Here.In->File;
-  append_range(To, Times.flow().callees(Here));
-  for (Source From : Here.At->Sources) {
+void LateCode::addSuccessors(Site Current, bool FollowPointers,
+                             std::vector<const Routine *> &Successors) const {
+  FileIndex File = Current.In->File;
+  append_range(Successors, Times.flow().callees(Current));
+  for (Source From : Current.At->Sources) {
     if (From.Is == Source::Kind::Function) {
-      append_range(To, Whole.callees(Whole.id(File, From.Id), File));
+      append_range(Successors, Whole.callees(Whole.id(File, From.Id), File));
     } else if (From.Is == Source::Kind::Address) {
       const Variable *Named = Whole.variable(Whole.id(File, From.Id), File);
       if (Named && Named->Initializer)
-        To.push_back(Named->Initializer);
-    } else if (Here.At->isDisposal()) {
-      for (Value Held : Times.flow().values(*Here.In, From))
+        Successors.push_back(Named->Initializer);
+    } else if (Current.At->isDisposal()) {
+      for (Value Held : Times.flow().values(*Current.In, From))
         if (Held.Is == Value::Kind::Object)
           if (SymbolId Destructor =
-                  Whole.overrider(Held.Id, Whole.target(Here));
+                  Whole.overrider(Held.Id, Whole.target(Current));
               Destructor != Absent)
-            append_range(To, Whole.callees(Destructor, File));
+            append_range(Successors, Whole.callees(Destructor, File));
     } else if (FollowPointers && From.Operand == 0 &&
-               Here.At->Is == Step::Kind::IndirectCall) {
-      for (Value Callee : Times.flow().values(*Here.In, From))
+               Current.At->Is == Step::Kind::IndirectCall) {
+      for (Value Callee : Times.flow().values(*Current.In, From))
         if (Callee.Is == Value::Kind::Function)
-          append_range(To, Whole.callees(Callee.Id, File));
+          append_range(Successors, Whole.callees(Callee.Id, File));
     }
   }
 }

@@ -35,8 +35,8 @@ public:
 private:
   std::vector<const Routine *> signalHandlers() const;
   RoutineSet close(std::vector<const Routine *> Pending, bool OnlyOpen) const;
-  void addSuccessors(Site Here, bool FollowPointers,
-                     std::vector<const Routine *> &To) const;
+  void addSuccessors(Site Current, bool FollowPointers,
+                     std::vector<const Routine *> &Successors) const;
   Site findUse(const RoutineSet &Code, const Variable &Var) const;
 
   Timeline &Times;

@@ -6,7 +6,7 @@
 //
 // A safe rewrite has two halves. This is the one about behaviour: what the
 // initializer does and reads, which initializers depend on each other, and what
-// runs at exit. The half about spelling is in checks/accessor.
+// runs at exit. The half about spelling is in checks/fix/accessor.
 //
 //===----------------------------------------------------------------------===//
 

@@ -18,7 +18,7 @@ PlannerSet::plan(llvm::MutableArrayRef<Finding> Findings) {
   for (const auto &Next : All) {
     std::vector<Finding *> Own;
     for (Finding &Fault : Findings)
-      if (!Fault.NotFixed && Next->handles(Fault.Remedy))
+      if (!Fault.NotFixed && Next->handles(Fault))
         Own.push_back(&Fault);
     if (Own.empty())
       continue;
@@ -30,7 +30,7 @@ PlannerSet::plan(llvm::MutableArrayRef<Finding> Findings) {
   // The plugin has no planner for a cure that always reaches other files.
   for (Finding &Fault : Findings)
     if (!Fault.NotFixed && llvm::none_of(All, [&](const auto &Next) {
-          return Next->handles(Fault.Remedy);
+          return Next->handles(Fault);
         }))
       Fault.NotFixed = refuse(accessor::Obstacle::OtherFiles, std::nullopt);
   return Fixable;
@@ -41,7 +41,7 @@ std::vector<Edit> PlannerSet::collect(llvm::ArrayRef<Finding *> Findings) {
   for (const auto &Next : All) {
     std::vector<const Finding *> Own;
     for (const Finding *Fault : Findings)
-      if (Next->handles(Fault->Remedy))
+      if (Next->handles(*Fault))
         Own.push_back(Fault);
     if (!Own.empty())
       llvm::append_range(Edits, Next->edits(Own));

@@ -24,7 +24,7 @@ class Planner {
 public:
   virtual ~Planner() = default;
 
-  virtual bool handles(Cure Remedy) const = 0;
+  virtual bool handles(const Finding &Fault) const = 0;
   /// Sets NotFixed on those of \p Findings that it cannot fix.
   virtual llvm::Error plan(llvm::ArrayRef<Finding *> Findings) = 0;
   /// The edits that fix these findings, with all that they need. They are not
