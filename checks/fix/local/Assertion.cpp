@@ -140,7 +140,7 @@ private:
       if (Found == Names.end() ? isHidden(Next.Text) : Found->second.empty())
         return createStringError("'" + Next.Text +
                                  "' would not mean the same inside '" +
-                                 Definition.getName() + "'");
+                                 Definition.getNameAsString() + "'");
     }
     return spell(Written, Names);
   }
@@ -167,7 +167,7 @@ Expected<Edit> assertAtTop(ParsedText &Text, const NamedDecl &Definition,
   SourceLocation Open = openingBrace(Definition);
   if (Open.isInvalid() || Open.isMacroID())
     return createStringError("a macro writes the body of '" +
-                             Definition.getName() + "'");
+                             Definition.getNameAsString() + "'");
   const accessor::Token *Brace = Text.token(Open), *First = Brace->Next;
   const accessor::SourceFile &File = *Brace->File;
   unsigned LineEnd = File.lineEnd(Brace->Offset);
@@ -191,7 +191,7 @@ Expected<Edit> assertAtTop(ParsedText &Text, const NamedDecl &Definition,
       return Condition.takeError();
     std::string Start = "static_assert(" + *Condition + ",";
     std::string End = "\"unsupported template arguments for " +
-                      Definition.getName().str() + "\");";
+                      Definition.getNameAsString() + "\");";
     if (!EndsLine)
       Lines += " " + Start + " " + End;
     else if (Indent.size() + Start.size() + End.size() < 80)
