@@ -22,6 +22,7 @@ static bool containsReturn(const Stmt *Code) {
 
 namespace {
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): CRTP.
 /// Looks for is_constant_evaluated() or `if consteval` in the code that an
 /// expression is sure to run, whatever the arguments of its calls.
 class ConstantTestFinder
@@ -120,6 +121,7 @@ private:
 
   llvm::SmallPtrSet<const FunctionDecl *, 8> Entered;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace
 
