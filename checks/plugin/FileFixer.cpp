@@ -18,9 +18,9 @@ using namespace firstuse::accessor;
 namespace firstuse {
 namespace {
 
-class FileHost : public FixFrontend {
+class FileFrontend : public UsesFrontend, public ProposalFrontend {
 public:
-  FileHost(ASTContext &Context, const MacroLog &Macros)
+  FileFrontend(ASTContext &Context, const MacroLog &Macros)
       : Context(Context), Macros(Macros) {
     const SourceManager &SM = Macros.PP.getSourceManager();
     Places Where(SM);
@@ -149,7 +149,7 @@ FileFixer::plan(ASTContext &Context, MutableArrayRef<Finding> Findings,
   std::vector<std::vector<Edit>> Result(Findings.size());
   if (Findings.empty())
     return Result;
-  FileHost Front(Context, *Macros);
+  FileFrontend Front(Context, *Macros);
   PlannerSet Planners(Front.Sources);
   Planners.add(std::make_unique<LocalPlanner>(Front));
   Planners.add(std::make_unique<AccessorPlanner>(Front, Front.Sources, Advice));

@@ -3,8 +3,7 @@ firstuse_library(apply
     Diff.cpp
     FixPlan.cpp
     ParseAgain.cpp
-    Planners.cpp
-    ProjectHost.cpp
+    ProjectFrontend.cpp
     Round.cpp
     Workspace.cpp
     Write.cpp

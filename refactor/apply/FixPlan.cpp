@@ -10,10 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/FixPlan.h"
-#include "checks/fix/accessor/AccessorPlanner.h"
+#include "checks/fix/export/ExportPlanner.h"
 #include "checks/fix/safety/Advisor.h"
-#include "refactor/apply/Planners.h"
-#include "refactor/apply/ProjectHost.h"
+#include "refactor/apply/ProjectFrontend.h"
 #include "refactor/apply/Round.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -79,6 +78,20 @@ static bool isRefusedForBehaviour(const Finding &Fault, Advisor &Advice) {
           accessor::judgeWithNeeds(Fault.Variable, Advice, Needed));
 }
 
+static PlannerSet makePlanners(ProjectFrontend &Front, Workspace &Space,
+                               Advisor &Advice) {
+  PlannerSet Planners(Space.Sources);
+  Planners.add(std::make_unique<LocalPlanner>(Front));
+  std::vector<const Summary *> Summaries;
+  Summaries.reserve(Space.Build.Jobs.size());
+  for (FileIndex Job = 0; Job < Space.Build.Jobs.size(); ++Job)
+    Summaries.push_back(&Space.Found.summaryOf(Job));
+  // Last, since it plans the containers too, and a hazard's fix wins.
+  Planners.add(exporter::makeExportPlanner(Front, Space.Sources, Advice,
+                                           std::move(Summaries)));
+  return Planners;
+}
+
 Expected<bool> Rounds::runOne() {
   const Analysis &Latest = Revised ? *Revised : Found;
   Workspace Space(Build, Latest, Options, Edited);
@@ -86,7 +99,7 @@ Expected<bool> Rounds::runOne() {
     return Failure;
   std::unique_ptr<Advisor> Advice =
       makeAdvisor(Latest.checker(), Latest.findings(), Options.UnsafeFixes);
-  ProjectHost Front(Space);
+  ProjectFrontend Front(Space);
   PlannerSet Planners = makePlanners(Front, Space, *Advice);
   std::vector<Finding> Findings = Latest.findings().vec();
   for (auto [Fault, Known] : zip_equal(Findings, Open))

@@ -11,7 +11,6 @@
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
-using firstuse::accessor::Obstacle;
 
 namespace firstuse {
 

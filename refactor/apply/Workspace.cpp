@@ -13,7 +13,6 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-using firstuse::accessor::Obstacle;
 
 namespace firstuse {
 

@@ -55,8 +55,8 @@ llvm::Error AccessorPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
     for (const Finding *Next : Open)
       if (std::optional<EntityId> Id = Known->find(Next->Variable))
         Wanted.push_back(*Id);
-    Rewrites =
-        Examiner(*Known, Sources, Advice, Front, Request).examineAll(Wanted);
+    Rewrites = Examiner(*Known, Sources, Advice, Front, Moving, Request)
+                   .examineAll(Wanted);
   }
   for (Finding *Next : Open) {
     Next->NotFixed = refusalOf(Next->Variable);
@@ -64,6 +64,11 @@ llvm::Error AccessorPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
       Rewrites.at(*Known->find(Next->Variable)).SparesDevice = true;
   }
   return llvm::Error::success();
+}
+
+bool AccessorPlanner::isForbidden(const VariableKey &Key) const {
+  std::optional<EntityId> Id = Known ? Known->find(Key) : std::nullopt;
+  return Id && Rewrites.count(*Id) && Rewrites.at(*Id).IsForbidden;
 }
 
 std::vector<EntityId> AccessorPlanner::closureOf(EntityId Start) const {

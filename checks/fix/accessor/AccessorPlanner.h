@@ -7,10 +7,10 @@
 // The stages of a rewrite:
 //
 //   FileUses     what each token with a candidate's name means in one parse
-//   ProgramUses     the surveys merged, with one entity for each variable
-//   Unparsed   what the tokens mean that no parse explains
-//   Examiner   the preconditions, which give a Rewrite or a refusal
-//   Writer     the text of any set of rewrites
+//   ProgramUses  the surveys merged, with one entity for each variable
+//   Unparsed     what the tokens mean that no parse explains
+//   Examiner     the preconditions, which give a Rewrite or a refusal
+//   Writer       the text of any set of rewrites
 //
 // A variable may need others, whose names are then surveyed in turn.
 //
@@ -19,15 +19,15 @@
 #ifndef FIRSTUSE_CHECKS_FIX_ACCESSOR_ACCESSORPLANNER_H
 #define FIRSTUSE_CHECKS_FIX_ACCESSOR_ACCESSORPLANNER_H
 
-#include "checks/fix/accessor/FixFrontend.h"
 #include "checks/fix/accessor/Rewrite.h"
+#include "checks/fix/accessor/UsesFrontend.h"
 #include "checks/fix/text/Planner.h"
 
 namespace firstuse::accessor {
 
 class AccessorPlanner : public Planner {
 public:
-  AccessorPlanner(FixFrontend &Front, SourceSet &Sources, Advisor &Advice)
+  AccessorPlanner(UsesFrontend &Front, SourceSet &Sources, Advisor &Advice)
       : Front(Front), Sources(Sources), Advice(Advice) {}
 
   bool handles(const Finding &Fault) const override {
@@ -36,13 +36,21 @@ public:
   llvm::Error plan(llvm::ArrayRef<Finding *> Findings) override;
   std::vector<Edit> edits(llvm::ArrayRef<const Finding *> Findings) override;
 
+  /// Call it before plan() for an accessor whose body will move to a source. It
+  /// must then spell its return type, and not be merged into a getter.
+  void expectMove(const VariableKey &Key) { Moving.insert(Key); }
+  bool moves(const VariableKey &Key) const { return Moving.count(Key); }
+  /// Whether plan() refused the variable because the front end forbids it.
+  bool isForbidden(const VariableKey &Key) const;
+
 private:
   std::vector<EntityId> closureOf(EntityId Start) const;
   std::optional<Refusal> refusalOf(const VariableKey &Key) const;
 
-  FixFrontend &Front;
+  UsesFrontend &Front;
   SourceSet &Sources;
   Advisor &Advice;
+  std::set<VariableKey> Moving;
   std::optional<ProgramUses> Known;
   std::map<EntityId, Rewrite> Rewrites;
 };

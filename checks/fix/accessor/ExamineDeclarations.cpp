@@ -286,7 +286,7 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   // variable's own initializer come too soon.
   bool CanDeduce = Subject.Standard >= 2014 &&
                    !Subject.has(Trait::Specialized) &&
-                   !Front.movesBody(Subject);
+                   !Moving.count(Subject.key());
   for (const Part &Next : Plan.Parts) {
     CanDeduce &= Next.IsDefinition && !Next.InClass;
     for (const Call &Made : Plan.Calls)
@@ -294,7 +294,7 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   }
   Plan.ReturnsAuto =
       CanDeduce && (Subject.has(Trait::Deduced) || Plan.Parts[0].Syntax.Suffix);
-  Plan.Getter = Front.movesBody(Subject) ? nullptr : findGetter(Plan);
+  Plan.Getter = Moving.count(Subject.key()) ? nullptr : findGetter(Plan);
   bool NeedsReturnType =
       !Plan.ReturnsAuto && !Plan.Getter && !Subject.has(Trait::Local);
   // A type that was deduced may be one that this place has no access to.

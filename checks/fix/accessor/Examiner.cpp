@@ -68,8 +68,10 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
     if (!Other.LinkName.empty() && Other.LinkName == Subject.LinkName)
       return refuse(Obstacle::NameClash, Other.Where,
                     "a function in another file");
-  if (Verdict Denied = Front.mayRewrite(Subject))
+  if (Verdict Denied = Front.mayRewrite(Subject)) {
+    Plan.IsForbidden = true;
     return Denied;
+  }
   for (const UnparsedMention *Next : unparsed(Id, Kind::Obstacle))
     return refuse(Next->Why, Next->Where->location(), Next->Detail);
   return std::nullopt;

@@ -17,9 +17,10 @@ public:
   /// \p Request is what \p Known answers. If examining adds to it, the results
   /// are provisional.
   Examiner(const ProgramUses &Known, SourceSet &Sources, Advisor &Advice,
-           FixFrontend &Front, SurveyRequest &Request)
+           UsesFrontend &Front, const std::set<VariableKey> &Moving,
+           SurveyRequest &Request)
       : Known(Known), Sources(Sources), Advice(Advice), Front(Front),
-        Surveyed(Request), Request(Request) {}
+        Moving(Moving), Surveyed(Request), Request(Request) {}
 
   /// Examines these variables, and the partners of those that pass.
   std::map<EntityId, Rewrite> examineAll(llvm::ArrayRef<EntityId> Wanted);
@@ -59,7 +60,9 @@ private:
   const ProgramUses &Known;
   SourceSet &Sources;
   Advisor &Advice;
-  FixFrontend &Front;
+  UsesFrontend &Front;
+  /// See AccessorPlanner::expectMove.
+  const std::set<VariableKey> &Moving;
   const SurveyRequest Surveyed;
   SurveyRequest &Request;
   /// What the variable at hand adds to the request, unless it is refused.

@@ -47,6 +47,8 @@ struct Part {
 struct Rewrite {
   const Entity *Subject = nullptr;
   std::optional<Refusal> Refused;
+  /// The refusal comes from UsesFrontend::mayRewrite.
+  bool IsForbidden = false;
   /// Those that must be rewritten if this one is.
   std::set<EntityId> Partners;
   std::vector<Call> Calls;

@@ -14,50 +14,12 @@ using llvm::ArrayRef;
 namespace firstuse::exporter {
 namespace {
 
-/// Tells the AccessorPlanner which bodies will move.
-class MovingHost : public FixFrontend {
-public:
-  explicit MovingHost(FixFrontend &Front) : Front(Front) {}
-
-  bool movesBody(const Entity &Subject) const override {
-    return Moving.count(Subject.key());
-  }
-
-  llvm::Error survey(const SurveyRequest &Request,
-                     std::map<FileIndex, FileUses> &Surveys) override {
-    return Front.survey(Request, Surveys);
-  }
-  std::optional<Refusal> mayRewrite(const Entity &Subject) override {
-    std::optional<Refusal> Denied = Front.mayRewrite(Subject);
-    if (Denied)
-      Forbidden.insert(Subject.key());
-    return Denied;
-  }
-  std::optional<Refusal> mayEdit(const Entity &Subject, const Location &Where,
-                                 bool IsGeneric) override {
-    return Front.mayEdit(Subject, Where, IsGeneric);
-  }
-  bool verifies() const override { return Front.verifies(); }
-  llvm::Expected<std::vector<Proposal>>
-  propose(ArrayRef<Finding *> Findings) override {
-    return Front.propose(Findings);
-  }
-  std::optional<Refusal> mayApply(const Proposal &Offer) override {
-    return Front.mayApply(Offer);
-  }
-
-  std::set<VariableKey> Moving, Forbidden;
-
-private:
-  FixFrontend &Front;
-};
-
 class ExportPlanner : public Planner {
 public:
-  ExportPlanner(FixFrontend &Front, SourceSet &Sources, Advisor &Advice,
+  ExportPlanner(UsesFrontend &Front, SourceSet &Sources, Advisor &Advice,
                 std::vector<const Summary *> Summaries)
       : Front(Front), Sources(Sources), Summaries(std::move(Summaries)),
-        Accessors(this->Front, Sources, Advice) {}
+        Accessors(Front, Sources, Advice) {}
 
   bool handles(const Finding &Fault) const override {
     return Fault.asksFor<SharedAccessorFix, ExportInPlaceFix>() ||
@@ -74,12 +36,12 @@ private:
   std::optional<Refusal> prepare(const Finding &Fault);
   bool needsAccessor(const Finding *Fault) const {
     return Accessors.handles(*Fault) ||
-           (Front.Moving.count(Fault->Variable) && !InPlace.count(Fault));
+           (Accessors.moves(Fault->Variable) && !InPlace.count(Fault));
   }
   std::vector<Edit> accessorEdits(ArrayRef<const Finding *> Findings);
   std::optional<Refusal> apply(const Finding &Fault, Outliner &Out);
 
-  MovingHost Front;
+  UsesFrontend &Front;
   SourceSet &Sources;
   std::vector<const Summary *> Summaries;
   AccessorPlanner Accessors;
@@ -150,7 +112,7 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
   if (Denied && Order.Homes.empty())
     return Denied;
   if (Order.Facts->Function == Absent)
-    Front.Moving.insert(Fault.Variable);
+    Accessors.expectMove(Fault.Variable);
   return std::nullopt;
 }
 
@@ -203,7 +165,7 @@ llvm::Error ExportPlanner::plan(ArrayRef<Finding *> Findings) {
     // the move lacks is the user's permission, such as --allow-api-change.
     const auto *Fix = std::get_if<SharedAccessorFix>(&Fault->Fix);
     if (Fault->NotFixed && Fix && !Fix->Fallback.empty() &&
-        !Front.Forbidden.count(Fault->Variable)) {
+        !Accessors.isForbidden(Fault->Variable)) {
       InPlace[Fault] = {Fix->Fallback, Fix->ExportMacro.value_or("")};
       if (!Try(Fault))
         Fault->NotFixed.reset();
@@ -222,7 +184,7 @@ std::vector<Edit> ExportPlanner::edits(ArrayRef<const Finding *> Findings) {
 }
 
 std::unique_ptr<Planner>
-makeExportPlanner(FixFrontend &Front, SourceSet &Sources, Advisor &Advice,
+makeExportPlanner(UsesFrontend &Front, SourceSet &Sources, Advisor &Advice,
                   std::vector<const Summary *> Summaries) {
   return std::make_unique<ExportPlanner>(Front, Sources, Advice,
                                          std::move(Summaries));

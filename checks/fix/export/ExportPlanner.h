@@ -21,7 +21,7 @@ namespace firstuse::exporter {
 
 /// \p Summaries are those of all files. The arguments must outlive the result.
 std::unique_ptr<Planner>
-makeExportPlanner(accessor::FixFrontend &Front, accessor::SourceSet &Sources,
+makeExportPlanner(accessor::UsesFrontend &Front, accessor::SourceSet &Sources,
                   Advisor &Advice, std::vector<const Summary *> Summaries);
 
 } // namespace firstuse::exporter

@@ -9,4 +9,4 @@ firstuse_library(local CLANG
     PreferLoadedCopy.cpp
     StaticAssert.cpp
     TemplateUses.cpp
-  USES accessor)
+  USES extract text)

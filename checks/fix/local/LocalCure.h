@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Some cures need no census of a variable's uses. Every parse that reads the
+// Some cures need no survey of a variable's uses. Every parse that reads the
 // finding's file proposes the edits that it can see; the fix is their union,
 // and one refusal refuses it.
 //
@@ -29,6 +29,10 @@ struct Proposal {
   bool NeedsOtherFiles = false;
   /// Code outside the database may rely on what it takes away.
   bool ChangesApi = false;
+
+  auto fields() {
+    return std::tie(Edits, Refused, NeedsOtherFiles, ChangesApi);
+  }
 };
 
 /// Empty if the parse does not hold what the finding is about.

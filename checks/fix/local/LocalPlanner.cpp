@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/local/LocalPlanner.h"
+#include "checks/fix/text/Obstacle.h"
 #include "llvm/ADT/STLExtras.h"
 
-namespace firstuse::accessor {
+namespace firstuse {
 
 llvm::Error LocalPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
   llvm::Expected<std::vector<Proposal>> Offers = Front.propose(Findings);
@@ -34,4 +35,4 @@ LocalPlanner::edits(llvm::ArrayRef<const Finding *> Findings) {
   return Edits;
 }
 
-} // namespace firstuse::accessor
+} // namespace firstuse

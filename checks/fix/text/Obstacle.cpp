@@ -7,7 +7,7 @@
 #include "checks/fix/text/Obstacle.h"
 #include "llvm/Support/ErrorHandling.h"
 
-namespace firstuse::accessor {
+namespace firstuse {
 
 /// The reason, where "%" stands for the detail, and the advice.
 static std::pair<llvm::StringRef, llvm::StringRef> describe(Obstacle Why) {
@@ -143,4 +143,4 @@ Refusal refuseAlongWith(const VariableKey &Other, const Refusal &Why) {
           Why.Advice, Why.Where.value_or(Other.Definition)};
 }
 
-} // namespace firstuse::accessor
+} // namespace firstuse

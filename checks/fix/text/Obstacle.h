@@ -10,7 +10,7 @@
 #include "checks/model/Finding.h"
 #include "llvm/ADT/StringRef.h"
 
-namespace firstuse::accessor {
+namespace firstuse {
 
 enum class Obstacle : std::uint8_t {
   // Declarations.
@@ -60,6 +60,6 @@ Refusal refuse(Obstacle Why, std::optional<Location> Where,
 /// The refusal of a variable that cannot be rewritten without \p Other.
 Refusal refuseAlongWith(const VariableKey &Other, const Refusal &Why);
 
-} // namespace firstuse::accessor
+} // namespace firstuse
 
 #endif // FIRSTUSE_CHECKS_FIX_TEXT_OBSTACLE_H

@@ -32,7 +32,7 @@ PlannerSet::plan(llvm::MutableArrayRef<Finding> Findings) {
     if (!Fault.NotFixed && llvm::none_of(All, [&](const auto &Next) {
           return Next->handles(Fault);
         }))
-      Fault.NotFixed = refuse(accessor::Obstacle::OtherFiles, std::nullopt);
+      Fault.NotFixed = refuse(Obstacle::OtherFiles, std::nullopt);
   return Fixable;
 }
 

@@ -8,26 +8,16 @@
 #include "checks/fix/text/Obstacle.h"
 #include "gtest/gtest.h"
 
-namespace firstuse::accessor {
+namespace firstuse {
 namespace {
 
 /// Proposes the given edits for the one finding, and permits everything.
-class ProposingHost : public FixFrontend {
+class FixedProposal : public ProposalFrontend {
 public:
-  explicit ProposingHost(std::vector<Edit> Edits) {
+  explicit FixedProposal(std::vector<Edit> Edits) {
     Offer.Edits = std::move(Edits);
   }
 
-  llvm::Error survey(const SurveyRequest &,
-                     std::map<FileIndex, FileUses> &) override {
-    return llvm::Error::success();
-  }
-  std::optional<Refusal> mayRewrite(const Entity &) override { return {}; }
-  std::optional<Refusal> mayEdit(const Entity &, const Location &,
-                                 bool) override {
-    return {};
-  }
-  bool verifies() const override { return true; }
   llvm::Expected<std::vector<Proposal>>
   propose(llvm::ArrayRef<Finding *>) override {
     return std::vector{Offer};
@@ -39,7 +29,7 @@ private:
 };
 
 std::string reasonFor(std::vector<Edit> Edits) {
-  ProposingHost Front(std::move(Edits));
+  FixedProposal Front(std::move(Edits));
   Finding Fault;
   llvm::cantFail(LocalPlanner(Front).plan(&Fault));
   return Fault.NotFixed.value_or(Refusal()).Reason;
@@ -56,4 +46,4 @@ TEST(LocalPlanner, RefusesParsesThatDisagreeOrProposeNothing) {
 }
 
 } // namespace
-} // namespace firstuse::accessor
+} // namespace firstuse

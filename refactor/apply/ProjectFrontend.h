@@ -1,20 +1,21 @@
-//===- ProjectHost.h - The rewriter's view of a project ---------*- C++ -*-===//
+//===- ProjectFrontend.h - The planners' view of a project ------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H
-#define FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H
+#ifndef FIRSTUSE_REFACTOR_APPLY_PROJECTFRONTEND_H
+#define FIRSTUSE_REFACTOR_APPLY_PROJECTFRONTEND_H
 
-#include "checks/fix/accessor/FixFrontend.h"
+#include "checks/fix/accessor/UsesFrontend.h"
+#include "checks/fix/local/LocalPlanner.h"
 #include "refactor/apply/Workspace.h"
 
 namespace firstuse {
 
-class ProjectHost : public accessor::FixFrontend {
+class ProjectFrontend : public accessor::UsesFrontend, public ProposalFrontend {
 public:
-  explicit ProjectHost(Workspace &Space);
+  explicit ProjectFrontend(Workspace &Space);
 
   llvm::Error survey(const accessor::SurveyRequest &Request,
                      std::map<FileIndex, accessor::FileUses> &Surveys) override;
@@ -43,4 +44,4 @@ private:
 
 } // namespace firstuse
 
-#endif // FIRSTUSE_REFACTOR_APPLY_PROJECTHOST_H
+#endif // FIRSTUSE_REFACTOR_APPLY_PROJECTFRONTEND_H

@@ -1,10 +1,10 @@
-//===- ProjectHost.cpp - The rewriter's view of a project -----------------===//
+//===- ProjectFrontend.cpp - The planners' view of a project --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/apply/ProjectHost.h"
+#include "refactor/apply/ProjectFrontend.h"
 #include "checks/model/Serialize.h"
 #include "checks/model/Summary.h"
 #include "refactor/apply/ParseAgain.h"
@@ -16,7 +16,7 @@ using namespace firstuse::accessor;
 
 namespace firstuse {
 
-ProjectHost::ProjectHost(Workspace &Space) : Space(Space) {
+ProjectFrontend::ProjectFrontend(Workspace &Space) : Space(Space) {
   for (FileIndex Job = 0; Job < Space.Build.Jobs.size(); ++Job) {
     const Summary &Facts = Space.Found.summaryOf(Job);
     for (const Static &Next : Facts.Statics) {
@@ -29,7 +29,7 @@ ProjectHost::ProjectHost(Workspace &Space) : Space(Space) {
 }
 
 /// The jobs whose parse may tell what some token with this name means.
-std::set<FileIndex> ProjectHost::jobsNaming(StringRef Name) {
+std::set<FileIndex> ProjectFrontend::jobsNaming(StringRef Name) {
   auto Known = Statics.find(Name);
   bool IsConfined = Known != Statics.end() && !Known->second.AnyIsExternal;
   std::set<StringRef> Words = Space.Sources.pastedParts(Name);
@@ -46,8 +46,8 @@ std::set<FileIndex> ProjectHost::jobsNaming(StringRef Name) {
   return Jobs;
 }
 
-Error ProjectHost::survey(const SurveyRequest &Request,
-                          std::map<FileIndex, FileUses> &Surveys) {
+Error ProjectFrontend::survey(const SurveyRequest &Request,
+                              std::map<FileIndex, FileUses> &Surveys) {
   // How much of the request concerns each job. Since the request only grows,
   // a survey is up to date while that stays the same.
   std::map<FileIndex, unsigned> Concerns;
@@ -87,7 +87,7 @@ static bool isListed(const Entity &Subject, StringRef Script) {
          Script.contains(Subject.LinkName + '"');
 }
 
-std::optional<Refusal> ProjectHost::mayRewrite(const Entity &Subject) {
+std::optional<Refusal> ProjectFrontend::mayRewrite(const Entity &Subject) {
   for (const LinkUnit &Unit : Space.Build.Units)
     if (!Subject.LinkName.empty() && isListed(Subject, Unit.VersionScript))
       return refuse(Obstacle::NamedAsText, std::nullopt, "a version script");
@@ -103,40 +103,23 @@ std::optional<Refusal> ProjectHost::mayRewrite(const Entity &Subject) {
   return std::nullopt;
 }
 
-std::optional<Refusal>
-ProjectHost::mayEdit(const Entity &, const Location &Where, bool IsGeneric) {
+std::optional<Refusal> ProjectFrontend::mayEdit(const Entity &,
+                                                const Location &Where,
+                                                bool IsGeneric) {
   if (std::optional<Refusal> Denied = Space.checkEditable(Where))
     return Denied;
   return IsGeneric ? Space.checkConsent(Where) : std::nullopt;
 }
 
-namespace {
-/// A Proposal on its way from a worker.
-struct Message {
-  std::vector<Edit> Edits;
-  /// Empty unless it is refused.
-  std::string Reason, Advice;
-  std::optional<Location> Where;
-  bool ChangesApi = false;
-
-  auto fields() { return std::tie(Edits, Reason, Advice, Where, ChangesApi); }
-};
-} // namespace
-
-static Message toMessage(const Proposal &Offer) {
-  Refusal Why = Offer.Refused.value_or(Refusal());
-  return {Offer.Edits, Why.Reason, Why.Advice, Why.Where, Offer.ChangesApi};
-}
-
-static void unite(const Message &From, Proposal &Into) {
-  append_range(Into.Edits, From.Edits);
-  Into.ChangesApi |= From.ChangesApi;
-  if (!Into.Refused && !From.Reason.empty())
-    Into.Refused = {From.Reason, From.Advice, From.Where};
+static void unite(const Proposal &Part, Proposal &Whole) {
+  append_range(Whole.Edits, Part.Edits);
+  Whole.ChangesApi |= Part.ChangesApi;
+  if (!Whole.Refused)
+    Whole.Refused = Part.Refused;
 }
 
 Expected<std::vector<Proposal>>
-ProjectHost::propose(ArrayRef<Finding *> Findings) {
+ProjectFrontend::propose(ArrayRef<Finding *> Findings) {
   std::map<FileIndex, std::set<size_t>> Asked;
   for (auto [Position, Fault] : enumerate(Findings)) {
     for (FileIndex Job : Space.readersOf(Fault->Where.File))
@@ -152,10 +135,9 @@ ProjectHost::propose(ArrayRef<Finding *> Findings) {
   auto Results = parseAgain(
       Space.Build, Space.Edited, Jobs, Space.Options.Parallel,
       [&](FileIndex Job, clang::ASTContext &Context, const MacroLog &) {
-        std::vector<Message> Offers(Findings.size());
+        std::vector<Proposal> Offers(Findings.size());
         for (size_t Position : Asked[Job])
-          Offers[Position] =
-              toMessage(firstuse::propose(Context, *Findings[Position]));
+          Offers[Position] = firstuse::propose(Context, *Findings[Position]);
         return toBytes(Offers);
       });
   if (!Results)
@@ -163,8 +145,8 @@ ProjectHost::propose(ArrayRef<Finding *> Findings) {
 
   std::vector<Proposal> United(Findings.size());
   for (const auto &[Job, Bytes] : *Results) {
-    Expected<std::vector<Message>> Offers =
-        fromBytes<std::vector<Message>>(Bytes);
+    Expected<std::vector<Proposal>> Offers =
+        fromBytes<std::vector<Proposal>>(Bytes);
     if (!Offers)
       return Offers.takeError();
     for (auto [From, Into] : zip_equal(*Offers, United))
@@ -173,7 +155,7 @@ ProjectHost::propose(ArrayRef<Finding *> Findings) {
   return United;
 }
 
-std::optional<Refusal> ProjectHost::mayApply(const Proposal &Offer) {
+std::optional<Refusal> ProjectFrontend::mayApply(const Proposal &Offer) {
   for (const Edit &Next : Offer.Edits) {
     Location Where{Next.File, Next.Offset};
     std::optional<Refusal> Denied = Space.checkEditable(Where);
