@@ -113,14 +113,15 @@ Expected<bool> Rounds::runOne() {
     return Open[Fault - Findings.data()];
   };
   for (const Finding &Fault : Findings) {
+    if (!Fault.NotFixed || EntryOf(&Fault).IsSettled)
+      continue;
     std::optional<Refusal> &Told =
         Plan.Findings[EntryOf(&Fault).Position].NotFixed;
-    if (!Fault.NotFixed || (Told && Told->Reason == Fault.NotFixed->Reason))
-      continue;
     Told = Fault.NotFixed;
-    // The user is shown the text as it was.
-    if (Told->Where && Edited.count(Told->Where->File))
-      Told->Where.reset();
+    // The user sees the files as they were before the first round.
+    if (Told->Where && Changes.count(Told->Where->File))
+      Told->Where->Offset = offsetBefore(Changes.at(Told->Where->File).Edits,
+                                         Told->Where->Offset);
   }
   if (!This.Revised)
     return false;

@@ -103,9 +103,7 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
   for (const std::string &Home : Fix.Homes) {
     Denied = mayEdit({Home, 0});
     if (!Denied && mayBeOptional(Home, Fault.Where.File, Unbuilt))
-      Denied = Refusal{"another configuration may use it without the source "
-                       "that would define it",
-                       "move it into a source that is always built"};
+      Denied = refuse(Obstacle::OptionalHome, std::nullopt);
     if (!Denied)
       Order.Homes.push_back(Readers.at(Home));
   }

@@ -161,10 +161,7 @@ static std::optional<Refusal> checkMovable(const FunctionText &Function,
                                            SourceSet &Sources) {
   for (const Modifier &Next : Function.Modifiers)
     if (Next.Is == Kind::NeedsBody)
-      return Refusal{
-          "its function is marked '" + textOf(Next.Tokens).str() +
-              "', and so can't leave the header",
-          "move the static into a function of its own, and run the fix again"};
+      return refuse(Obstacle::NeedsBody, std::nullopt, textOf(Next.Tokens));
   const Token *Macro = findUnsteadyMacro(Function.Whole, Sources);
   for (const auto &Conditional : Around.Conditions)
     for (const Token *Hash : Conditional)
@@ -174,10 +171,7 @@ static std::optional<Refusal> checkMovable(const FunctionText &Function,
                                        directiveText(*Hash).size() - 1)},
             Sources);
   if (Macro)
-    return Refusal{
-        "it depends on the macro '" + Macro->Text.str() +
-            "', which is not the same everywhere",
-        "give the macro one definition that lasts, then run the fix again"};
+    return refuse(Obstacle::UnsteadyMacro, std::nullopt, Macro->Text);
   return std::nullopt;
 }
 
@@ -248,10 +242,7 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
   });
   if (Home == Order.Homes.end()) {
     if (Order.Export && !Order.Homes.empty())
-      return Refusal{
-          "each source that could define it includes the header only under a "
-          "condition, or gives one of its names another meaning",
-          "add a source for the accessor, which only includes the header"};
+      return refuse(Obstacle::UnfitHome, std::nullopt);
     for (const Declared &Next : All)
       if (Next.Around.Classes.empty())
         keepInline(Next.Text);

@@ -28,10 +28,7 @@ std::optional<Refusal> Outliner::giveLinkage(const Location &Type) {
     if (!(Other->location() == Type) && Other->Next->is("{", ":", "final") &&
         statementHas(Other, {"class", "struct", "union", "enum"}) &&
         !statementHas(Other, {":"}))
-      return Refusal{"another '" + Name->Text.str() +
-                         "' could clash with its type once that has linkage",
-                     "rename one of the two, then run the fix again",
-                     Other->location()};
+      return refuse(Obstacle::TypeClash, Other->location(), Name->Text);
   Leaving[Around->Unnamed][declarationStart(Name, Sources)] =
       Body->Partner->Next;
   return std::nullopt;

@@ -5,13 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/local/Assertion.h"
+#include "checks/fix/text/Obstacle.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
-using llvm::createStringError;
-using llvm::Expected;
 
 namespace firstuse {
 
@@ -44,8 +43,8 @@ public:
       : Text(Text), Definition(Definition),
         Context(Definition.getASTContext()) {}
 
-  Expected<std::string> write(const SfinaeParameter &Parameter,
-                              ArrayRef<std::string> Arguments) {
+  std::optional<std::string> write(const SfinaeParameter &Parameter,
+                                   ArrayRef<std::string> Arguments) {
     Renaming Names;
     for (auto [Declared, Argument] : llvm::zip(*Parameter.List, Arguments))
       Names[Declared->getName()] = Argument;
@@ -54,16 +53,16 @@ public:
         !Condition.empty())
       return move(Condition, Names);
     if (Whole.empty())
-      return createStringError("a macro writes the parameter's test");
+      return fail(Obstacle::TestFromMacro);
     if (std::optional<std::string> Expanded = expandAlias(Parameter, Names))
       return *Expanded;
 
     // Naming the type is the test.
-    Expected<std::string> Type = move(Whole, Names);
+    std::optional<std::string> Type = move(Whole, Names);
     if (!Type)
       return Type;
     if (!hasTypeTraits())
-      return createStringError("the assertion would need <type_traits>");
+      return fail(Obstacle::NeedsTypeTraits);
     if (Whole.front().is("decltype") && Whole.size() > 3 &&
         Whole[1].Partner == &Whole.back())
       return "std::is_void<decltype(void(" +
@@ -73,7 +72,17 @@ public:
     return "std::is_void<decltype(void(std::declval<" + *Type + ">()))>::value";
   }
 
+  /// Why write() has failed.
+  Refusal Refused;
+
 private:
+  std::nullopt_t fail(Obstacle Kind, StringRef Detail = "",
+                      StringRef SecondDetail = "") {
+    Refused = refuse(Kind, Text.locate(Definition.getLocation()), Detail,
+                     SecondDetail);
+    return std::nullopt;
+  }
+
   /// The condition, if it is written inside \p Holder.
   Tokens conditionIn(const SfinaeParameter &Parameter, const Decl &Holder) {
     if (!Parameter.Condition)
@@ -112,7 +121,7 @@ private:
     Tokens Condition = conditionIn(Parameter, *Alias);
     if (Condition.empty())
       return std::nullopt;
-    return llvm::expectedToOptional(move(Condition, Inner));
+    return move(Condition, Inner);
   }
 
   bool hasTypeTraits() const {
@@ -132,15 +141,14 @@ private:
         [&](const ParmVarDecl *Next) { return Next->getName() == Word; });
   }
 
-  Expected<std::string> move(Tokens Written, const Renaming &Names) const {
+  std::optional<std::string> move(Tokens Written, const Renaming &Names) {
     for (const accessor::Token &Next : Written) {
       if (!isUnqualified(Next))
         continue;
       auto Found = Names.find(Next.Text);
       if (Found == Names.end() ? isHidden(Next.Text) : Found->second.empty())
-        return createStringError("'" + Next.Text +
-                                 "' would not mean the same inside '" +
-                                 Definition.getNameAsString() + "'");
+        return fail(Obstacle::HiddenName, Next.Text,
+                    Definition.getNameAsString());
     }
     return spell(Written, Names);
   }
@@ -161,13 +169,15 @@ static SourceLocation openingBrace(const NamedDecl &Definition) {
   return Body ? Body->getBeginLoc() : SourceLocation();
 }
 
-Expected<Edit> assertAtTop(ParsedText &Text, const NamedDecl &Definition,
-                           ArrayRef<std::string> Arguments,
-                           ArrayRef<SfinaeParameter> Parameters) {
+std::variant<Edit, Refusal> assertAtTop(ParsedText &Text,
+                                        const NamedDecl &Definition,
+                                        ArrayRef<std::string> Arguments,
+                                        ArrayRef<SfinaeParameter> Parameters) {
   SourceLocation Open = openingBrace(Definition);
   if (Open.isInvalid() || Open.isMacroID())
-    return createStringError("a macro writes the body of '" +
-                             Definition.getNameAsString() + "'");
+    return refuse(Obstacle::BodyFromMacro,
+                  Text.locate(Definition.getLocation()),
+                  Definition.getNameAsString());
   const accessor::Token *Brace = Text.token(Open), *First = Brace->Next;
   const accessor::SourceFile &File = *Brace->File;
   unsigned LineEnd = File.lineEnd(Brace->Offset);
@@ -185,10 +195,10 @@ Expected<Edit> assertAtTop(ParsedText &Text, const NamedDecl &Definition,
   for (const SfinaeParameter &Parameter : Parameters) {
     if (Parameter.Is == SfinaeParameter::Kind::Switch)
       continue;
-    Expected<std::string> Condition =
-        ConditionWriter(Text, Definition).write(Parameter, Arguments);
+    ConditionWriter Writer(Text, Definition);
+    std::optional<std::string> Condition = Writer.write(Parameter, Arguments);
     if (!Condition)
-      return Condition.takeError();
+      return Writer.Refused;
     std::string Start = "static_assert(" + *Condition + ",";
     std::string End = "\"unsupported template arguments for " +
                       Definition.getNameAsString() + "\");";

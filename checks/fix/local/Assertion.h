@@ -10,17 +10,15 @@
 #include "checks/extract/SfinaeParameter.h"
 #include "checks/fix/local/ParsedText.h"
 #include "checks/fix/local/TemplateUses.h"
-#include "llvm/Support/Error.h"
 
 namespace firstuse {
 
 /// Inserts the tests of \p Parameters at the top of a function or a class.
-/// \p Arguments are what it calls each parameter of the template. The error is
-/// the reason for a refusal.
-llvm::Expected<Edit> assertAtTop(ParsedText &Text,
-                                 const clang::NamedDecl &Definition,
-                                 llvm::ArrayRef<std::string> Arguments,
-                                 llvm::ArrayRef<SfinaeParameter> Parameters);
+/// \p Arguments are what it calls each parameter of the template.
+std::variant<Edit, Refusal>
+assertAtTop(ParsedText &Text, const clang::NamedDecl &Definition,
+            llvm::ArrayRef<std::string> Arguments,
+            llvm::ArrayRef<SfinaeParameter> Parameters);
 
 /// The text from the first token to the last, on one line.
 std::string spell(llvm::ArrayRef<accessor::Token> Tokens);

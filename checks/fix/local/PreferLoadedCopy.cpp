@@ -14,6 +14,7 @@
 #include "checks/extract/Dlopen.h"
 #include "checks/fix/local/LoadHelper.h"
 #include "checks/fix/local/ParsedText.h"
+#include "checks/fix/text/Obstacle.h"
 #include "checks/fix/text/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecursiveASTVisitor.h"
@@ -117,8 +118,8 @@ public:
   }
 
 private:
-  void refuse(StringRef Reason, StringRef Advice) {
-    Result.Refused = {Reason.str(), Advice.str(), std::nullopt};
+  void refuse(Obstacle Kind) {
+    Result.Refused = firstuse::refuse(Kind, std::nullopt);
   }
 
   /// In the file, or else in the body of the macro that makes the call.
@@ -147,14 +148,10 @@ private:
     if (Function.Name > 0 &&
         (!Call.getArg(0)->EvaluateAsInt(Namespace, Context) ||
          !Namespace.Val.getInt().isZero()))
-      return refuse("dlmopen may put the library in a namespace of its own, "
-                    "where it is a second copy by design",
-                    "use dlopen if one copy is meant");
+      return refuse(Obstacle::OwnNamespace);
     ArrayRef<Word> Name = tokensOf(*Call.getArg(Function.Name), Call);
     if (Name.empty() || Name.front().File != &File)
-      return refuse(
-          "a macro builds the name from its arguments, or is in another file",
-          "make the macro a function, and run the fix again");
+      return refuse(Obstacle::NameFromMacro);
     std::string Helper = addHelper(
         [](StringRef Loader) {
           return Loader == "dlopen" || Loader == "dlmopen";
@@ -169,8 +166,7 @@ private:
   void changeCallee() {
     if (!Callee.Text.starts_with("LoadLibrary") || !Fix.Overrides.empty() ||
         !Fix.Paths.empty() || !Fix.Libraries.empty())
-      return refuse("the call is in a macro, or may open other paths too",
-                    "try GetModuleHandle with the runtime's name before it");
+      return refuse(Obstacle::SharedLoadLibrary);
     std::string Helper =
         addHelper([&](StringRef Loader) { return Loader == Callee.Text; },
                   [&](const HelperStyle &Style) {
@@ -190,9 +186,7 @@ private:
     if (isDefined(isDefined("__GLIBC__") ? "__USE_GNU" : "_GNU_SOURCE"))
       return;
     if (!Text.occurrences("strerror_r").empty())
-      return refuse("dl_iterate_phdr needs _GNU_SOURCE, which would change "
-                    "what strerror_r returns here",
-                    "move the call to a file that defines _GNU_SOURCE");
+      return refuse(Obstacle::GnuSourceClash);
     Result.Edits.push_back(insertion(
         Main, Main.lineStart(Main.tokens().front().Offset),
         "#ifndef _GNU_SOURCE\n#define _GNU_SOURCE /* for dl_iterate_phdr */\n"

@@ -12,6 +12,7 @@
 
 #include "checks/fix/local/StaticAssert.h"
 #include "checks/fix/local/Assertion.h"
+#include "checks/fix/text/Obstacle.h"
 #include "checks/fix/text/Syntax.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
@@ -27,10 +28,6 @@ namespace {
 
 using Word = accessor::Token;
 
-std::string quoted(const NamedDecl &Named) {
-  return "'" + Named.getNameAsString() + "'";
-}
-
 /// Takes parameters off one template.
 class Remover {
 public:
@@ -41,16 +38,12 @@ public:
 
   void run() {
     if (!Context.getLangOpts().CPlusPlus11)
-      return refuse(Template.getLocation(), "static_assert needs C++11",
-                    MoveTheStatic);
+      return refuse(Obstacle::NeedsCxx11, Template.getLocation());
     if (isa<VarTemplateDecl>(Template))
-      return refuse(Template.getLocation(),
-                    "a variable template has no place for an assertion",
-                    "make it a static in a function template");
+      return refuse(Obstacle::VariableTemplate, Template.getLocation());
     if (Parameters.size() == Template.getTemplateParameters()->size())
-      return refuse(Template.getLocation(),
-                    quoted(Template) + " has no other template parameter",
-                    "make it an ordinary declaration with a static_assert");
+      return refuse(Obstacle::OnlyParameter, Template.getLocation(),
+                    Template.getNameAsString());
     checkNothingRelies(Template, Uses);
     for (const TemplateParameterList *List : Uses.Declarations)
       for (const SfinaeParameter &Parameter : Parameters)
@@ -65,17 +58,13 @@ public:
   }
 
 private:
-  void refuse(Location Where, const Twine &Reason, const Twine &Advice) {
+  void refuse(Refusal Cause) {
     if (!Result.Refused)
-      Result.Refused = {Reason.str(), Advice.str(), std::move(Where)};
+      Result.Refused = std::move(Cause);
   }
-  void refuse(SourceLocation Where, const Twine &Reason, const Twine &Advice) {
-    refuse(Text.locate(Where), Reason, Advice);
+  void refuse(Obstacle Kind, SourceLocation Where, StringRef Detail = "") {
+    refuse(firstuse::refuse(Kind, Text.locate(Where), Detail));
   }
-  static constexpr llvm::StringLiteral MoveTheStatic =
-      "move the static into a template that has no such parameter";
-  static constexpr llvm::StringLiteral ByHand =
-      "replace the parameter with a static_assert by hand";
 
   void checkNothingRelies(const TemplateDecl &Gate, const TemplateUses &Found) {
     if (!Checked.insert(Gate.getCanonicalDecl()).second ||
@@ -85,16 +74,13 @@ private:
       return;
     // A constructor or an operator competes with those that are built in.
     if (!Found.Rivals.empty() || !Gate.getIdentifier())
-      refuse(Found.Rivals.empty() ? Gate.getLocation()
+      refuse(Obstacle::OverloadsRely,
+             Found.Rivals.empty() ? Gate.getLocation()
                                   : Found.Rivals.front()->getLocation(),
-             "overloads of " + quoted(Gate) + " rely on the parameter",
-             MoveTheStatic);
+             Gate.getNameAsString());
     for (SourceLocation Test :
          llvm::concat<const SourceLocation>(Found.Tests, Found.PassedWhole))
-      refuse(Test,
-             "this may test whether " + quoted(Gate) +
-                 " accepts its arguments, or count its parameters",
-             MoveTheStatic);
+      refuse(Obstacle::TestRelies, Test, Gate.getNameAsString());
     for (const TemplateDecl *Dependent : Found.Dependents)
       if (!Checked.contains(Dependent->getCanonicalDecl()))
         checkNothingRelies(*Dependent, findUses(*Dependent));
@@ -148,11 +134,9 @@ private:
       if (const TemplateParameterList *Outer = Uses.Deduced.lookup(Passed))
         dropParameter(*Outer, *Passed);
       else if (!Dropped.contains(Passed) && !isDefault(Parameter, Given))
-        refuse(List.Written.Items[Parameter.Index],
-               List.Declares ? "a specialization relies on the parameter"
-                             : "this argument may differ from the default, and "
-                               "so select another instance",
-               MoveTheStatic);
+        refuse(List.Declares ? Obstacle::SpecializationRelies
+                             : Obstacle::OtherArgument,
+               List.Written.Items[Parameter.Index]);
       dropItem(List.Written, Parameter.Index);
     }
   }
@@ -165,10 +149,7 @@ private:
   void cut(const AngleList &List, const std::set<unsigned> &Indexes) {
     ListItems Items = splitList(Text, List);
     if (Items.empty() || Indexes.size() == Items.size())
-      return refuse(List.Open,
-                    "a macro or a directive writes part of this list, or it "
-                    "would be left empty",
-                    ByHand);
+      return refuse(Obstacle::ListFromMacro, List.Open);
     llvm::append_range(Result.Edits, cutItems(Items, Indexes));
   }
 
@@ -182,9 +163,7 @@ private:
     for (const NamedDecl *Parameter : Dropped)
       for (SourceLocation Use : Uses.ParameterUses.lookup(Parameter))
         if (!isCut(Text.locate(Use)))
-          refuse(Use, "the parameter " + quoted(*Parameter) + " is used",
-                 "use the type or value that it defaults to, and run the fix "
-                 "again");
+          refuse(Obstacle::ParameterUsed, Use, Parameter->getNameAsString());
   }
 
   void checkUnparsedText() {
@@ -198,8 +177,7 @@ private:
           (mayDeclare(Name) ||
            accessor::statementHas(Name, {"decltype", "requires", "void_t"}) ||
            !dropSpelledDefaults(Name)))
-        refuse(Name->location(),
-               "code that was not compiled may rely on the parameter", ByHand);
+        refuse(firstuse::refuse(Obstacle::SkippedCodeRelies, Name->location()));
   }
   bool mayDeclare(const Word *Name) const {
     const Word *Start = accessor::statementStart(Name);
@@ -243,12 +221,12 @@ private:
   }
 
   void addAssertion(const NamedDecl &Definition, ArrayRef<std::string> Names) {
-    llvm::Expected<Edit> Made =
+    std::variant<Edit, Refusal> Made =
         assertAtTop(Text, Definition, Names, Parameters);
-    if (!Made)
-      refuse(Definition.getLocation(), toString(Made.takeError()), ByHand);
-    else if (!Made->Text.empty())
-      Result.Edits.push_back(std::move(*Made));
+    if (const auto *Cause = std::get_if<Refusal>(&Made))
+      refuse(*Cause);
+    else if (!std::get<Edit>(Made).Text.empty())
+      Result.Edits.push_back(std::get<Edit>(Made));
   }
   void addAssertions() {
     for (const RedeclarableTemplateDecl *Declaration : Template.redecls()) {

@@ -82,6 +82,15 @@ std::vector<Edit> composeEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> First,
   return Result;
 }
 
+unsigned offsetBefore(llvm::ArrayRef<Edit> Edits, unsigned Offset) {
+  for (const Edit &Next : Edits) {
+    if (Offset < Next.Offset + Next.Text.size())
+      return std::min(Offset, Next.Offset);
+    Offset += Next.Length - Next.Text.size();
+  }
+  return Offset;
+}
+
 std::map<std::string, std::vector<Edit>>
 editsByFile(llvm::ArrayRef<Edit> Edits) {
   std::map<std::string, std::vector<Edit>> Result;

@@ -42,6 +42,10 @@ std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> Edits);
 std::vector<Edit> composeEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> First,
                                llvm::ArrayRef<Edit> Second);
 
+/// The offset before \p Edits of the byte that is at \p Offset after them. In
+/// new text, it is the start of the edit.
+unsigned offsetBefore(llvm::ArrayRef<Edit> Edits, unsigned Offset);
+
 std::map<std::string, std::vector<Edit>>
 editsByFile(llvm::ArrayRef<Edit> Edits);
 

@@ -13,52 +13,16 @@
 namespace firstuse {
 
 enum class Obstacle : std::uint8_t {
-  // Declarations.
-  NoDefinition,
-  UnusualDeclaration,
-  SkippedDeclaration,
-  SkippedInitializer,
-  SkippedInput,
-  SkippedExit,
-  SymbolAttribute,
-  CLinkage,
-  NamedAsText,
-  NameClash,
-  PartialSpecialization,
-  UnspellableType,
-  InitializerContext,
-  CannotOutlive,
-  CannotStayEager,
-  // Uses.
-  ConstantUse,
-  DeviceUse,
-  DeclaredTypeUse,
-  Stringified,
-  Pasted,
-  SharedSpelling,
-  SharedMacro,
-  UnexplainedToken,
-  ConditionalShadow,
-  Pragma,
-  // Permission.
-  OutsideRoot,
-  Generated,
-  PublicApi,
-  OtherFiles,
-  // Verification.
-  NoAgreement,
-  Overlap,
-  DoesNotParse,
-  NewFinding,
-  NotCured,
+#define OBSTACLE(Name, Reason, Advice) Name,
+#include "checks/fix/text/Obstacles.def"
 };
 
-/// \p Detail goes into the reason, if that has a place for it.
-Refusal refuse(Obstacle Why, std::optional<Location> Where,
-               llvm::StringRef Detail = "");
+/// The details fill the places that the reason has for them, in order.
+Refusal refuse(Obstacle Kind, std::optional<Location> Where,
+               llvm::StringRef Detail = "", llvm::StringRef SecondDetail = "");
 
 /// The refusal of a variable that cannot be rewritten without \p Other.
-Refusal refuseAlongWith(const VariableKey &Other, const Refusal &Why);
+Refusal refuseAlongWith(const VariableKey &Other, const Refusal &Cause);
 
 } // namespace firstuse
 

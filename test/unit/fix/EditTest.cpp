@@ -26,6 +26,15 @@ TEST(JoinEdits, FailsOnOverlap) {
   EXPECT_FALSE(joinEdits(Edits));
 }
 
+TEST(OffsetBefore, UndoesTheEarlierEdits) {
+  // "abcdef" becomes "aXYZcf".
+  std::vector<Edit> Edits{{"f", 1, 1, "XYZ"}, {"f", 3, 2, ""}};
+  std::vector<unsigned> Offsets{0, 1, 2, 3, 4, 5};
+  for (unsigned &Offset : Offsets)
+    Offset = offsetBefore(Edits, Offset);
+  EXPECT_EQ(Offsets, (std::vector<unsigned>{0, 1, 1, 1, 2, 5}));
+}
+
 std::vector<Edit> randomEdits(unsigned Size, std::mt19937 &Dice) {
   std::vector<Edit> Edits;
   for (unsigned At = Dice() % 4; At <= Size;
