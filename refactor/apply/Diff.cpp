@@ -42,20 +42,22 @@ static std::vector<Block> findBlocks(const FileChange &Change,
                            }) -
            Old.begin();
   };
+  std::string After = Change.after();
+  // The number of bytes that the edits so far have added.
+  size_t Shift = 0;
   std::vector<Block> Blocks;
   for (ArrayRef<Edit> Rest = Change.Edits; !Rest.empty();) {
     // Take the edits that share lines, and widen them to whole lines.
     size_t Begin = Text.rfind('\n', Rest.front().Offset) + 1, End = 0;
-    std::vector<Edit> Run;
+    size_t NewBegin = Begin + Shift;
     do {
-      Run.push_back(Rest.front());
-      Run.back().Offset -= Begin;
+      Shift += Rest.front().Text.size() - Rest.front().Length;
       End = std::min(Text.find('\n', Rest.front().end()), Text.size()) + 1;
       Rest = Rest.drop_front();
     } while (!Rest.empty() && Rest.front().Offset < End);
 
-    std::string Edited = applyEdits(Text.slice(Begin, End), Run);
-    std::vector<StringRef> Lines = splitLines(Edited);
+    std::vector<StringRef> Lines =
+        splitLines(StringRef(After).slice(NewBegin, End + Shift));
     ArrayRef<StringRef> New = Lines;
     Block Found{LineOf(Begin), LineOf(std::min(End, Text.size())), {}};
     auto BothHaveMore = [&] { return Found.Begin < Found.End && !New.empty(); };

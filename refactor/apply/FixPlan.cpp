@@ -66,7 +66,7 @@ void Rounds::recordEdits(const Round &Done, const Workspace &Space) {
     FileChange &Change = Slot->second;
     if (IsNew)
       Change = {Path, Space.Sources.text(Path).str(), {}};
-    Change.Edits = composeEdits(Change.Before, Change.Edits, Edits);
+    Change.Edits = composeEdits(Change.Edits, Edits);
   }
   Edited = Space.overlayWith(Done.Edits);
 }

@@ -186,7 +186,9 @@ private:
     }
     std::vector<FileChange> Changes;
     for (auto &[File, InFile] : editsByFile(Edits))
-      if (joinEdits(InFile))
+      // The file may have shrunk since the fix was planned.
+      if (joinEdits(InFile) &&
+          InFile.back().end() <= Sources.contents(File).size())
         Changes.push_back({File, Sources.contents(File).str(), InFile});
     std::string Patch;
     raw_string_ostream Out(Patch);

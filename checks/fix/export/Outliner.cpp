@@ -270,8 +270,7 @@ std::vector<Edit> Outliner::finish() {
   for (const auto &[Path, All] : Definitions)
     addDefinitions(All, draftOf(Path));
   for (auto &[Path, Out] : Drafts)
-    Earlier[Path] =
-        composeEdits(Sources.text(Path), Earlier[Path], Out.takeEdits());
+    Earlier[Path] = composeEdits(Earlier[Path], Out.takeEdits());
   std::vector<Edit> Edits;
   for (const auto &[Path, Own] : Earlier)
     llvm::append_range(Edits, Own);

@@ -5,7 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/text/Edit.h"
+#include "clang/Tooling/Core/Replacement.h"
 #include <set>
+
+using clang::tooling::Replacement;
+using clang::tooling::Replacements;
 
 namespace firstuse {
 
@@ -33,52 +37,28 @@ bool joinEdits(std::vector<Edit> &Edits) {
   return true;
 }
 
-std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> Edits) {
-  std::string Result;
-  unsigned Done = 0;
-  for (const Edit &Next : Edits) {
-    Result += Text.slice(Done, Next.Offset);
-    Result += Next.Text;
-    Done = Next.end();
-  }
-  Result += Text.substr(Done);
+Replacements toReplacements(llvm::ArrayRef<Edit> Edits) {
+  Replacements Result;
+  for (const Edit &Next : Edits)
+    llvm::cantFail(
+        Result.add({Next.File, Next.Offset, Next.Length, Next.Text}));
   return Result;
 }
 
-std::vector<Edit> composeEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> First,
+std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> Edits) {
+  assert((Edits.empty() || Edits.back().end() <= Text.size()) &&
+         "the edits are for another text");
+  return llvm::cantFail(applyAllReplacements(Text, toReplacements(Edits)));
+}
+
+std::vector<Edit> composeEdits(llvm::ArrayRef<Edit> First,
                                llvm::ArrayRef<Edit> Second) {
-  std::string Middle = applyEdits(Text, First);
   std::vector<Edit> Result;
-  // How far the edits of First that are done have moved what follows them.
-  int Shift = 0;
-  while (!First.empty() || !Second.empty()) {
-    // Take a run of edits that touch each other in the middle text.
-    bool StartsWithFirst =
-        Second.empty() || (!First.empty() && First.front().Offset + Shift <=
-                                                 Second.front().Offset);
-    const Edit &Leader = StartsWithFirst ? First.front() : Second.front();
-    unsigned Begin = Leader.Offset + (StartsWithFirst ? Shift : 0);
-    unsigned End = Begin, Offset = Begin - Shift;
-    std::vector<Edit> Inner;
-    for (;;) {
-      if (!First.empty() && First.front().Offset + Shift <= End) {
-        Shift += static_cast<int>(First.front().Text.size()) -
-                 static_cast<int>(First.front().Length);
-        End = std::max(End, First.front().end() + Shift);
-        First = First.drop_front();
-      } else if (!Second.empty() && Second.front().Offset <= End) {
-        End = std::max(End, Second.front().end());
-        Inner.push_back(Second.front());
-        Inner.back().Offset -= Begin;
-        Second = Second.drop_front();
-      } else {
-        break;
-      }
-    }
-    Result.push_back(
-        {Leader.File, Offset, End - Shift - Offset,
-         applyEdits(llvm::StringRef(Middle).slice(Begin, End), Inner)});
-  }
+  for (const Replacement &Next :
+       toReplacements(First).merge(toReplacements(Second)))
+    Result.push_back({Next.getFilePath().str(), Next.getOffset(),
+                      Next.getLength(), Next.getReplacementText().str()});
+  joinEdits(Result);
   return Result;
 }
 

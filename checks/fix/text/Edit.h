@@ -14,9 +14,14 @@
 #include <tuple>
 #include <vector>
 
+namespace clang::tooling {
+class Replacements;
+} // namespace clang::tooling
+
 namespace firstuse {
 
-/// Puts Text in place of the Length bytes at Offset.
+/// Puts Text in place of the Length bytes at Offset. It is a Replacement that a
+/// worker can serialize.
 struct Edit {
   /// A real path.
   std::string File;
@@ -31,15 +36,20 @@ struct Edit {
   bool operator<(const Edit &Other) const { return key() < Other.key(); }
 };
 
-/// Sorts \p Edits and joins those that touch. Of two insertions at one offset,
-/// the one that came first stays first. Returns false if two edits overlap.
+/// Sorts \p Edits and joins those that touch, as Replacements::add does not: of
+/// two insertions at one offset, the one that came first stays first. Returns
+/// false if two edits overlap.
 bool joinEdits(std::vector<Edit> &Edits);
 
-/// \p Edits are those of one file, as joinEdits leaves them.
+// The next four take the edits of one file, as joinEdits leaves them.
+
+clang::tooling::Replacements toReplacements(llvm::ArrayRef<Edit> Edits);
+
+/// \p Text is followed by a null byte.
 std::string applyEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> Edits);
 
-/// The edits of \p Text that do what \p First and then \p Second do.
-std::vector<Edit> composeEdits(llvm::StringRef Text, llvm::ArrayRef<Edit> First,
+/// The edits that do what \p First and then \p Second do.
+std::vector<Edit> composeEdits(llvm::ArrayRef<Edit> First,
                                llvm::ArrayRef<Edit> Second);
 
 /// The offset before \p Edits of the byte that is at \p Offset after them. In

@@ -15,14 +15,6 @@ using llvm::StringRef;
 
 namespace firstuse {
 
-static unsigned shifted(unsigned Offset, llvm::ArrayRef<Edit> Edits) {
-  unsigned Result = Offset;
-  for (const Edit &Next : Edits)
-    if (Next.end() <= Offset)
-      Result += Next.Text.size() - Next.Length;
-  return Result;
-}
-
 std::vector<Edit> formatEdits(StringRef Text, std::vector<Edit> Edits) {
   if (Edits.empty())
     return Edits;
@@ -44,6 +36,7 @@ std::vector<Edit> formatEdits(StringRef Text, std::vector<Edit> Edits) {
     Ranges.emplace_back(Next.Offset, Next.Length);
   clang::tooling::Replacements ByHand =
       clang::format::reformat(*Style, Text, Ranges, Path);
+  clang::tooling::Replacements Planned = toReplacements(Edits);
   Ranges.clear();
   for (const Edit &Next : Edits) {
     size_t Begin = Text.rfind('\n', Next.Offset) + 1,
@@ -52,7 +45,8 @@ std::vector<Edit> formatEdits(StringRef Text, std::vector<Edit> Edits) {
           return Change.getOffset() < End &&
                  Change.getOffset() + Change.getLength() >= Begin;
         }))
-      Ranges.emplace_back(shifted(Next.end(), Edits) - Next.Text.size(),
+      Ranges.emplace_back(Planned.getShiftedCodePosition(Next.end()) -
+                              Next.Text.size(),
                           Next.Text.size());
   }
   if (Ranges.empty())
@@ -60,14 +54,14 @@ std::vector<Edit> formatEdits(StringRef Text, std::vector<Edit> Edits) {
 
   std::set<unsigned> Untouched;
   for (const Replacement &Change : ByHand)
-    Untouched.insert(shifted(Change.getOffset(), Edits));
-  std::vector<Edit> Layout;
+    Untouched.insert(Planned.getShiftedCodePosition(Change.getOffset()));
+  std::vector<Edit> Spacing;
   for (const Replacement &Change :
        clang::format::reformat(*Style, applyEdits(Text, Edits), Ranges, Path))
     if (!Untouched.count(Change.getOffset()))
-      Layout.push_back({Path, Change.getOffset(), Change.getLength(),
-                        Change.getReplacementText().str()});
-  return composeEdits(Text, Edits, Layout);
+      Spacing.push_back({Path, Change.getOffset(), Change.getLength(),
+                         Change.getReplacementText().str()});
+  return composeEdits(Edits, Spacing);
 }
 
 } // namespace firstuse

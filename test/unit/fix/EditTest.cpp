@@ -51,7 +51,7 @@ TEST(ComposeEdits, DoesWhatBothDoInTurn) {
     std::vector<Edit> First = randomEdits(Text.size(), Dice);
     std::string Middle = applyEdits(Text, First);
     std::vector<Edit> Second = randomEdits(Middle.size(), Dice);
-    std::vector<Edit> Both = composeEdits(Text, First, Second);
+    std::vector<Edit> Both = composeEdits(First, Second);
     ASSERT_EQ(applyEdits(Text, Both), applyEdits(Middle, Second)) << Seed;
     for (size_t I = 1; I < Both.size(); ++I)
       ASSERT_LT(Both[I - 1].end(), Both[I].Offset) << Seed;
