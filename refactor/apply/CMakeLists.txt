@@ -1,6 +1,5 @@
 firstuse_library(apply
   SOURCES
-    Diff.cpp
     FixPlan.cpp
     ParseAgain.cpp
     ProjectFrontend.cpp

@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_FIXPLAN_H
 #define FIRSTUSE_REFACTOR_APPLY_FIXPLAN_H
 
-#include "checks/fix/text/Edit.h"
+#include "checks/fix/text/Diff.h"
 #include "checks/model/Finding.h"
 #include "llvm/Support/Error.h"
 #include <string>
@@ -27,17 +27,6 @@ struct FixOptions {
   /// Globs for headers that are API besides those that the build installs.
   /// One that is not absolute starts at the root.
   std::vector<std::string> PublicHeaders;
-};
-
-struct FileChange {
-  /// A real path.
-  std::string Path;
-  /// The contents that the edits were planned on.
-  std::string Before;
-  /// Sorted; no two touch.
-  std::vector<Edit> Edits;
-
-  std::string after() const { return applyEdits(Before, Edits); }
 };
 
 struct FixPlan {

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// All three lead to the same bytes.
+// Both of these, and printDiff, lead to the same bytes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,18 +13,10 @@
 
 #include "refactor/apply/FixPlan.h"
 
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
-
 namespace firstuse {
 
 /// Writes all the files or none. Fails if one has changed since it was read.
 llvm::Error writeChanges(llvm::ArrayRef<FileChange> Changes);
-
-/// Prints a patch that `git apply` takes in \p Root.
-void printDiff(llvm::ArrayRef<FileChange> Changes, llvm::StringRef Root,
-               llvm::raw_ostream &OS);
 
 /// Prints YAML for clang-apply-replacements.
 void exportFixes(llvm::ArrayRef<FileChange> Changes, llvm::raw_ostream &OS);

@@ -8,7 +8,7 @@
 #define FIRSTUSE_REFACTOR_AUDIT_AUDIT_H
 
 #include "refactor/audit/Process.h"
-#include "refactor/report/Diagnostic.h"
+#include "refactor/index/Diagnostic.h"
 
 namespace firstuse::binary {
 

@@ -12,4 +12,4 @@ firstuse_library(audit
     ReadPe.cpp
     Runtimes.cpp
     SymbolName.cpp
-  USES model project report)
+  USES index)

@@ -8,7 +8,7 @@
 #define FIRSTUSE_REFACTOR_AUDIT_INVENTORY_H
 
 #include "refactor/audit/Binary.h"
-#include "refactor/report/Diagnostic.h"
+#include "refactor/index/Diagnostic.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem/UniqueID.h"
 #include <map>

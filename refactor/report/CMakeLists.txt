@@ -21,4 +21,4 @@ firstuse_library(report
     SarifReport.cpp
     SourceText.cpp
     TextReport.cpp
-  USES apply index)
+  USES index text)

@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_REPORT_HTML_H
 #define FIRSTUSE_REFACTOR_REPORT_HTML_H
 
-#include "refactor/report/Diagnostic.h"
+#include "refactor/index/Diagnostic.h"
 
 namespace llvm {
 class raw_ostream;

@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Config.h"
+#include "checks/fix/text/Diff.h"
 #include "checks/rules/Checks.h"
-#include "refactor/apply/Output.h"
 #include "refactor/project/Files.h"
 #include "refactor/report/Html.h"
 #include "refactor/report/Pages.h"

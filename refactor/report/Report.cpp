@@ -16,24 +16,6 @@ using namespace llvm;
 
 namespace firstuse {
 
-std::vector<Remark> Diagnostic::notes() const {
-  std::vector<Remark> Notes = Path;
-  if (NotFixed)
-    Notes.push_back({NotFixed->Where,
-                     Refusal{NotFixed->Reason, NotFixed->Advice}.message()});
-  return Notes;
-}
-
-std::string inProse(ArrayRef<std::string> Names) {
-  constexpr size_t MostNamed = 4;
-  if (Names.size() < 2)
-    return join(Names, "");
-  if (Names.size() > MostNamed + 1)
-    return join(Names.take_front(MostNamed), ", ") + " and " +
-           utostr(Names.size() - MostNamed) + " more";
-  return join(Names.drop_back(), ", ") + " and " + Names.back();
-}
-
 ArrayRef<Edit> editsInUnicode(const Diagnostic &Found) {
   auto IsUnicode = [](const Edit &Each) { return json::isUTF8(Each.Text); };
   if (!all_of(Found.Edits, IsUnicode))

@@ -8,7 +8,7 @@
 #define FIRSTUSE_REFACTOR_REPORT_REPORT_H
 
 #include "checks/model/Finding.h"
-#include "refactor/report/Diagnostic.h"
+#include "refactor/index/Diagnostic.h"
 #include "llvm/Support/JSON.h"
 
 namespace firstuse {

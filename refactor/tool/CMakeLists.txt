@@ -14,7 +14,7 @@ add_executable(firstuse
   Tidy.cpp
   Trace.cpp)
 target_link_libraries(firstuse PRIVATE
-  firstuse-audit firstuse-report firstuse-trace ${FIRSTUSE_CLANG_LIBRARY} LLVM)
+  firstuse-apply firstuse-audit firstuse-report firstuse-trace ${FIRSTUSE_CLANG_LIBRARY} LLVM)
 # For an LLVM outside the loader's own folders.
 set_target_properties(firstuse PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS firstuse)

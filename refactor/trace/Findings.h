@@ -8,7 +8,7 @@
 #define FIRSTUSE_REFACTOR_TRACE_FINDINGS_H
 
 #include "checks/model/Settings.h"
-#include "refactor/report/Diagnostic.h"
+#include "refactor/index/Diagnostic.h"
 #include "refactor/trace/Events.h"
 
 namespace firstuse::trace {

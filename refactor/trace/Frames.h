@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_TRACE_FRAMES_H
 #define FIRSTUSE_REFACTOR_TRACE_FRAMES_H
 
-#include "refactor/report/Diagnostic.h"
+#include "refactor/index/Diagnostic.h"
 #include "refactor/trace/Events.h"
 #include <memory>
 

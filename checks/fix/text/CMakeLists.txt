@@ -1,5 +1,6 @@
 firstuse_library(text
   SOURCES
+    Diff.cpp
     Edit.cpp
     Format.cpp
     Obstacle.cpp

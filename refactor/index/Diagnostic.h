@@ -9,11 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
-#define FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
+#ifndef FIRSTUSE_REFACTOR_INDEX_DIAGNOSTIC_H
+#define FIRSTUSE_REFACTOR_INDEX_DIAGNOSTIC_H
 
 #include "checks/fix/text/Edit.h"
 #include "checks/model/Finding.h"
+#include "llvm/ADT/StringExtras.h"
 #include <optional>
 
 namespace firstuse {
@@ -58,7 +59,13 @@ struct Diagnostic {
   std::vector<std::string> Binaries;
 
   /// The path, then the refusal if there is one.
-  std::vector<Remark> notes() const;
+  std::vector<Remark> notes() const {
+    std::vector<Remark> Notes = Path;
+    if (NotFixed)
+      Notes.push_back({NotFixed->Where,
+                       Refusal{NotFixed->Reason, NotFixed->Advice}.message()});
+    return Notes;
+  }
 };
 
 /// A file that could not be analysed.
@@ -67,8 +74,16 @@ struct FileFailure {
 };
 
 /// Such as "a, b and c". A long list ends in "and 12 more".
-std::string inProse(llvm::ArrayRef<std::string> Names);
+inline std::string inProse(llvm::ArrayRef<std::string> Names) {
+  constexpr size_t MostNamed = 4;
+  if (Names.size() < 2)
+    return llvm::join(Names, "");
+  if (Names.size() > MostNamed + 1)
+    return llvm::join(Names.take_front(MostNamed), ", ") + " and " +
+           llvm::utostr(Names.size() - MostNamed) + " more";
+  return llvm::join(Names.drop_back(), ", ") + " and " + Names.back();
+}
 
 } // namespace firstuse
 
-#endif // FIRSTUSE_REFACTOR_REPORT_DIAGNOSTIC_H
+#endif // FIRSTUSE_REFACTOR_INDEX_DIAGNOSTIC_H

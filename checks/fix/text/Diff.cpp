@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/apply/Output.h"
+#include "checks/fix/text/Diff.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
