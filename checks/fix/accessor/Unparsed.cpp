@@ -274,7 +274,7 @@ void Search::findStrings() {
   std::string Mangled = llvm::utostr(Name.size()) + Name.str();
   auto Read = [&](StringRef Path, bool LooksUp) {
     for (const Token &Next : Sources.file(Path)->tokens()) {
-      if (Next.Is != Token::Kind::String || !Next.Text.contains(Name))
+      if (Next.Kind != TokenKind::String || !Next.Text.contains(Name))
         continue;
       bool IsMangled = Next.Text.contains("_Z") && Next.Text.contains(Mangled);
       if (statementHas(&Next, {"asm", "__asm", "__asm__"}))

@@ -44,11 +44,7 @@ StringRef directiveText(const Token &Hash) {
 }
 
 StringRef includedBy(const Token &Hash) {
-  if (Hash.Hash != &Hash || !Hash.Next->is("include"))
-    return "";
-  StringRef Name = directiveText(Hash)
-                       .drop_front(Hash.Next->End - Hash.Offset)
-                       .trim(" \t\"<>");
+  StringRef Name = accessor::headerName(Hash);
   while (Name.consume_front("../") || Name.consume_front("./"))
     continue;
   return Name;

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/text/SourceFile.h"
+#include "checks/model/SourceSuffixes.h"
+#include "clang/Basic/IdentifierTable.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Path.h"
@@ -14,24 +16,6 @@
 using llvm::StringRef;
 
 namespace firstuse::accessor {
-
-bool Token::isName() const {
-  return isWord() &&
-         !is("alignas", "alignof", "and", "asm", "auto", "bool", "break",
-             "case", "catch", "char", "char8_t", "char16_t", "char32_t",
-             "class", "co_await", "co_return", "co_yield", "const", "consteval",
-             "constexpr", "constinit", "continue", "decltype", "default",
-             "delete", "do", "double", "else", "enum", "explicit", "extern",
-             "false", "float", "for", "friend", "goto", "if", "inline", "int",
-             "long", "mutable", "namespace", "new", "noexcept", "not",
-             "nullptr", "operator", "or", "private", "protected", "public",
-             "register", "requires", "return", "short", "signed", "sizeof",
-             "static", "static_assert", "struct", "switch", "template", "this",
-             "thread_local", "throw", "true", "try", "typedef", "typeid",
-             "typename", "union", "unsigned", "using", "virtual", "void",
-             "volatile", "wchar_t", "while", "xor", "__attribute__",
-             "__declspec");
-}
 
 const Token *Token::macro() const {
   return Hash->Next->is("define") ? Hash->Next->Next : Hash->Prev;
@@ -47,12 +31,24 @@ SourceFile::SourceFile(std::string Path, StringRef Text, SourceSet *Project)
   link();
 }
 
-static Token::Kind kindOf(const clang::Token &Raw) {
+static bool isKeyword(StringRef Word, const clang::IdentifierTable &Keywords) {
+  // Extensions such as _Float16 and __restrict stand where a type's name could.
+  if (Word.starts_with("_"))
+    return Word == "__attribute__" || Word == "__declspec";
+  auto Found = Keywords.find(Word);
+  return Found != Keywords.end() &&
+         Found->second->getTokenID() != clang::tok::identifier;
+}
+
+static TokenKind kindOf(const clang::Token &Raw,
+                        const clang::IdentifierTable &Keywords) {
   if (Raw.is(clang::tok::raw_identifier))
-    return Token::Kind::Word;
+    return isKeyword(Raw.getRawIdentifier().ltrim("\\\r\n"), Keywords)
+               ? TokenKind::Keyword
+               : TokenKind::Name;
   if (Raw.is(clang::tok::numeric_constant))
-    return Token::Kind::Number;
-  return Raw.isLiteral() ? Token::Kind::String : Token::Kind::Punctuation;
+    return TokenKind::Number;
+  return Raw.isLiteral() ? TokenKind::String : TokenKind::Punctuation;
 }
 
 void SourceFile::lex() {
@@ -61,6 +57,12 @@ void SourceFile::lex() {
   clang::LangOptions::setLangDefaults(Language, clang::Language::CXX,
                                       llvm::Triple(), Includes,
                                       clang::LangStandard::lang_gnucxx17);
+  clang::LangOptions Cxx20;
+  Cxx20.CPlusPlus = Cxx20.CPlusPlus11 = Cxx20.CPlusPlus20 = true;
+  Cxx20.Bool = Cxx20.WChar = Cxx20.Char8 = true;
+  Cxx20.Coroutines = Cxx20.CXXOperatorNames = true;
+  Cxx20.GNUKeywords = false;
+  clang::IdentifierTable Keywords(Cxx20);
   clang::Lexer Lexer(clang::SourceLocation(), Language, Text.begin(),
                      Text.begin(), Text.end());
   for (;;) {
@@ -69,7 +71,7 @@ void SourceFile::lex() {
     if (Raw.is(clang::tok::eof))
       return;
     Token Next = None;
-    Next.Is = kindOf(Raw);
+    Next.Kind = kindOf(Raw, Keywords);
     Next.StartsLine = Raw.isAtStartOfLine();
     Next.End = Lexer.getBufferLocation() - Text.begin();
     Next.Offset = Next.End - Raw.getLength();
@@ -88,7 +90,7 @@ void SourceFile::lex() {
 }
 
 namespace {
-/// Where a chain of tokens has got to.
+/// The end of a linked list of tokens, and the brackets that are open there.
 struct Chain {
   Token *Last = nullptr;
   std::vector<Token *> Open;
@@ -207,6 +209,16 @@ StringRef SourceFile::indentAt(unsigned Offset) const {
   });
 }
 
+StringRef headerName(const Token &Hash) {
+  const Token *Open = Hash.Next->Next;
+  if (Hash.Hash != &Hash || !Hash.Next->is("include", "include_next") ||
+      !(Open->is("<") || Open->Text.starts_with("\"")))
+    return "";
+  unsigned Begin = Open->End - Open->Text.size() + 1;
+  StringRef Rest = Hash.File->text().slice(Begin, Hash.File->lineEnd(Begin));
+  return Rest.take_front(Rest.find_first_of("\">"));
+}
+
 bool isGenerated(const SourceFile &File) {
   // Some generators put their notice below the include guard.
   const Token *Code = llvm::find_if(File.tokens(), [](const Token &Next) {
@@ -229,9 +241,7 @@ bool isGenerated(const SourceFile &File) {
 
 bool isMainFileName(StringRef Path) {
   std::string Extension = llvm::sys::path::extension(Path).lower();
-  return llvm::is_contained(
-      {".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".m", ".mm"},
-      Extension);
+  return hasSourceSuffix(Path) || Extension == ".m" || Extension == ".mm";
 }
 
 } // namespace firstuse::accessor

@@ -21,13 +21,20 @@ namespace firstuse::accessor {
 class SourceFile;
 class SourceSet;
 
-/// The tokens of the code form one chain, and each directive forms its own.
-/// A link that leads nowhere gives a token that is false and links to itself,
-/// so that a pattern can be matched without a test at each step.
-struct Token {
-  enum class Kind : std::uint8_t { None, Word, Number, String, Punctuation };
+enum class TokenKind : std::uint8_t {
+  None,
+  Name,
+  Keyword,
+  Number,
+  String,
+  Punctuation
+};
 
-  Kind Is = Kind::None;
+/// The tokens of the code form one linked list, and each directive forms its
+/// own. No link is null. A missing token converts to false and links to itself,
+/// so `Name->Prev->Prev->is("using")` is safe at the start of a file.
+struct Token {
+  TokenKind Kind = TokenKind::None;
   bool StartsLine = false;
   unsigned Offset = 0, End = 0;
   /// The innermost branch of a conditional that holds it; 0 for none.
@@ -42,10 +49,9 @@ struct Token {
   /// The '#' of the directive that it is part of.
   const Token *Hash = this;
 
-  explicit operator bool() const { return Is != Kind::None; }
-  bool isWord() const { return Is == Kind::Word; }
-  /// A word that is not a keyword.
-  bool isName() const;
+  explicit operator bool() const { return Kind != TokenKind::None; }
+  bool isName() const { return Kind == TokenKind::Name; }
+  bool isWord() const { return isName() || Kind == TokenKind::Keyword; }
   template <typename... Texts> bool is(Texts... Any) const {
     return ((Text == Any) || ...);
   }
@@ -107,6 +113,10 @@ private:
   std::vector<Token> Tokens;
   std::vector<Branch> Branches;
 };
+
+/// The "a/b.h" of `#include <a/b.h>`. Empty if \p Hash starts no such
+/// directive.
+llvm::StringRef headerName(const Token &Hash);
 
 /// Whether its opening comment says that a program wrote it.
 bool isGenerated(const SourceFile &File);

@@ -155,16 +155,14 @@ SourceSet::includesOf(StringRef Path) {
   if (Known.Includes)
     return *Known.Includes;
   Known.Includes.emplace();
-  for (StringRef Line : llvm::split(Known.Text, '\n')) {
-    Line.consume_front("\xEF\xBB\xBF");
-    Line = Line.ltrim();
-    if (!Line.consume_front("#") || !Line.ltrim().starts_with("include"))
-      continue;
-    StringRef Spelled = Line.substr(Line.find_first_of("\"<")).substr(1);
-    Spelled = Spelled.take_front(Spelled.find_first_of("\">"));
-    for (StringRef Included : resolve(Path, Spelled))
-      Known.Includes->emplace_back(Included, Line.data() - Known.Text.data());
-  }
+  // Tokens take much memory, so a file that is lexed only for this is not kept.
+  std::optional<SourceFile> Temporary;
+  const SourceFile &File =
+      Known.Lexed ? *Known.Lexed : Temporary.emplace(Path.str(), Known.Text);
+  for (const Token &Next : File.tokens())
+    if (StringRef Spelled = headerName(Next); !Spelled.empty())
+      for (StringRef Included : resolve(Path, Spelled))
+        Known.Includes->emplace_back(Included, Next.End);
   return *Known.Includes;
 }
 
@@ -175,7 +173,7 @@ bool SourceSet::includes(StringRef From, StringRef Path, unsigned After) {
   auto &Reach = Found->second.Reach;
   if (!Reach) {
     Reach.emplace();
-    // The last directive is on top, so it claims what several reach.
+    // Later directives come first, so each file gets the last that reaches it.
     auto Pending = includesOf(From).vec();
     while (!Pending.empty()) {
       auto [Next, Offset] = Pending.back();
