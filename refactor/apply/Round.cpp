@@ -36,12 +36,12 @@ Error Round::run() {
 }
 
 /// The findings on one variable share one fix.
-void Round::withdraw(const Finding &Culprit, const Refusal &Why) {
+void Round::withdraw(const Finding &Culprit, const Refusal &Cause) {
   for (Finding *Next : Fixed)
     if (Next == &Culprit ||
         (Next->Fix.index() == Culprit.Fix.index() &&
          !Culprit.Variable.Name.empty() && Next->Variable == Culprit.Variable))
-      Next->NotFixed = Why;
+      Next->NotFixed = Cause;
   erase_if(Fixed,
            [](const Finding *Next) { return Next->NotFixed.has_value(); });
 }
@@ -50,8 +50,8 @@ void Round::withdraw(const Finding &Culprit, const Refusal &Why) {
 /// the rest pass together.
 void Round::withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails) {
   for (size_t Passing = 0; Passing < Suspects.size();) {
-    std::optional<Refusal> Why = Fails(Suspects);
-    if (!Why)
+    std::optional<Refusal> Cause = Fails(Suspects);
+    if (!Cause)
       return;
     // The likeliest come first, so the steps start small.
     size_t Failing = Suspects.size();
@@ -59,12 +59,12 @@ void Round::withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails) {
       size_t Count = Passing + std::min(Step, (Failing - Passing) / 2);
       if (auto Shown = Fails(ArrayRef(Suspects).take_front(Count))) {
         Failing = Count;
-        Why = std::move(Shown);
+        Cause = std::move(Shown);
       } else {
         Passing = Count;
       }
     }
-    withdraw(*Suspects[Passing], *Why);
+    withdraw(*Suspects[Passing], *Cause);
     auto IsGone = [](const Finding *Next) {
       return Next->NotFixed.has_value();
     };

@@ -50,7 +50,7 @@ private:
 
   std::vector<Finding *> suspects(llvm::ArrayRef<std::string> Files);
   void withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails);
-  void withdraw(const Finding &Culprit, const Refusal &Why);
+  void withdraw(const Finding &Culprit, const Refusal &Cause);
   std::vector<Finding *> match(llvm::ArrayRef<Finding> After,
                                llvm::ArrayRef<Edit> Applied) const;
 

@@ -82,8 +82,8 @@ std::error_code Replacement::write(StringRef Target, StringRef Text) {
   return Code;
 }
 
-static Error cannotWrite(const FileChange &Change, const Twine &Why) {
-  return createStringError("cannot write '" + Change.Path + "': " + Why +
+static Error cannotWrite(const FileChange &Change, const Twine &Cause) {
+  return createStringError("cannot write '" + Change.Path + "': " + Cause +
                            "; no file was changed");
 }
 

@@ -24,8 +24,8 @@ static std::string asProperty(StringRef Text) {
   return escape(Text, "%\r\n:,");
 }
 
-void printGitHub(const Report &What, raw_ostream &OS) {
-  for (const Diagnostic &Found : What.Findings) {
+void printGitHub(const Report &Outcome, raw_ostream &OS) {
+  for (const Diagnostic &Found : Outcome.Findings) {
     std::string Message = Found.Message;
     for (const Remark &Step : Found.notes())
       Message += "\n" + fileAndLine(Step.Where) + ": " + Step.Message;
@@ -34,7 +34,7 @@ void printGitHub(const Report &What, raw_ostream &OS) {
       OS << ",line=" << Found.Where.Line << ",col=" << Found.Where.Column;
     OS << ",title=" << Found.Check << "::" << asMessage(Message) << '\n';
   }
-  for (const FileFailure &Failure : What.Failures)
+  for (const FileFailure &Failure : Outcome.Failures)
     OS << "::error file=" << asProperty(Failure.Path)
        << ",title=firstuse cannot analyse this file::"
        << asMessage(Failure.Message) << '\n';

@@ -50,9 +50,9 @@ std::string withCode(StringRef Markdown) {
 
 class HtmlWriter {
 public:
-  HtmlWriter(const Report &What, raw_ostream &OS)
-      : What(What), Sources(What.Root), OS(OS) {
-    for (const Diagnostic &Found : What.Findings) {
+  HtmlWriter(const Report &Outcome, raw_ostream &OS)
+      : Outcome(Outcome), Sources(Outcome.Root), OS(OS) {
+    for (const Diagnostic &Found : Outcome.Findings) {
       std::string Home =
           Found.Binaries.empty() ? "(no library)" : inProse(Found.Binaries);
       Groups[Found.Check][Home].push_back(&Found);
@@ -65,15 +65,16 @@ public:
   }
 
   void write() {
-    std::string Title = "firstuse: " + asHtml(sys::path::filename(What.Root));
+    std::string Title =
+        "firstuse: " + asHtml(sys::path::filename(Outcome.Root));
     OS << "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
           "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src "
           "'none'; style-src 'unsafe-inline'\">\n"
           "<meta name=\"viewport\" content=\"width=device-width\">\n<title>"
        << Title << "</title>\n<style>\n"
        << Style << "</style>\n<h1>" << Title << "</h1>\n<p id=\"count\">"
-       << countFindings(What.Findings) << " in " << countOf(What.Files, "file")
-       << ".</p>\n";
+       << countFindings(Outcome.Findings) << " in "
+       << countOf(Outcome.Files, "file") << ".</p>\n";
     writeFailures();
     writeOverview();
     for (StringRef Check : Checks)
@@ -83,10 +84,10 @@ public:
 
 private:
   void writeFailures() {
-    if (What.Failures.empty())
+    if (Outcome.Failures.empty())
       return;
     OS << "<section class=\"failures\"><h2>This report is incomplete</h2>\n";
-    for (const FileFailure &Failure : What.Failures) {
+    for (const FileFailure &Failure : Outcome.Failures) {
       OS << "<p>" << asHtml(Failure.Path) << " could not be analysed:</p><pre>";
       for (StringRef Line : split(Failure.Message, '\n'))
         OS << asHtml(Line) << '\n';
@@ -192,7 +193,7 @@ private:
         Changes.push_back({File, Sources.contents(File).str(), InFile});
     std::string Patch;
     raw_string_ostream Out(Patch);
-    printDiff(Changes, What.Root, Out);
+    printDiff(Changes, Outcome.Root, Out);
     OS << formatv("<h4 id=\"fix-{0}\">The fix</h4><pre class=\"diff\">",
                   Known->second);
     for (StringRef Line : split(StringRef(Patch).rtrim('\n'), '\n')) {
@@ -207,7 +208,7 @@ private:
     OS << "</pre>\n";
   }
 
-  const Report &What;
+  const Report &Outcome;
   SourceText Sources;
   raw_ostream &OS;
   /// By check, then by library.
@@ -223,8 +224,8 @@ private:
 
 } // namespace
 
-void printHtml(const Report &What, raw_ostream &OS) {
-  HtmlWriter(What, OS).write();
+void printHtml(const Report &Outcome, raw_ostream &OS) {
+  HtmlWriter(Outcome, OS).write();
 }
 
 } // namespace firstuse

@@ -22,19 +22,20 @@ constexpr int SchemaVersion = 1;
 
 class JsonWriter {
 public:
-  JsonWriter(const Report &What, raw_ostream &OS) : What(What), Out(OS, 2) {}
+  JsonWriter(const Report &Outcome, raw_ostream &OS)
+      : Outcome(Outcome), Out(OS, 2) {}
 
   void write() {
     Out.object([&] {
       Out.attribute("version", SchemaVersion);
       Out.attribute("firstuse", FIRSTUSE_VERSION);
-      Out.attribute("files", What.Files);
+      Out.attribute("files", Outcome.Files);
       Out.attributeArray("findings", [&] {
-        for (auto Print : enumerate(What.fingerprints()))
+        for (auto Print : enumerate(Outcome.fingerprints()))
           Out.object([&] { writeFinding(Print.index(), Print.value()); });
       });
       Out.attributeArray("failures", [&] {
-        for (const FileFailure &Failure : What.Failures)
+        for (const FileFailure &Failure : Outcome.Failures)
           Out.object([&] {
             writePath(Failure.Path);
             Out.attribute("message", inUnicode(Failure.Message));
@@ -45,7 +46,7 @@ public:
 
 private:
   void writePath(StringRef File) {
-    Out.attribute("path", inUnicode(shortPath(File, What.Root)));
+    Out.attribute("path", inUnicode(shortPath(File, Outcome.Root)));
   }
 
   void writePlace(const Position &Place) {
@@ -55,7 +56,7 @@ private:
   }
 
   void writeFinding(size_t Index, StringRef Fingerprint) {
-    const Diagnostic &Found = What.Findings[Index];
+    const Diagnostic &Found = Outcome.Findings[Index];
     Out.attribute("check", Found.Check);
     Out.attribute("kind", isHazard(Found.Check) ? "hazard" : "policy");
     writePlace(Found.Where);
@@ -90,14 +91,14 @@ private:
       });
   }
 
-  const Report &What;
+  const Report &Outcome;
   json::OStream Out;
 };
 
 } // namespace
 
-void printJson(const Report &What, raw_ostream &OS) {
-  JsonWriter(What, OS).write();
+void printJson(const Report &Outcome, raw_ostream &OS) {
+  JsonWriter(Outcome, OS).write();
   OS << '\n';
 }
 

@@ -29,12 +29,12 @@ struct Report {
 };
 
 /// Compiler diagnostics. If \p OS has colours, they show the source too.
-void printText(const Report &What, llvm::raw_ostream &OS);
-void printGitHub(const Report &What, llvm::raw_ostream &OS);
-void printJson(const Report &What, llvm::raw_ostream &OS);
-void printSarif(const Report &What, llvm::raw_ostream &OS);
+void printText(const Report &Outcome, llvm::raw_ostream &OS);
+void printGitHub(const Report &Outcome, llvm::raw_ostream &OS);
+void printJson(const Report &Outcome, llvm::raw_ostream &OS);
+void printSarif(const Report &Outcome, llvm::raw_ostream &OS);
 /// One page that needs no other file.
-void printHtml(const Report &What, llvm::raw_ostream &OS);
+void printHtml(const Report &Outcome, llvm::raw_ostream &OS);
 
 Identity identityOf(const Diagnostic &Found);
 /// The fix, or none if JSON could not hold its text unchanged.

@@ -62,11 +62,12 @@ Array describeRules() {
 
 class SarifWriter {
 public:
-  explicit SarifWriter(const Report &What) : What(What), Sources(What.Root) {}
+  explicit SarifWriter(const Report &Outcome)
+      : Outcome(Outcome), Sources(Outcome.Root) {}
 
   Object run() {
     Array Results;
-    for (auto [Index, Fingerprint] : enumerate(What.fingerprints()))
+    for (auto [Index, Fingerprint] : enumerate(Outcome.fingerprints()))
       Results.push_back(result(Index, Fingerprint));
     Object Driver{{"name", "firstuse"},
                   {"version", FIRSTUSE_VERSION},
@@ -79,7 +80,7 @@ public:
 
 private:
   Object artifact(StringRef File) const {
-    StringRef Path = shortPath(File, What.Root);
+    StringRef Path = shortPath(File, Outcome.Root);
     if (Path.starts_with("/"))
       return Object{{"uri", "file://" + asUriPath(Path)}};
     return Object{{"uri", asUriPath(Path)}, {"uriBaseId", RootId}};
@@ -136,7 +137,7 @@ private:
   }
 
   Object result(size_t Index, const std::string &Fingerprint) {
-    const Diagnostic &Found = What.Findings[Index];
+    const Diagnostic &Found = Outcome.Findings[Index];
     Object Result{
         {"ruleId", Found.Check},
         {"level", "warning"},
@@ -154,27 +155,27 @@ private:
 
   Object invocation() {
     Array Notifications;
-    for (const FileFailure &Failure : What.Failures)
+    for (const FileFailure &Failure : Outcome.Failures)
       Notifications.push_back(
           Object{{"level", "error"},
                  {"message", message(Failure.Message)},
                  {"locations", Array{location(Position{Failure.Path, 1, 1})}}});
-    return Object{{"executionSuccessful", What.Failures.empty()},
+    return Object{{"executionSuccessful", Outcome.Failures.empty()},
                   {"toolExecutionNotifications", std::move(Notifications)}};
   }
 
-  const Report &What;
+  const Report &Outcome;
   SourceText Sources;
 };
 
 } // namespace
 
-void printSarif(const Report &What, raw_ostream &OS) {
+void printSarif(const Report &Outcome, raw_ostream &OS) {
   json::OStream(OS, 2).value(
       Object{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
                          "errata01/os/schemas/sarif-schema-2.1.0.json"},
              {"version", "2.1.0"},
-             {"runs", Array{SarifWriter(What).run()}}});
+             {"runs", Array{SarifWriter(Outcome).run()}}});
   OS << '\n';
 }
 

@@ -45,8 +45,8 @@ static void printLine(const Position &Place, bool IsNote, const Twine &Message,
     printSourceLine(Place, OS);
 }
 
-void printText(const Report &What, raw_ostream &OS) {
-  for (const Diagnostic &Found : What.Findings) {
+void printText(const Report &Outcome, raw_ostream &OS) {
+  for (const Diagnostic &Found : Outcome.Findings) {
     printLine(Found.Where, /*IsNote=*/false,
               Found.Message + " [" + Found.Check + "]", OS);
     for (const Remark &Step : Found.notes())

@@ -84,7 +84,8 @@ std::string AccessorText::typeForNew() const {
   if (TypeIsHidden || Syntax.Whole.First->is("decltype"))
     return objectType();
   return StringRef(specifiers([](const Specifier &Next) {
-           return Next.Goes == Place::Type && !Next.Tokens.First->is("const");
+           return Next.Destination == Place::Type &&
+                  !Next.Tokens.First->is("const");
          }))
       .rtrim()
       .str();
@@ -138,7 +139,7 @@ void AccessorText::writeNeverDestroyed(Lines &Into, unsigned Level,
     std::string Alignment = "alignas(" + Created + ") ";
     for (const Specifier &Next :
          llvm::concat<const Specifier>(Syntax.Specifiers, Syntax.Attributes))
-      if (Next.Goes == Place::Object && Next.Words.size() > 1)
+      if (Next.Destination == Place::Object && Next.Words.size() > 1)
         Alignment += Out.copy(Next.Tokens) + " ";
     Into.add(Level, Alignment + Duration + "unsigned char " + Storage +
                         "[sizeof(" + Created + ")];");
@@ -183,17 +184,17 @@ void AccessorText::writeObject(Lines &Into, unsigned Level, StringRef Name,
   }
   auto IsStorage = [](const Specifier &Next) { return Next.Words.size() == 1; };
   std::string Line = specifiers([&](const Specifier &Next) {
-    return Next.Goes == Place::Object && !IsStorage(Next);
+    return Next.Destination == Place::Object && !IsStorage(Next);
   });
   Line += "static ";
   Line += specifiers([&](const Specifier &Next) {
-    return Next.Goes == Place::Object && IsStorage(Next);
+    return Next.Destination == Place::Object && IsStorage(Next);
   });
   // Another declaration may have given the bound.
   Line += declare(objectType(), Out.copy(Syntax.Prefix),
                   Name + suffix(/*NeedsBound=*/!ReturnsAuto && !Plan.Getter));
   for (const Specifier &Next : Syntax.Attributes)
-    if (Next.Goes == Place::Object)
+    if (Next.Destination == Place::Object)
       Line += " " + Out.copy(Next.Tokens);
   Into.add(Level, Line);
 

@@ -44,7 +44,7 @@ std::string AccessorText::specifiers(
 
 static bool isFromStd(const Statement &Syntax) {
   return llvm::all_of(Syntax.Specifiers, [](const Specifier &Next) {
-    return Next.Goes != Place::Type ||
+    return Next.Destination != Place::Type ||
            llvm::all_of(Next.Tokens.tokens(), [](const Token &Word) {
              return !Word.isName() || Word.is("std") || Word.Prev->is("::");
            });
@@ -52,7 +52,9 @@ static bool isFromStd(const Statement &Syntax) {
 }
 
 std::string AccessorText::type() const {
-  auto IsType = [](const Specifier &Next) { return Next.Goes == Place::Type; };
+  auto IsType = [](const Specifier &Next) {
+    return Next.Destination == Place::Type;
+  };
   // "decltype(C::x) C::x" reads better with the type that the class gives it.
   const Token *Close = Syntax.Qualifier->Prev;
   const Statement &First = Plan.Parts.front().Syntax;
@@ -141,12 +143,12 @@ std::string AccessorText::accessorSpecifiers() const {
       InClass == has(Trait::Member) && !Specializes)
     Text += "[[gnu::visibility(\"default\")]] ";
   for (const Specifier &Next : Syntax.Attributes)
-    if (Next.Goes == Place::Accessor)
+    if (Next.Destination == Place::Accessor)
       Text += Out.copy(Next.Tokens) + " ";
   // In a function, "extern" keeps it from looking like a vexing parse.
   Text += specifiers([&](const Specifier &Next) {
     const Token *Word = Next.Tokens.First;
-    return Next.Goes == Place::Accessor &&
+    return Next.Destination == Place::Accessor &&
            !(Word->is("extern") && !InFunction) &&
            !(Word->is("inline") && InClass);
   });

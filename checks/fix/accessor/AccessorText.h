@@ -19,7 +19,7 @@ public:
   AccessorText(const Rewrite &Plan, const Part &Piece, EditBuffer &Out);
   void merge(const Rewrite &Other, const Part &Piece);
 
-  bool has(Trait Which) const { return Traits & Variable::bit(Which); }
+  bool has(Trait Which) const { return Traits & VariableUses::bit(Which); }
 
   /// The name to use for the class that the statement defines.
   std::string ClassName;

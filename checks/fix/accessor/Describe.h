@@ -33,13 +33,14 @@ std::vector<std::string> scopeNames(const clang::DeclContext *Context);
 using Words = llvm::ArrayRef<const clang::IdentifierInfo *>;
 
 /// Adds the traits and objections of a declaration, instantiated or written.
-void describeType(const clang::VarDecl &Var, Places &Where, Variable &Into);
+void describeType(const clang::VarDecl &Var, Places &Where,
+                  VariableUses &Record);
 
 /// Adds a declaration as it is written. Returns the last token of its name
 /// there, in the expansion that makes it.
 clang::SourceLocation describeDeclaration(const clang::VarDecl &Var,
                                           Words Spelled, const MacroLog &Macros,
-                                          Places &Where, Variable &Into);
+                                          Places &Where, VariableUses &Record);
 
 /// Whether the definition would mean the same as a local in \p Function.
 bool canMoveInto(const clang::VarDecl &Var, Words Spelled,

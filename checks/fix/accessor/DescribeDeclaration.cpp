@@ -226,10 +226,11 @@ static bool survivesRewrite(const Attr &Attribute, const VarDecl &Var) {
          (Attribute.isImplicit() && !isa<AsmLabelAttr, WeakAttr>(Attribute));
 }
 
-static void findObjections(const VarDecl &Var, Places &Where, Variable &Into) {
-  auto Object = [&](Obstacle Why, StringRef Detail = "") {
-    Into.Objections.push_back(
-        {Why, Where.shown(Var.getLocation()), Detail.str()});
+static void findObjections(const VarDecl &Var, Places &Where,
+                           VariableUses &Record) {
+  auto Object = [&](Obstacle Kind, StringRef Detail = "") {
+    Record.Objections.push_back(
+        {Kind, Where.shown(Var.getLocation()), Detail.str()});
   };
   for (const Attr *Attribute : Var.attrs())
     if (!survivesRewrite(*Attribute, Var))
@@ -262,24 +263,24 @@ static bool inheritsExport(const VarDecl &Var) {
 }
 
 static void findTraits(const VarDecl &Var, const MacroLog &Macros,
-                       Variable &Into) {
+                       VariableUses &Record) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Var.getDeclContext());
-  Into.set(Trait::Member, Class != nullptr);
-  Into.set(Trait::Private, Var.getAccess() == AS_private);
-  Into.set(Trait::UsersUnknown, !usersAreKnown(Var, Macros));
-  Into.set(Trait::HasFriends, Class && Class->hasFriends());
-  Into.set(Trait::Local, Var.isStaticLocal());
-  Into.set(Trait::Internal, !Var.isExternallyVisible());
-  Into.set(Trait::InUnnamedNamespace, Var.isInAnonymousNamespace());
-  Into.set(Trait::Template, Var.getDescribedVarTemplate() != nullptr);
-  Into.set(Trait::Templated, Var.isTemplated());
-  Into.set(Trait::Specialized, isa<VarTemplateSpecializationDecl>(Var));
-  Into.set(Trait::Inline, Var.isInline());
-  Into.set(Trait::ThreadLocal, Var.getTLSKind() != VarDecl::TLS_None);
-  Into.set(Trait::HasMacroNamesake, hasMacroNamesake(Var, Macros.PP));
-  Into.set(Trait::LacksTypeTraits, !followsStd(Var, "remove_reference"));
-  Into.set(Trait::LacksPlacementNew, !followsStd(Var, "nothrow"));
-  Into.set(Trait::InheritsExport, inheritsExport(Var));
+  Record.set(Trait::Member, Class != nullptr);
+  Record.set(Trait::Private, Var.getAccess() == AS_private);
+  Record.set(Trait::UsersUnknown, !usersAreKnown(Var, Macros));
+  Record.set(Trait::HasFriends, Class && Class->hasFriends());
+  Record.set(Trait::Local, Var.isStaticLocal());
+  Record.set(Trait::Internal, !Var.isExternallyVisible());
+  Record.set(Trait::InUnnamedNamespace, Var.isInAnonymousNamespace());
+  Record.set(Trait::Template, Var.getDescribedVarTemplate() != nullptr);
+  Record.set(Trait::Templated, Var.isTemplated());
+  Record.set(Trait::Specialized, isa<VarTemplateSpecializationDecl>(Var));
+  Record.set(Trait::Inline, Var.isInline());
+  Record.set(Trait::ThreadLocal, Var.getTLSKind() != VarDecl::TLS_None);
+  Record.set(Trait::HasMacroNamesake, hasMacroNamesake(Var, Macros.PP));
+  Record.set(Trait::LacksTypeTraits, !followsStd(Var, "remove_reference"));
+  Record.set(Trait::LacksPlacementNew, !followsStd(Var, "nothrow"));
+  Record.set(Trait::InheritsExport, inheritsExport(Var));
 }
 
 static std::vector<std::string> findRedeclared(const VarDecl &Var,
@@ -297,18 +298,18 @@ static std::vector<std::string> findRedeclared(const VarDecl &Var,
 
 SourceLocation describeDeclaration(const VarDecl &Var, Words Spelled,
                                    const MacroLog &Macros, Places &Where,
-                                   Variable &Into) {
-  findTraits(Var, Macros, Into);
-  findObjections(Var, Where, Into);
+                                   VariableUses &Record) {
+  findTraits(Var, Macros, Record);
+  findObjections(Var, Where, Record);
   for (const char *Name : LocalNames) {
     const IdentifierInfo *Word = Macros.PP.getIdentifierInfo(Name);
     if (llvm::is_contained(Spelled, Word) || isTaken(Var, Word))
-      Into.TakenNames.emplace_back(Name);
+      Record.TakenNames.emplace_back(Name);
   }
 
   Declaration Found;
   if (Var.isThisDeclarationADefinition() == VarDecl::Definition)
-    Found.Defines = {Where.shown(Var.getLocation()), Into.Name};
+    Found.Defines = {Where.shown(Var.getLocation()), Record.Name};
   Found.InClass = Var.getLexicalDeclContext()->isRecord();
   Found.InFunction = Var.getLexicalDeclContext()->isFunctionOrMethod();
   Found.InHeader = !Where.SM.isInMainFile(Var.getLocation());
@@ -323,9 +324,9 @@ SourceLocation describeDeclaration(const VarDecl &Var, Words Spelled,
     Found.Last = Where.site(Extent->Last).Offset;
     Found.Macros = macrosAround(*Extent, Macros.PP);
   } else {
-    Into.Objections.push_back({Obstacle::UnusualDeclaration, Found.Name, ""});
+    Record.Objections.push_back({Obstacle::UnusualDeclaration, Found.Name, ""});
   }
-  Into.Declarations.push_back(std::move(Found));
+  Record.Declarations.push_back(std::move(Found));
   return Extent ? Extent->NameLast : SourceLocation();
 }
 

@@ -117,7 +117,7 @@ namespace {
 struct InitializerWalk {
   const VarDecl &Var;
   Places &Where;
-  Variable &Into;
+  VariableUses &Record;
 
   StringRef placeDependence(const Stmt *Node, bool InLambda) const {
     if (const auto *Name = dyn_cast<PredefinedExpr>(Node)) {
@@ -150,12 +150,12 @@ struct InitializerWalk {
       return;
     StringRef Found = placeDependence(Node, InLambda);
     if (!Found.empty() && !cameThrough(Node, isAssertionName))
-      Into.Objections.push_back({Obstacle::InitializerContext,
-                                 Where.shown(Node->getBeginLoc()),
-                                 Found.str()});
+      Record.Objections.push_back({Obstacle::InitializerContext,
+                                   Where.shown(Node->getBeginLoc()),
+                                   Found.str()});
     if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Node))
-      Into.set(Trait::ExtendsTemporary,
-               !InLambda && Temporary->getExtendingDecl());
+      Record.set(Trait::ExtendsTemporary,
+                 !InLambda && Temporary->getExtendingDecl());
     if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(Node))
       walk(Argument->getExpr(), InLambda);
     if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(Node))
@@ -188,40 +188,40 @@ static std::string nameOfType(const VarDecl &Var) {
                                                                         : Name;
 }
 
-void describeType(const VarDecl &Var, Places &Where, Variable &Into) {
+void describeType(const VarDecl &Var, Places &Where, VariableUses &Record) {
   ASTContext &Context = Var.getASTContext();
   QualType Type = Var.getType().getNonReferenceType();
   const CXXRecordDecl *Class = classOf(Type);
-  Into.set(Trait::Reference, Var.getType()->isReferenceType());
-  Into.set(Trait::Const, Context.getBaseElementType(Type).isConstQualified());
-  Into.set(Trait::Array, Var.getType()->isArrayType());
-  Into.set(Trait::Callable,
-           Type->isFunctionPointerType() || Type->isFunctionType() ||
-               (Class &&
-                hasMember(Class, Context.DeclarationNames.getCXXOperatorName(
-                                     OO_Call))));
+  Record.set(Trait::Reference, Var.getType()->isReferenceType());
+  Record.set(Trait::Const, Context.getBaseElementType(Type).isConstQualified());
+  Record.set(Trait::Array, Var.getType()->isArrayType());
+  Record.set(Trait::Callable,
+             Type->isFunctionPointerType() || Type->isFunctionType() ||
+                 (Class &&
+                  hasMember(Class, Context.DeclarationNames.getCXXOperatorName(
+                                       OO_Call))));
   if (Var.isThisDeclarationADefinition() != VarDecl::Definition)
     return;
 
   if (const auto *Array = Context.getAsConstantArrayType(Var.getType()))
-    Into.Bound = Array->getZExtSize();
+    Record.Bound = Array->getZExtSize();
   const TypeSourceInfo *Written = Var.getTypeSourceInfo();
   if (Written && Written->getType()->getContainedDeducedType() &&
       !Var.getInstantiatedFromStaticDataMember()) {
-    Into.set(Trait::Deduced);
-    Into.DeducedType = nameOfType(Var);
+    Record.set(Trait::Deduced);
+    Record.DeducedType = nameOfType(Var);
   }
-  Into.set(Trait::HasDestructor,
-           Type->isDependentType() ||
-               Type.isDestructedType() != QualType::DK_none);
-  Into.set(Trait::NeedsOwnStorage, needsOwnStorage(Var));
-  Into.set(Trait::NeedsCopyInitialization, needsCopyInitialization(Var));
+  Record.set(Trait::HasDestructor,
+             Type->isDependentType() ||
+                 Type.isDestructedType() != QualType::DK_none);
+  Record.set(Trait::NeedsOwnStorage, needsOwnStorage(Var));
+  Record.set(Trait::NeedsCopyInitialization, needsCopyInitialization(Var));
 
-  size_t Objections = Into.Objections.size();
-  InitializerWalk{Var, Where, Into}.walk(Var.getInit(), /*InLambda=*/false);
+  size_t Objections = Record.Objections.size();
+  InitializerWalk{Var, Where, Record}.walk(Var.getInit(), /*InLambda=*/false);
   // A local's initializer stays in its function.
   if (Var.isStaticLocal())
-    Into.Objections.resize(Objections);
+    Record.Objections.resize(Objections);
 }
 
 } // namespace firstuse::accessor

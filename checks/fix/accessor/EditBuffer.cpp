@@ -14,14 +14,14 @@ namespace firstuse::accessor {
 
 namespace {
 /// Votes for and against each habit.
-struct Evidence {
+struct StyleVotes {
   std::map<StringRef, unsigned> Indents;
   int Left = 0, BodyOnOwnLine = 0, BlockOnOwnLine = 0;
 };
 } // namespace
 
-static Evidence gatherEvidence(const SourceFile &File) {
-  Evidence Votes;
+static StyleVotes countVotes(const SourceFile &File) {
+  StyleVotes Votes;
   for (const Token &Next : File.tokens()) {
     if (*Next.Hash)
       continue;
@@ -45,14 +45,14 @@ static Evidence gatherEvidence(const SourceFile &File) {
 }
 
 /// What a file does not show of its habits is taken from its neighbours.
-static Evidence gatherEvidenceAround(const SourceFile &File) {
-  Evidence Votes = gatherEvidence(File);
+static StyleVotes countVotesAround(const SourceFile &File) {
+  StyleVotes Votes = countVotes(File);
   if (!File.project())
     return Votes;
   for (StringRef Path : File.project()->neighboursOf(File.path(), 6)) {
     if (Votes.Left && Votes.BodyOnOwnLine && !Votes.Indents.empty())
       break;
-    Evidence Theirs = gatherEvidence(*File.project()->file(Path));
+    StyleVotes Theirs = countVotes(*File.project()->file(Path));
     if (!Votes.Left)
       Votes.Left = Theirs.Left;
     if (!Votes.BodyOnOwnLine)
@@ -63,11 +63,11 @@ static Evidence gatherEvidenceAround(const SourceFile &File) {
   return Votes;
 }
 
-static Layout detectLayout(const SourceFile &File) {
-  Layout Found;
+static FileStyle detectStyle(const SourceFile &File) {
+  FileStyle Found;
   if (File.text().substr(File.lineEnd(0)).starts_with("\r"))
     Found.Newline = "\r\n";
-  Evidence Votes = gatherEvidenceAround(File);
+  StyleVotes Votes = countVotesAround(File);
   if (!Votes.Indents.empty())
     Found.Indent = llvm::max_element(Votes.Indents, llvm::less_second())->first;
   Found.BindsLeft = Votes.Left > 0;
@@ -85,7 +85,7 @@ static Layout detectLayout(const SourceFile &File) {
 }
 
 EditBuffer::EditBuffer(const SourceFile &File)
-    : File(File), Style(detectLayout(File)) {}
+    : File(File), Style(detectStyle(File)) {}
 
 /// Not within a literal or a directive, and not an empty line.
 bool EditBuffer::canIndent(unsigned LineStart) const {

@@ -14,7 +14,7 @@
 namespace firstuse::accessor {
 
 /// The habits of a file's authors.
-struct Layout {
+struct FileStyle {
   std::string Newline = "\n";
   std::string Indent = "  ";
   /// "T& x" and not "T &x".
@@ -43,7 +43,7 @@ public:
   std::vector<Edit> takeEdits();
 
   const SourceFile &File;
-  const Layout Style;
+  const FileStyle Style;
 
 private:
   bool canIndent(unsigned LineStart) const;
@@ -70,7 +70,7 @@ public:
   std::string Margin;
 
 private:
-  const Layout &Style;
+  const FileStyle &Style;
   bool InMacro;
   bool NeedsBreak = false;
 };

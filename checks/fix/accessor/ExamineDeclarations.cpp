@@ -22,7 +22,7 @@ static bool hasDirective(Span Tokens) {
 static bool typeHas(const Statement &Syntax,
                     llvm::function_ref<bool(const Token &)> Test) {
   return llvm::any_of(Syntax.Specifiers, [&](const Specifier &Next) {
-    return Next.Goes == Specifier::Place::Type &&
+    return Next.Destination == Specifier::Place::Type &&
            llvm::any_of(Next.Tokens.tokens(), Test);
   });
 }
@@ -196,8 +196,8 @@ static const Token *findGetter(const Rewrite &Plan) {
 static std::optional<Refusal> checkNeverDestroyed(const Rewrite &Plan,
                                                   const Part &Definition) {
   const Statement &Syntax = Definition.Syntax;
-  auto Cannot = [&](StringRef Why) {
-    return refuse(Obstacle::CannotOutlive, Syntax.Name.First->location(), Why);
+  auto Cannot = [&](StringRef Kind) {
+    return refuse(Obstacle::CannotOutlive, Syntax.Name.First->location(), Kind);
   };
   if (Plan.has(Trait::ExtendsTemporary))
     return Cannot("it keeps a temporary alive");

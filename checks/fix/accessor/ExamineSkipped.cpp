@@ -17,8 +17,6 @@ using llvm::StringRef;
 
 namespace firstuse::accessor {
 
-using Kind = UnparsedMention::Kind;
-
 /// A macro may hide a function's attribute, but not its test for the device.
 static bool mayRunOnDevice(const Token *Open, const Token *Inside) {
   return statementHas(Open, {"__global__", "__device__"}) ||
@@ -173,8 +171,8 @@ Examiner::Verdict Examiner::checkInputs(llvm::ArrayRef<VariableKey> Inputs) {
     Wishes.add(Key);
     if (std::optional<EntityId> Id = Known.find(Key);
         Id && Surveyed.Names.count(Key.Name))
-      for (Kind Is : {Kind::Use, Kind::Obstacle})
-        for (const UnparsedMention *Next : unparsed(*Id, Is))
+      for (MentionKind Kind : {MentionKind::Use, MentionKind::Obstacle})
+        for (const UnparsedMention *Next : unparsed(*Id, Kind))
           if (!isInAssertion(Next->Where))
             return refuse(Obstacle::SkippedInput, Next->Where->location(),
                           Key.Name);
@@ -248,7 +246,7 @@ const Token *Examiner::findSkippedUseAtExit(EntityId Id, const Rewrite &Plan) {
       if (Found.IsCertain)
         Judged.insert(functionBody(Name));
     }
-  for (const UnparsedMention *Next : unparsed(Id, Kind::Use)) {
+  for (const UnparsedMention *Next : unparsed(Id, MentionKind::Use)) {
     std::vector<const Token *> Places{Next->Where};
     if (*Next->Where->Hash)
       Places = findExpansions(Next->Where->macro(), Known, Sources).Places;

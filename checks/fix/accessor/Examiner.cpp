@@ -10,8 +10,6 @@
 
 namespace firstuse::accessor {
 
-using Kind = UnparsedMention::Kind;
-
 std::map<EntityId, Rewrite>
 Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
   std::map<EntityId, Rewrite> Rewrites;
@@ -41,14 +39,15 @@ Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
   return Rewrites;
 }
 
-std::vector<const UnparsedMention *> Examiner::unparsed(EntityId Id, Kind Is) {
+std::vector<const UnparsedMention *> Examiner::unparsed(EntityId Id,
+                                                        MentionKind Kind) {
   const std::string &Name = Known.entities()[Id].Name;
   auto [Slot, IsNew] = Unparsed.try_emplace(Name);
   if (IsNew)
     Slot->second = findUnparsedMentions(Name, Known, Sources);
   std::vector<const UnparsedMention *> Found;
   for (const UnparsedMention &Next : Slot->second)
-    if (Next.Is == Is && Next.Entities.count(Id))
+    if (Next.Kind == Kind && Next.Entities.count(Id))
       Found.push_back(&Next);
   return Found;
 }
@@ -60,11 +59,12 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
       }))
     return refuse(Obstacle::NoDefinition, Subject.key().Definition);
   for (const Objection &Next : Subject.Objections)
-    if (!Subject.has(Trait::Reference) || Next.Why != Obstacle::DeclaredTypeUse)
-      return refuse(Next.Why, Next.Where, Next.Detail);
+    if (!Subject.has(Trait::Reference) ||
+        Next.Kind != Obstacle::DeclaredTypeUse)
+      return refuse(Next.Kind, Next.Where, Next.Detail);
   if (Subject.has(Trait::Local))
     return std::nullopt;
-  for (const Namesake &Other : Known.rivals())
+  for (const Namesake &Other : Known.namesakes())
     if (!Other.LinkName.empty() && Other.LinkName == Subject.LinkName)
       return refuse(Obstacle::NameClash, Other.Where,
                     "a function in another file");
@@ -72,8 +72,8 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
     Plan.IsForbidden = true;
     return Denied;
   }
-  for (const UnparsedMention *Next : unparsed(Id, Kind::Obstacle))
-    return refuse(Next->Why, Next->Where->location(), Next->Detail);
+  for (const UnparsedMention *Next : unparsed(Id, MentionKind::Obstacle))
+    return refuse(Next->Cause, Next->Where->location(), Next->Detail);
   return std::nullopt;
 }
 
@@ -95,8 +95,8 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
 
   Plan.HasMacroNamesake = !Subject.has(Trait::Template) &&
                           (Subject.has(Trait::HasMacroNamesake) ||
-                           !unparsed(Id, Kind::MacroNamesake).empty());
-  for (const UnparsedMention *Next : unparsed(Id, Kind::Declaration)) {
+                           !unparsed(Id, MentionKind::MacroNamesake).empty());
+  for (const UnparsedMention *Next : unparsed(Id, MentionKind::Declaration)) {
     Plan.Partners.insert(Next->Entities.begin(), Next->Entities.end());
     if (Verdict Refused = planUnparsedDeclaration(Next->Where, Plan))
       return Refused;
@@ -104,7 +104,7 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
   for (const Use &Found : Subject.Uses)
     if (Verdict Refused = planUse(Found, Plan))
       return Refused;
-  for (const UnparsedMention *Next : unparsed(Id, Kind::Use)) {
+  for (const UnparsedMention *Next : unparsed(Id, MentionKind::Use)) {
     Plan.Partners.insert(Next->Entities.begin(), Next->Entities.end());
     if (Verdict Refused = planUnparsedUse(Next->Where, Plan))
       return Refused;
@@ -146,7 +146,7 @@ Examiner::Verdict Examiner::claimSlot(const Location &Where, Rewrite &Plan) {
 
 /// Whether parentheses where the use is written would do harm.
 bool Examiner::mustLeaveAlone(const Use &Found, const Rewrite &Plan) {
-  const Site &Spelled = Known.site(Found.Site);
+  const TokenMeaning &Spelled = Known.site(Found.Site);
   const Token *Name = Sources.tokenAt(Found.Site);
   return Spelled.IsOther || Spelled.Quoted ||
          (Name && Found.InDecltype &&
@@ -157,13 +157,13 @@ bool Examiner::mustLeaveAlone(const Use &Found, const Rewrite &Plan) {
 }
 
 Examiner::Verdict Examiner::planUse(const Use &Found, Rewrite &Plan) {
-  const Site &Spelled = Known.site(Found.Site);
+  const TokenMeaning &Spelled = Known.site(Found.Site);
   Location Where = Found.Site;
   if (mustLeaveAlone(Found, Plan)) {
     if (!Found.Parameter || Plan.has(Trait::Template) ||
         claimSlot(*Found.Parameter, Plan)) {
       if (Spelled.Quoted)
-        return refuse(Spelled.Quoted->Why, Where, Spelled.Quoted->Detail);
+        return refuse(Spelled.Quoted->Kind, Where, Spelled.Quoted->Detail);
       if (Found.InDecltype && !Spelled.IsOther)
         return refuse(Obstacle::DeclaredTypeUse, Where, "decltype");
       return refuse(Obstacle::SharedSpelling, Where);
@@ -185,7 +185,7 @@ Examiner::Verdict Examiner::planUse(const Use &Found, Rewrite &Plan) {
 
 Examiner::Verdict Examiner::planCall(const Token *Name, const Use &Found,
                                      Rewrite &Plan) {
-  const Site &Spelled = Known.site(Found.Site);
+  const TokenMeaning &Spelled = Known.site(Found.Site);
   // A name that depends on a template's argument may be anyone's.
   bool IsGeneric = Spelled.IsDependent && !Plan.has(Trait::Templated);
   if (Verdict Denied =

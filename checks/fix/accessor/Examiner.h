@@ -36,8 +36,7 @@ private:
 
   Verdict planCall(const Token *Name, const Use &Found, Rewrite &Plan);
   bool mustLeaveAlone(const Use &Found, const Rewrite &Plan);
-  std::vector<const UnparsedMention *> unparsed(EntityId Id,
-                                                UnparsedMention::Kind Is);
+  std::vector<const UnparsedMention *> unparsed(EntityId Id, MentionKind Kind);
 
   // ExamineDeclarations.cpp
   Verdict planDeclaration(const Declaration &Written, Rewrite &Plan);

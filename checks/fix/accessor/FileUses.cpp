@@ -64,10 +64,10 @@ private:
     return Sources.contains(Where.pathOf(SM.getFileID(SM.getFileLoc(Token))));
   }
   const VarDecl *asVariable(const NamedDecl *Named);
-  Variable &recordOf(const VarDecl &Var);
+  VariableUses &recordOf(const VarDecl &Var);
   SmallVector<const IdentifierInfo *> wordsOf(const VarDecl &Var) const;
   SourceLocation endedParameter(SourceLocation Token) const;
-  void addRival(const NamedDecl &Named);
+  void addNamesake(const NamedDecl &Named);
   void findAddresses(const APValue &Value, const VarDecl &Holder);
   void findAddressesInConstants();
   void explainTokens();
@@ -91,7 +91,8 @@ private:
   llvm::DenseSet<SourceLocation> Described;
   /// The variables that each expansion of a macro's token stands for; an empty
   /// name is anything else.
-  llvm::DenseMap<std::pair<FileID, unsigned>, std::set<StringRef>> Fillings;
+  llvm::DenseMap<std::pair<FileID, unsigned>, std::set<StringRef>>
+      SlotArguments;
   std::vector<const VarDecl *> Constants;
 };
 
@@ -111,12 +112,12 @@ const VarDecl *Surveyor::asVariable(const NamedDecl *Named) {
              : nullptr;
 }
 
-Variable &Surveyor::recordOf(const VarDecl &Var) {
+VariableUses &Surveyor::recordOf(const VarDecl &Var) {
   const VarDecl *Origin = originOf(&Var);
   auto [Slot, IsNew] =
       Records.try_emplace(Origin->getLocation(), Result.Variables.size());
   if (IsNew) {
-    Variable &Record = Result.Variables.emplace_back();
+    VariableUses &Record = Result.Variables.emplace_back();
     Record.Name = Origin->getName();
     Record.Scope = scopeNames(Origin->getDeclContext());
     if (Origin->hasExternalFormalLinkage() && Origin->isExternallyVisible())
@@ -156,7 +157,7 @@ SourceLocation Surveyor::endedParameter(SourceLocation Token) const {
              : SourceLocation();
 }
 
-void Surveyor::addRival(const NamedDecl &Named) {
+void Surveyor::addNamesake(const NamedDecl &Named) {
   const DeclContext *Home = Named.getDeclContext()->getRedeclContext();
   if (Home->isFunctionOrMethod() || Named.isImplicit() ||
       Named.isTemplateParameter() ||
@@ -167,9 +168,10 @@ void Surveyor::addRival(const NamedDecl &Named) {
   const auto *Function = dyn_cast<FunctionDecl>(&Named);
   bool HasSymbol = Function && !Home->isRecord() && Function->param_empty() &&
                    Function->isExternallyVisible() && !Function->isExternC();
-  Result.Rivals.push_back({Named.getNameAsString(), scopeNames(Home),
-                           Where.shown(Named.getLocation()), Home->isRecord(),
-                           HasSymbol ? Named.getQualifiedNameAsString() : ""});
+  Result.Namesakes.push_back(
+      {Named.getNameAsString(), scopeNames(Home),
+       Where.shown(Named.getLocation()), Home->isRecord(),
+       HasSymbol ? Named.getQualifiedNameAsString() : ""});
 }
 
 void Surveyor::declared(const NamedDecl &Named) {
@@ -184,11 +186,11 @@ void Surveyor::declared(const NamedDecl &Named) {
   const VarDecl *Var = asVariable(&Named);
   if (!Var) {
     if (IsWanted)
-      addRival(Named);
+      addNamesake(Named);
     return;
   }
-  Variable Unwanted;
-  Variable &Record = IsWanted ? recordOf(*Var) : Unwanted;
+  VariableUses Unwanted;
+  VariableUses &Record = IsWanted ? recordOf(*Var) : Unwanted;
   if (IsWanted)
     describeType(*Var, Where, Record);
   const auto *Special = dyn_cast<VarTemplateSpecializationDecl>(Var);
@@ -201,11 +203,11 @@ void Surveyor::declared(const NamedDecl &Named) {
   SourceLocation Slot =
       describeDeclaration(*Var, wordsOf(*Var), Macros, Where, Record);
   if (Slot.isMacroID())
-    Fillings[SM.getDecomposedLoc(Slot)].insert(Var->getName());
+    SlotArguments[SM.getDecomposedLoc(Slot)].insert(Var->getName());
   // Parentheses on the way to that slot would land in the declarator.
   if (SourceLocation Parameter = Where.parameterOf(Name);
       Parameter.isValid() && Parameter != Slot)
-    Fillings[SM.getDecomposedLoc(Parameter)].insert("");
+    SlotArguments[SM.getDecomposedLoc(Parameter)].insert("");
 }
 
 void Surveyor::named(SourceLocation Name, const NamedDecl *Target,
@@ -223,7 +225,7 @@ void Surveyor::named(SourceLocation Name, const NamedDecl *Target,
   if (!Var || !Names.contains(Word))
     return;
 
-  Variable &Record = recordOf(*Var);
+  VariableUses &Record = recordOf(*Var);
   Use Found;
   Found.Site = Where.site(Name);
   Found.IsPasted = Where.pasteOf(Name).isValid();
@@ -283,7 +285,7 @@ void Surveyor::explainTokens() {
       for (SourceLocation Slot :
            {Where.pasteOf(Word.Where), endedParameter(Word.Where)})
         if (Slot.isValid())
-          Fillings[SM.getDecomposedLoc(Slot)].insert(
+          SlotArguments[SM.getDecomposedLoc(Slot)].insert(
               Means.IsUse && !Means.IsOther ? Word.Name->getName() : "");
     if (!Names.contains(Word.Name))
       continue;
@@ -332,11 +334,11 @@ void Surveyor::findQuotes() {
         llvm::any_of(Chain, isAssertionName) &&
         reportsFailure(Chain, SM.getExpansionLoc(Quote.Macro.Where), Macros.PP))
       continue;
-    Obstacle Why = Quote.IsPasted ? Obstacle::Pasted : Obstacle::Stringified;
+    Obstacle Kind = Quote.IsPasted ? Obstacle::Pasted : Obstacle::Stringified;
     SourceLocation Token = Quote.Argument.Where;
     for (SourceLocation Site : {Token, Where.parameterOf(Token)})
       if (Site.isValid())
-        Result.Quoted.push_back({Why, Where.site(Site), Macro.str()});
+        Result.Quoted.push_back({Kind, Where.site(Site), Macro.str()});
   }
 }
 
@@ -365,8 +367,8 @@ void Surveyor::readLocationTable() {
     for (auto Slot = Request.Slots.lower_bound(Body);
          Slot != Request.Slots.end() && *Slot < Location{Body.File, End};
          ++Slot) {
-      auto Found = Fillings.find({File, Slot->Offset - Body.Offset});
-      if (Found == Fillings.end())
+      auto Found = SlotArguments.find({File, Slot->Offset - Body.Offset});
+      if (Found == SlotArguments.end())
         Filled.emplace(*Slot, "");
       else
         for (StringRef Name : Found->second)
@@ -374,7 +376,7 @@ void Surveyor::readLocationTable() {
     }
   }
   for (const auto &[Slot, Name] : Filled)
-    Result.Fillings.push_back({Slot, Name.str()});
+    Result.SlotArguments.push_back({Slot, Name.str()});
 }
 
 FileUses surveyNames(ASTContext &Context, const MacroLog &Macros,

@@ -87,11 +87,11 @@ struct Use {
 };
 
 struct Objection {
-  Obstacle Why = Obstacle::NoDefinition;
+  Obstacle Kind = Obstacle::NoDefinition;
   Location Where;
   std::string Detail;
 
-  auto fields() { return std::tie(Why, Where, Detail); }
+  auto fields() { return std::tie(Kind, Where, Detail); }
 };
 
 /// A variable has a trait if any declaration, instantiation or file says so.
@@ -134,7 +134,7 @@ enum class Trait : std::uint8_t {
 
 /// A variable with static or thread storage, with all its instantiations and
 /// specializations.
-struct Variable {
+struct VariableUses {
   std::string Name;
   /// The named namespaces and classes around it, outermost first.
   std::vector<std::string> Scope;
@@ -200,22 +200,22 @@ struct Reading {
 struct FileUses {
   /// The year of the C++ standard; 0 for C.
   unsigned Standard = 0;
-  std::vector<Variable> Variables;
-  std::vector<Namesake> Rivals;
+  std::vector<VariableUses> Variables;
+  std::vector<Namesake> Namesakes;
   /// The sites that are anything but a use of one of the variables.
   std::vector<Location> Others;
   /// The sites whose meaning depends on a template argument.
   std::vector<Location> Dependent;
   /// The sites that a macro stringifies or pastes.
   std::vector<Objection> Quoted;
-  std::vector<MacroArgument> Fillings;
+  std::vector<MacroArgument> SlotArguments;
   std::vector<Reading> Readings;
   /// The host's own record of how much of the request this answers.
   unsigned Answered = 0;
 
   auto fields() {
-    return std::tie(Standard, Variables, Rivals, Others, Dependent, Quoted,
-                    Fillings, Readings);
+    return std::tie(Standard, Variables, Namesakes, Others, Dependent, Quoted,
+                    SlotArguments, Readings);
   }
 };
 

@@ -60,7 +60,7 @@ Lookup::Lookup(StringRef Name, const ProgramUses &Known, SourceSet &Sources)
     if (Subject.Name == Name && !Subject.has(Trait::Local) &&
         !Subject.Scope.empty())
       addImports(Id);
-  for (const Namesake &Other : Known.rivals())
+  for (const Namesake &Other : Known.namesakes())
     if (Other.Name == Name)
       Bindings.push_back(
           {std::nullopt, Other.Scope, Other.Where, Other.IsMember});
@@ -177,18 +177,18 @@ Answer Lookup::declare(const Token *Name) {
   };
 
   Answer Found;
-  bool HasRival = false;
+  bool HasNamesake = false;
   for (const Binding &Bound : Bindings) {
     if (!InSameScope(Bound))
       continue;
-    HasRival |= !Bound.Id && !Known.isCompiled(Bound.Where);
+    HasNamesake |= !Bound.Id && !Known.isCompiled(Bound.Where);
     // Either branch of a conditional may come first.
     if (Bound.Id &&
         (Bound.Where.File == Name->File->path() || canSee(Name, Bound) ||
          (IsExtern && !Known.entities()[*Bound.Id].has(Trait::Internal))))
       Found.Entities.insert(*Bound.Id);
   }
-  Found.InDoubt = IsExtern && HasRival;
+  Found.InDoubt = IsExtern && HasNamesake;
   for (EntityId Id : Found.Entities)
     Bindings.push_back(
         {Id, Path, Name->location(), Known.entities()[Id].has(Trait::Member)});

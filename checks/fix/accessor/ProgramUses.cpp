@@ -25,9 +25,9 @@ template <typename T> static void dropRepeats(std::vector<T> &Items) {
       Items, [&](const T &Item) { return !Seen.insert(toBytes(Item)).second; });
 }
 
-static void merge(const Variable &From, unsigned Standard, Entity &Into) {
+static void merge(const VariableUses &From, unsigned Standard, Entity &Into) {
   if (Into.Name.empty()) {
-    static_cast<Variable &>(Into) = From;
+    static_cast<VariableUses &>(Into) = From;
     Into.Standard = Standard;
     return;
   }
@@ -47,9 +47,9 @@ static void merge(const Variable &From, unsigned Standard, Entity &Into) {
 
 void ProgramUses::mergeVariables(const std::map<FileIndex, FileUses> &Surveys,
                                  const Advisor &Advice) {
-  std::vector<std::pair<FileIndex, const Variable *>> All;
+  std::vector<std::pair<FileIndex, const VariableUses *>> All;
   for (const auto &[File, Found] : Surveys)
-    for (const Variable &Next : Found.Variables)
+    for (const VariableUses &Next : Found.Variables)
       All.emplace_back(File, &Next);
 
   llvm::IntEqClasses Same(All.size());
@@ -62,13 +62,13 @@ void ProgramUses::mergeVariables(const std::map<FileIndex, FileUses> &Surveys,
                        .first->second);
     if (Next->LinkName.empty())
       continue;
-    std::vector<unsigned> &Namesakes = ByLinkName[Next->LinkName];
-    for (unsigned Other : Namesakes)
+    std::vector<unsigned> &Linked = ByLinkName[Next->LinkName];
+    for (unsigned Other : Linked)
       if (Same.findLeader(I) != Same.findLeader(Other) &&
           (All[Other].first == File ||
            Advice.shareProcess(All[Other].first, File)))
         Same.join(I, Other);
-    Namesakes.push_back(I);
+    Linked.push_back(I);
   }
   Same.compress();
   Entities.resize(Same.getNumClasses());
@@ -86,7 +86,7 @@ void ProgramUses::indexEntity(EntityId Id) {
     Slots[{Written.Name.File, Written.NameLast}].Entities.insert(Id);
   }
   for (const Use &Next : Subject.Uses) {
-    Site &Spelled = Sites[Next.Site];
+    TokenMeaning &Spelled = Sites[Next.Site];
     // A local stays a variable, whatever becomes of it.
     if (Subject.has(Trait::Local)) {
       Spelled.IsOther = true;
@@ -117,15 +117,15 @@ ProgramUses::ProgramUses(const std::map<FileIndex, FileUses> &Surveys,
       Sites[Where].IsDependent = true;
     for (const Objection &Quote : Found.Quoted)
       Sites[Quote.Where].Quoted = Quote;
-    for (const MacroArgument &Next : Found.Fillings)
+    for (const MacroArgument &Next : Found.SlotArguments)
       Slots[Next.Slot].Names.insert(Next.Name);
     for (const Reading &Next : Found.Readings) {
       Files[Next.File].Readers.insert(File);
       Files[Next.File].Skipped.insert(Next.Skipped);
     }
-    llvm::append_range(Rivals, Found.Rivals);
+    llvm::append_range(Namesakes, Found.Namesakes);
   }
-  dropRepeats(Rivals);
+  dropRepeats(Namesakes);
 }
 
 std::optional<EntityId> ProgramUses::find(const VariableKey &Key) const {
@@ -134,7 +134,7 @@ std::optional<EntityId> ProgramUses::find(const VariableKey &Key) const {
                                     : std::optional(Found->second);
 }
 
-const Site &ProgramUses::site(const Location &Where) const {
+const TokenMeaning &ProgramUses::site(const Location &Where) const {
   auto Found = Sites.find(Where);
   return Found == Sites.end() ? Unexplained : Found->second;
 }

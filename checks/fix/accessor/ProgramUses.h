@@ -18,7 +18,7 @@ using EntityId = unsigned;
 
 /// The variables of all files that are one to the linker or share a
 /// declaration. Two programs may each have a definition.
-struct Entity : Variable {
+struct Entity : VariableUses {
   /// The oldest standard that it is compiled as.
   unsigned Standard = 0;
 
@@ -27,7 +27,7 @@ struct Entity : Variable {
 };
 
 /// All that a token means, in every expansion, instantiation and file.
-struct Site {
+struct TokenMeaning {
   std::set<EntityId> Uses;
   /// The parameters that those uses replace.
   std::set<Location> Parameters;
@@ -52,9 +52,9 @@ public:
 
   const std::vector<Entity> &entities() const { return Entities; }
   std::optional<EntityId> find(const VariableKey &Key) const;
-  const Site &site(const Location &Where) const;
+  const TokenMeaning &site(const Location &Where) const;
   const Slot &slot(const Location &Where) const;
-  const std::vector<Namesake> &rivals() const { return Rivals; }
+  const std::vector<Namesake> &namesakes() const { return Namesakes; }
 
   /// Whether some survey has read this byte, and not skipped it.
   bool isCompiled(const Location &Where) const;
@@ -73,11 +73,11 @@ private:
 
   std::vector<Entity> Entities;
   std::map<VariableKey, EntityId> Definitions;
-  std::map<Location, Site> Sites;
+  std::map<Location, TokenMeaning> Sites;
   std::map<Location, Slot> Slots;
-  std::vector<Namesake> Rivals;
+  std::vector<Namesake> Namesakes;
   std::map<std::string, FileFacts> Files;
-  Site Unexplained;
+  TokenMeaning Unexplained;
   Slot Unfilled;
 };
 

@@ -18,7 +18,7 @@ using Place = Specifier::Place;
 bool Statement::says(StringRef Word) const {
   return llvm::any_of(llvm::concat<const Specifier>(Specifiers, Attributes),
                       [&](const Specifier &Next) {
-                        return Next.Goes != Place::Type &&
+                        return Next.Destination != Place::Type &&
                                llvm::is_contained(Next.Words, Word);
                       });
 }
@@ -30,7 +30,7 @@ std::vector<StringRef> Statement::typeTokens() const {
       Texts.push_back(Next.Text);
   };
   for (const Specifier &Next : Specifiers)
-    if (Next.Goes == Place::Type)
+    if (Next.Destination == Place::Type)
       Add(Next.Tokens);
   Add(Prefix);
   Add(Suffix);
@@ -74,8 +74,8 @@ static std::optional<Place> placeOf(ArrayRef<std::string> Words) {
     if (Word == "constexpr" || Word == "constinit")
       return std::nullopt;
     if (Depth == 0 || InAttribute)
-      if (std::optional<Place> Goes = placeOfWord(Word, InAttribute))
-        Places.insert(*Goes);
+      if (std::optional<Place> Destination = placeOfWord(Word, InAttribute))
+        Places.insert(*Destination);
     Depth += (Word == "(" || Word == "[") - (Word == ")" || Word == "]");
   }
   if (Places.size() > 1)
@@ -147,10 +147,10 @@ std::optional<Specifier> Reader::readModifier(const Token *At) {
       if (placeOf(Words) != Place::Accessor)
         Found.Words = Words;
     }
-  std::optional<Place> Goes = placeOf(Found.Words);
-  Failed |= !Goes;
-  Found.Goes = Goes.value_or(Place::Accessor);
-  return Found.Goes != Place::Type ||
+  std::optional<Place> Destination = placeOf(Found.Words);
+  Failed |= !Destination;
+  Found.Destination = Destination.value_or(Place::Accessor);
+  return Found.Destination != Place::Type ||
                  Found.Words == std::vector<std::string>{"const"}
              ? std::optional(Found)
              : std::nullopt;
@@ -172,7 +172,7 @@ const Token *Reader::extendBack(const Token *First) {
       Failed = HadFailed;
       // An attribute in a conditional would stay behind on the accessor.
       Failed |= Found && !IsApart && Before->Branch != First->Branch &&
-                Found->Goes != Place::Accessor;
+                Found->Destination != Place::Accessor;
       return First;
     }
     First = Before;

@@ -32,7 +32,7 @@ struct Specifier {
   enum class Place : std::uint8_t { Type, Accessor, Object, Nowhere };
 
   Span Tokens;
-  Place Goes = Place::Type;
+  Place Destination = Place::Type;
   /// Its tokens, or those of the macro that it is.
   std::vector<std::string> Words;
 };

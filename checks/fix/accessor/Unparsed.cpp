@@ -54,7 +54,6 @@ static bool isExplicitInstantiation(const Token *Name) {
 
 namespace {
 class Search {
-  using Kind = UnparsedMention::Kind;
 
 public:
   Search(StringRef Name, const ProgramUses &Known, SourceSet &Sources)
@@ -82,18 +81,19 @@ public:
   }
 
 private:
-  void object(const Token *Where, std::set<EntityId> Entities, Obstacle Why,
+  void object(const Token *Where, std::set<EntityId> Entities, Obstacle Cause,
               StringRef Detail = "") {
-    Found.push_back({Kind::Obstacle, Where, std::move(Entities), Why, Detail});
+    Found.push_back(
+        {MentionKind::Obstacle, Where, std::move(Entities), Cause, Detail});
   }
 
-  void record(Kind Is, const Token *Where, Answer Means) {
+  void record(MentionKind Kind, const Token *Where, Answer Means) {
     if (Means.InDoubt)
       object(Where, Means.Entities,
              Means.IsShadowed ? Obstacle::ConditionalShadow
                               : Obstacle::UnexplainedToken);
     else
-      Found.push_back({Is, Where, std::move(Means.Entities)});
+      Found.push_back({Kind, Where, std::move(Means.Entities)});
   }
 
   void readDeclaration(const Token *Next);
@@ -115,7 +115,7 @@ private:
 } // namespace
 
 void Search::readDeclaration(const Token *Next) {
-  const Site &Means = Known.site(Next->location());
+  const TokenMeaning &Means = Known.site(Next->location());
   if (*Next->Hash || !Means.Uses.empty() || Means.IsDependent ||
       !isDeclared(Next))
     return;
@@ -124,18 +124,18 @@ void Search::readDeclaration(const Token *Next) {
   if (Means.isExplained() && !isExplicitInstantiation(Next))
     return;
   if (!localScopeEnd(Next) || statementHas(Next, {"extern"}))
-    record(Kind::Declaration, Next, Names.declare(Next));
+    record(MentionKind::Declaration, Next, Names.declare(Next));
 }
 
 void Search::readCode(const Token *Next) {
-  const Site &Parsed = Known.site(Next->location());
+  const TokenMeaning &Parsed = Known.site(Next->location());
   if (qualifierStart(Next)->Prev->is("using"))
     return;
   if (!Parsed.isExplained()) {
-    record(Kind::Use, Next, Names.resolve(Next, Next));
+    record(MentionKind::Use, Next, Names.resolve(Next, Next));
   } else if (!Next->Prev->is(".", "->", "::")) {
     if (Answer Means = Names.resolve(Next, Next); Means.IsShadowed)
-      record(Kind::Use, Next, std::move(Means));
+      record(MentionKind::Use, Next, std::move(Means));
   }
 }
 
@@ -147,7 +147,7 @@ void Search::readDirective(const Token *Next) {
   } else if (Next == Next->macro()) {
     if (*macroParameters(Next))
       Found.push_back(
-          {Kind::MacroNamesake, Next,
+          {MentionKind::MacroNamesake, Next,
            Names.visibleAt(Next->File->tokenAt(Next->File->text().size()))});
     else if (!Known.isCompiled(Next->location()))
       object(Next, Names.visibleAt(Next), Obstacle::NameClash, "a macro");
@@ -160,7 +160,7 @@ void Search::readDirective(const Token *Next) {
 
 /// The token means whatever it does at each place that expands the macro.
 void Search::readMacroBody(const Token *Next) {
-  const Site &Parsed = Known.site(Next->location());
+  const TokenMeaning &Parsed = Known.site(Next->location());
   std::vector<const Token *> Places =
       findExpansions(Next->macro(), Known, Sources).Places;
   if (Parsed.isExplained())
@@ -190,7 +190,7 @@ void Search::readMacroBody(const Token *Next) {
   if (IsOther)
     object(Next, All.Entities, Obstacle::SharedSpelling);
   else
-    record(Kind::Use, Next, std::move(All));
+    record(MentionKind::Use, Next, std::move(All));
 }
 
 /// The '#' or "##" that some definition of a macro applies to this argument.
@@ -226,7 +226,7 @@ const Token *Search::quoteOf(const Token *Argument, bool IsParsed,
 }
 
 void Search::readQuotes(const Token *Next) {
-  const Site &Parsed = Known.site(Next->location());
+  const TokenMeaning &Parsed = Known.site(Next->location());
   std::set<EntityId> Entities = Parsed.Uses;
   if (!Found.empty() && Found.back().Where == Next)
     Entities = Found.back().Entities;

@@ -17,20 +17,20 @@
 
 namespace firstuse::accessor {
 
-struct UnparsedMention {
-  enum class Kind : std::uint8_t {
-    Use,
-    Declaration,
-    /// The definition of a function-like macro with the same name.
-    MacroNamesake,
-    Obstacle,
-  };
+enum class MentionKind : std::uint8_t {
+  Use,
+  Declaration,
+  /// The definition of a function-like macro with the same name.
+  MacroNamesake,
+  Obstacle,
+};
 
-  Kind Is = Kind::Use;
+struct UnparsedMention {
+  MentionKind Kind = MentionKind::Use;
   const Token *Where = nullptr;
   /// The variables that it concerns.
   std::set<EntityId> Entities;
-  Obstacle Why = Obstacle::UnexplainedToken;
+  Obstacle Cause = Obstacle::UnexplainedToken;
   llvm::StringRef Detail;
 };
 

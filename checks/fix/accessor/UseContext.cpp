@@ -63,15 +63,15 @@ static AutoTypeLoc placeholderOf(ArrayRef<Ancestor> Parents) {
 static bool isUnevaluated(const Ancestor &Node) {
   if (const auto *TypeId = dyn_cast_or_null<CXXTypeidExpr>(Node.Statement))
     return !TypeId->isPotentiallyEvaluated();
-  return Node.Makes == Ancestor::Operand::Decltype ||
-         Node.Makes == Ancestor::Operand::Unevaluated ||
+  return Node.Role == Ancestor::Operand::Decltype ||
+         Node.Role == Ancestor::Operand::Unevaluated ||
          isa_and_nonnull<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr,
                          RequiresExpr>(Node.Statement);
 }
 
 /// What needs the expression below \p Node to be a constant, if anything.
 static StringRef constantNeededBy(const Ancestor &Node) {
-  if (Node.Makes == Ancestor::Operand::Constant ||
+  if (Node.Role == Ancestor::Operand::Constant ||
       isa_and_nonnull<ConstantExpr>(Node.Statement) ||
       isa_and_nonnull<StaticAssertDecl, EnumConstantDecl>(Node.Declaration))
     return "a constant expression";
@@ -108,16 +108,16 @@ static bool hasOwnAlignment(const Expr &Name) {
 }
 
 void describeUse(ArrayRef<Ancestor> Path, Places &Where, Use &Found,
-                 Variable &Used) {
+                 VariableUses &Used) {
   const auto *Name = cast<Expr>(Path.back().Statement);
-  auto Object = [&](Obstacle Why, StringRef Detail = "") {
+  auto Object = [&](Obstacle Kind, StringRef Detail = "") {
     Used.Objections.push_back(
-        {Why, Where.shown(Name->getExprLoc()), Detail.str()});
+        {Kind, Where.shown(Name->getExprLoc()), Detail.str()});
   };
   ArrayRef<Ancestor> Parents = dropImplicit(Path.drop_back());
   const FunctionDecl *Function = enclosingFunction(Path);
   Found.IsDependent = Name->isTypeDependent();
-  Found.InDecltype = Parents.back().Makes == Ancestor::Operand::Decltype;
+  Found.InDecltype = Parents.back().Role == Ancestor::Operand::Decltype;
   if (AutoTypeLoc Auto = placeholderOf(Parents)) {
     Found.Placeholder = Where.site(Auto.getBeginLoc());
     // Each declaration of a function would have to change.

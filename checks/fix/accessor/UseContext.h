@@ -27,13 +27,13 @@ struct Ancestor {
 
   const clang::Stmt *Statement = nullptr;
   const clang::Decl *Declaration = nullptr;
-  Operand Makes = Operand::None;
+  Operand Role = Operand::None;
 };
 
 /// \p Path leads to the expression that names the variable. Fills in \p Found,
 /// and adds to the objections of \p Used.
 void describeUse(llvm::ArrayRef<Ancestor> Path, Places &Where, Use &Found,
-                 Variable &Used);
+                 VariableUses &Used);
 
 /// Null outside functions.
 const clang::FunctionDecl *enclosingFunction(llvm::ArrayRef<Ancestor> Path);

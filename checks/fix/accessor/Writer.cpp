@@ -22,8 +22,8 @@ private:
   /// The declarators of one statement that change, by position.
   using Declarators = std::map<unsigned, AccessorText>;
 
-  EditBuffer &draftOf(const Token *Inside) {
-    return Drafts.try_emplace(Inside->File->path(), *Inside->File)
+  EditBuffer &bufferOf(const Token *Inside) {
+    return Buffers.try_emplace(Inside->File->path(), *Inside->File)
         .first->second;
   }
   void writeCall(const Rewrite &Plan, const Call &Made);
@@ -38,7 +38,7 @@ private:
     std::optional<std::string> Text;
   };
 
-  std::map<std::string, EditBuffer> Drafts;
+  std::map<std::string, EditBuffer> Buffers;
   std::map<const Token *, Change> Changes;
   std::set<const Token *> Called;
   /// The last tokens of the statements that become function definitions.
@@ -71,7 +71,7 @@ void Writer::writeCall(const Rewrite &Plan, const Call &Made) {
       HasAliases ? "std::remove_reference_t<" : "std::remove_reference<";
   Changes[Close].After += HasAliases ? ">" : ">::type";
   if (Plan.has(Trait::LacksTypeTraits))
-    draftOf(Close).include("type_traits", Made.Decltype);
+    bufferOf(Close).include("type_traits", Made.Decltype);
 }
 
 /// The comment that ends the line after \p Last, with the space before it.
@@ -134,7 +134,7 @@ static const Token *withTemplateHeader(Span Whole) {
 
 /// Moves what shares a line with the statement to other lines.
 void Writer::giveOwnLines(Span Whole, const std::string &Margin) {
-  EditBuffer &Out = draftOf(Whole.First);
+  EditBuffer &Out = bufferOf(Whole.First);
   const SourceFile &File = Out.File;
   if (*Whole.First->Hash)
     return;
@@ -154,7 +154,7 @@ void Writer::giveOwnLines(Span Whole, const std::string &Margin) {
 
 /// Puts empty lines around what has become a function.
 void Writer::setApart(Span Whole, unsigned End) {
-  EditBuffer &Out = draftOf(Whole.First);
+  EditBuffer &Out = bufferOf(Whole.First);
   const SourceFile &File = Out.File;
   if (*Whole.First->Hash)
     return;
@@ -176,7 +176,7 @@ void Writer::setApart(Span Whole, unsigned End) {
 
 void Writer::writeGetter(const AccessorText &Piece) {
   const Span Whole = Piece.Syntax.Whole;
-  EditBuffer &Out = draftOf(Whole.First);
+  EditBuffer &Out = bufferOf(Whole.First);
   const SourceFile &File = Out.File;
   unsigned Top = commentStart(Whole.First),
            Bottom = nextLine(File, Whole.Last->End);
@@ -227,7 +227,7 @@ void Writer::writeStatement(Declarators &Changed) {
   if (Leader.Plan.Getter)
     return writeGetter(Leader);
   const Statement &Syntax = Leader.Syntax;
-  EditBuffer &Out = draftOf(Syntax.Whole.First);
+  EditBuffer &Out = bufferOf(Syntax.Whole.First);
   Lines Text(Out, Syntax.Whole.First);
   bool HasBodies = Leader.IsDefinition && !Leader.has(Trait::Local);
   for (const Specifier &Next : Syntax.Specifiers)
@@ -293,7 +293,7 @@ std::vector<Edit> Writer::write(llvm::ArrayRef<const Rewrite *> Rewrites) {
     for (const Part &Piece : Plan->Parts) {
       const Token *Name = Piece.Syntax.Name.First;
       Statements[Piece.Syntax.Whole.First]
-          .try_emplace(Name->Offset, *Plan, Piece, draftOf(Name))
+          .try_emplace(Name->Offset, *Plan, Piece, bufferOf(Name))
           .first->second.merge(*Plan, Piece);
       if (Piece.IsDefinition && !Plan->Getter)
         Bodies.insert(Piece.Syntax.Whole.Last);
@@ -301,9 +301,9 @@ std::vector<Edit> Writer::write(llvm::ArrayRef<const Rewrite *> Rewrites) {
   }
   for (const auto &[Changed, Change] : Changes) {
     StringRef Old = Changed->File->text().slice(Changed->Offset, Changed->End);
-    draftOf(Changed).replace(Changed->Offset, Changed->End,
-                             Change.Before + Change.Text.value_or(Old.str()) +
-                                 Change.After);
+    bufferOf(Changed).replace(Changed->Offset, Changed->End,
+                              Change.Before + Change.Text.value_or(Old.str()) +
+                                  Change.After);
   }
 
   // A statement within another ends first, and must be written first.
@@ -319,7 +319,7 @@ std::vector<Edit> Writer::write(llvm::ArrayRef<const Rewrite *> Rewrites) {
     writeStatement(*Changed);
 
   std::vector<Edit> Edits;
-  for (auto &[Path, Out] : Drafts)
+  for (auto &[Path, Out] : Buffers)
     llvm::append_range(Edits, Out.takeEdits());
   return Edits;
 }

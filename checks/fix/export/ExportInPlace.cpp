@@ -29,9 +29,9 @@ static bool mayImport(const ExportMacro &Macro, SourceSet &Sources) {
 void Outliner::mark(const Token *Before,
                     const std::optional<ExportMacro> &Macro,
                     llvm::StringRef Attribute) {
-  draftOf(Before).replace(Before->Offset, Before->Offset,
-                          (Macro ? use(*Macro, Before) : Attribute.str()) +
-                              " ");
+  bufferOf(Before).replace(Before->Offset, Before->Offset,
+                           (Macro ? use(*Macro, Before) : Attribute.str()) +
+                               " ");
 }
 
 std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
@@ -61,7 +61,7 @@ std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
   bool IsMarked = false;
   if (std::optional<FunctionText> Function =
           Key ? std::nullopt : readFunction(Name, Sources)) {
-    IsMarked = Function->has(Modifier::Kind::Export);
+    IsMarked = Function->has(ModifierKind::Export);
     // With -fvisibility-inlines-hidden, GCC would hide it all the same.
     for (const Modifier &Next : Function->Modifiers)
       if (IsTemplate && Function->Body && Next.Tokens.First->is("inline"))

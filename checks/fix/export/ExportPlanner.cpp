@@ -1,4 +1,4 @@
-//===- ExportPlanner.cpp - Makes one copy of duplicated state -------------===//
+//===- ExportPlanner.cpp - Role one copy of duplicated state -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

@@ -1,4 +1,4 @@
-//===- ExportPlanner.h - Makes one copy of duplicated state -----*- C++ -*-===//
+//===- ExportPlanner.h - Role one copy of duplicated state -----*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

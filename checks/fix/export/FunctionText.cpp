@@ -9,25 +9,23 @@
 
 namespace firstuse::exporter {
 
-using Kind = Modifier::Kind;
-
-static std::optional<Kind> kindOf(const Words &All, bool IsMacro) {
+static std::optional<ModifierKind> kindOf(const Words &All, bool IsMacro) {
   if (hasAny(All,
              {"constexpr", "consteval", "friend", "__device__", "__global__"}))
-    return Kind::NeedsBody;
+    return ModifierKind::NeedsBody;
   if (hasAny(All, {"inline", "__inline", "__inline__", "__forceinline",
                    "always_inline", "__always_inline__", "maybe_unused",
                    "unused", "__unused__"}))
-    return Kind::Inline;
+    return ModifierKind::Inline;
   if (All.count("static"))
-    return Kind::Static;
+    return ModifierKind::Static;
   if (saysExport(All))
-    return Kind::Export;
+    return ModifierKind::Export;
   if (hasAny(All, {"virtual", "explicit", "extern", "__host__"}))
-    return Kind::Keyword;
+    return ModifierKind::Keyword;
   if (hasAny(All, {"[", "__attribute__", "__declspec"}) ||
       (IsMacro && All.empty()))
-    return Kind::Attribute;
+    return ModifierKind::Attribute;
   return std::nullopt;
 }
 
@@ -56,10 +54,10 @@ std::optional<Modifier> readModifier(const Token *At, SourceSet &Sources) {
   // We don't see the definition of a library's macro.
   if (!IsMacro && At->Text.contains("INLINE") && At->Text.upper() == At->Text)
     All.insert("inline");
-  std::optional<Kind> Is = kindOf(All, IsMacro);
-  if (!Is)
+  std::optional<ModifierKind> Kind = kindOf(All, IsMacro);
+  if (!Kind)
     return std::nullopt;
-  return Modifier{Tokens, *Is, All.count("static") != 0};
+  return Modifier{Tokens, *Kind, All.count("static") != 0};
 }
 
 const Token *declarationStart(const Token *Name, SourceSet &Sources) {

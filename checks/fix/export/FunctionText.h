@@ -14,22 +14,22 @@ namespace firstuse::exporter {
 
 using accessor::Span;
 
+enum class ModifierKind : std::uint8_t {
+  Static,
+  /// It only makes sense for a function that each file defines.
+  Inline,
+  Export,
+  /// These two stay on the declaration.
+  Attribute,
+  Keyword,
+  /// Callers need to see the body.
+  NeedsBody,
+};
+
 /// A keyword, an attribute or a macro among a function's specifiers.
 struct Modifier {
-  enum class Kind : std::uint8_t {
-    Static,
-    /// It only makes sense for a function that each file defines.
-    Inline,
-    Export,
-    /// These two stay on the declaration.
-    Attribute,
-    Keyword,
-    /// Callers need to see the body.
-    NeedsBody,
-  };
-
   Span Tokens;
-  Kind Is;
+  ModifierKind Kind;
   /// A macro may stand for "static" as well as for "inline".
   bool SaysStatic = false;
 };
@@ -56,9 +56,9 @@ struct FunctionText {
   /// With a constructor's initializers. None for a declaration.
   Span Body;
 
-  bool has(Modifier::Kind Wanted) const {
+  bool has(ModifierKind Wanted) const {
     return llvm::any_of(
-        Modifiers, [&](const Modifier &Next) { return Next.Is == Wanted; });
+        Modifiers, [&](const Modifier &Next) { return Next.Kind == Wanted; });
   }
 };
 

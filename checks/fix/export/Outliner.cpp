@@ -13,12 +13,10 @@ using llvm::StringRef;
 
 namespace firstuse::exporter {
 
-using Kind = Modifier::Kind;
-
-EditBuffer &Outliner::draftOf(const std::string &Path) {
+EditBuffer &Outliner::bufferOf(const std::string &Path) {
   if (!Edited.contains(Path))
     Edited.add(Path, applyEdits(Sources.text(Path), Earlier[Path]));
-  return Drafts.try_emplace(Path, *Edited.file(Path)).first->second;
+  return Buffers.try_emplace(Path, *Edited.file(Path)).first->second;
 }
 
 /// A name, or the accessor that the earlier edits have made of it.
@@ -26,7 +24,7 @@ const Token *Outliner::locate(const Location &Before) {
   const Token *Old = Sources.tokenAt(Before);
   if (!Old)
     return nullptr;
-  const SourceFile &File = draftOf(Before.File).File;
+  const SourceFile &File = bufferOf(Before.File).File;
   unsigned Shift = 0;
   for (const Edit &Next : Earlier[Before.File]) {
     if (Next.Offset > Before.Offset)
@@ -47,13 +45,13 @@ const Token *Outliner::locate(const Location &Before) {
 /// With the space that follows.
 void Outliner::remove(Span Tokens) {
   StringRef Text = Tokens.First->File->text();
-  draftOf(Tokens.First)
+  bufferOf(Tokens.First)
       .replace(Tokens.First->Offset,
                Text.find_first_not_of(" \t\r\n", Tokens.Last->End), "");
 }
 
 std::string Outliner::use(const ExportMacro &Macro, const Token *Place) {
-  EditBuffer &Out = draftOf(Place);
+  EditBuffer &Out = bufferOf(Place);
   if (Macro.Include.empty() ||
       !Included.emplace(Out.File.path(), Macro.Include).second)
     return Macro.Name;
@@ -75,12 +73,12 @@ std::string Outliner::exportFor(const Move &Order, const Sharing &AtHome,
                                 const FunctionText &Function,
                                 const Surroundings &Around) {
   if (!Order.Export || AtHome.Marked == Marking::Exported ||
-      Function.has(Kind::Export))
+      Function.has(ModifierKind::Export))
     return "";
   // For a DLL, a member of an exported class must not be marked again.
   if (!Around.Classes.empty())
     if (auto Marked = readModifier(Around.Classes.back().First->Prev, Sources);
-        Marked && Marked->Is == Kind::Export)
+        Marked && Marked->Kind == ModifierKind::Export)
       return "";
   if (auto Macro = findExportMacro(Sources.tokenAt(*Order.Declarations.begin()),
                                    *Order.Export, Sources))
@@ -94,20 +92,20 @@ std::string Outliner::exportFor(const Move &Order, const Sharing &AtHome,
 /// Turns a definition, or an inline declaration, into a plain declaration.
 void Outliner::declare(const FunctionText &Function, const Surroundings &Around,
                        const Move &Order, const std::string &Export) {
-  EditBuffer &Out = draftOf(Function.Whole.First);
+  EditBuffer &Out = bufferOf(Function.Whole.First);
   const Token *Mark = Function.Whole.First;
   for (const Modifier &Next : Function.Modifiers)
-    if (Next.Tokens.First == Mark && Next.Is == Kind::Attribute &&
+    if (Next.Tokens.First == Mark && Next.Kind == ModifierKind::Attribute &&
         Export != ExportAttribute)
       Mark = Next.Tokens.Last->Next;
   if (!Export.empty())
     Out.replace(Mark->Offset, Mark->Offset, Export + " ");
   for (const Modifier &Next : Function.Modifiers) {
     bool KeepsStatic = Next.SaysStatic && !Around.Classes.empty();
-    if (Next.Is == Kind::Inline && KeepsStatic)
+    if (Next.Kind == ModifierKind::Inline && KeepsStatic)
       Out.replace(Next.Tokens.First->Offset, Next.Tokens.Last->End, "static");
-    else if (Next.Is == Kind::Inline ||
-             (Next.Is == Kind::Static && !KeepsStatic))
+    else if (Next.Kind == ModifierKind::Inline ||
+             (Next.Kind == ModifierKind::Static && !KeepsStatic))
       remove(Next.Tokens);
   }
   if (!Order.Facts->DeducedResult.empty()) {
@@ -125,9 +123,9 @@ void Outliner::declare(const FunctionText &Function, const Surroundings &Around,
 void Outliner::keepInline(const FunctionText &Function) {
   const Token *Type = Function.Type.front();
   for (const Modifier &Next : Function.Modifiers)
-    if (Next.Is == Kind::Inline || Next.Is == Kind::Static)
+    if (Next.Kind == ModifierKind::Inline || Next.Kind == ModifierKind::Static)
       remove(Next.Tokens);
-  draftOf(Type).replace(Type->Offset, Type->Offset, "inline ");
+  bufferOf(Type).replace(Type->Offset, Type->Offset, "inline ");
 }
 
 /// A macro in \p Tokens that may mean something else in a source's last lines.
@@ -160,7 +158,7 @@ static std::optional<Refusal> checkMovable(const FunctionText &Function,
                                            const Surroundings &Around,
                                            SourceSet &Sources) {
   for (const Modifier &Next : Function.Modifiers)
-    if (Next.Is == Kind::NeedsBody)
+    if (Next.Kind == ModifierKind::NeedsBody)
       return refuse(Obstacle::NeedsBody, std::nullopt, textOf(Next.Tokens));
   const Token *Macro = findUnsteadyMacro(Function.Whole, Sources);
   for (const auto &Conditional : Around.Conditions)
@@ -189,7 +187,8 @@ static bool isRedundant(const FunctionText &Definition,
              .slice(Start[-1].End, Start->Offset)
              .trim()
              .empty() &&
-         !Definition.has(Kind::Attribute) && !Definition.has(Kind::Export);
+         !Definition.has(ModifierKind::Attribute) &&
+         !Definition.has(ModifierKind::Export);
 }
 
 std::optional<Refusal> Outliner::move(const Move &Order) {
@@ -249,8 +248,9 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
     return std::nullopt;
   }
   const std::string &Path = Home->File->Files.front();
-  Definitions[Path].push_back(defineElsewhere(
-      Function, Around, Order.Name, *Order.Facts, draftOf(Path).Style.Newline));
+  Definitions[Path].push_back(defineElsewhere(Function, Around, Order.Name,
+                                              *Order.Facts,
+                                              bufferOf(Path).Style.Newline));
 
   for (const Declared &Next : All) {
     if (Next.Text.Body && !Next.Around.Unnamed &&
@@ -268,8 +268,8 @@ std::vector<Edit> Outliner::finish() {
   for (const auto &[Brace, Leavers] : Leaving)
     leaveUnnamedNamespace(Brace, Leavers);
   for (const auto &[Path, All] : Definitions)
-    addDefinitions(All, draftOf(Path));
-  for (auto &[Path, Out] : Drafts)
+    addDefinitions(All, bufferOf(Path));
+  for (auto &[Path, Out] : Buffers)
     Earlier[Path] = composeEdits(Earlier[Path], Out.takeEdits());
   std::vector<Edit> Edits;
   for (const auto &[Path, Own] : Earlier)

@@ -47,9 +47,9 @@ public:
   std::vector<Edit> finish();
 
 private:
-  accessor::EditBuffer &draftOf(const std::string &Path);
-  accessor::EditBuffer &draftOf(const Token *Inside) {
-    return draftOf(Inside->File->path());
+  accessor::EditBuffer &bufferOf(const std::string &Path);
+  accessor::EditBuffer &bufferOf(const Token *Inside) {
+    return bufferOf(Inside->File->path());
   }
   const Token *locate(const Location &Before);
 
@@ -72,7 +72,7 @@ private:
   SourceSet &Sources;
   std::map<std::string, std::vector<Edit>> Earlier;
   SourceSet Edited;
-  std::map<std::string, accessor::EditBuffer> Drafts;
+  std::map<std::string, accessor::EditBuffer> Buffers;
   std::set<const Token *> Done;
   std::set<std::pair<std::string, std::string>> Included;
   std::map<std::string, std::vector<Definition>> Definitions;

@@ -41,7 +41,7 @@ static unsigned nextLine(const Token *Last) {
 
 /// With the rest of its last line, if that is at most a comment.
 void Outliner::removeLines(Span Tokens) {
-  EditBuffer &Out = draftOf(Tokens.First);
+  EditBuffer &Out = bufferOf(Tokens.First);
   const Token *After = Tokens.Last + 1;
   if (!Tokens.First->StartsLine ||
       (After != Out.File.tokens().end() && !After->StartsLine) ||
@@ -65,7 +65,7 @@ void Outliner::removeLines(Span Tokens) {
 /// it again after, unless that would make an empty one.
 void Outliner::leaveUnnamedNamespace(
     const Token *Brace, const std::map<const Token *, const Token *> &Leavers) {
-  EditBuffer &Out = draftOf(Brace);
+  EditBuffer &Out = bufferOf(Brace);
   const std::string &Newline = Out.Style.Newline;
   auto Insert = [&](const Token *Before, const Token *After, StringRef Line) {
     unsigned At = After->StartsLine ? nextLine(Before) : After->Offset;

@@ -73,10 +73,10 @@ private:
         }))
       return;
     // A constructor or an operator competes with those that are built in.
-    if (!Found.Rivals.empty() || !Gate.getIdentifier())
+    if (!Found.Overloads.empty() || !Gate.getIdentifier())
       refuse(Obstacle::OverloadsRely,
-             Found.Rivals.empty() ? Gate.getLocation()
-                                  : Found.Rivals.front()->getLocation(),
+             Found.Overloads.empty() ? Gate.getLocation()
+                                     : Found.Overloads.front()->getLocation(),
              Gate.getNameAsString());
     for (SourceLocation Test :
          llvm::concat<const SourceLocation>(Found.Tests, Found.PassedWhole))

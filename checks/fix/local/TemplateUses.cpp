@@ -58,7 +58,7 @@ public:
       Uses.Declarations.push_back(
           cast<TemplateDecl>(Other)->getTemplateParameters());
     if (const FunctionDecl *Function = Template.getAsFunction())
-      findRivals(*Function);
+      findOverloads(*Function);
     // Whoever can pass an object of the class has passed its test already.
     llvm::erase_if(Uses.Dependents, [&](const TemplateDecl *Dependent) {
       return TakesOne.contains(Dependent);
@@ -316,12 +316,12 @@ private:
            Nominated.contains(Here->getPrimaryContext()) ||
            Nominated.contains(There->getPrimaryContext());
   }
-  void findRivals(const FunctionDecl &Ours) {
+  void findOverloads(const FunctionDecl &Ours) {
     for (const FunctionDecl *Other : Namesakes)
       if (!isOurs(Other) && !Friends.contains(Other) &&
           !Other->getDependentSpecializationInfo() && mayMeet(Ours, *Other) &&
           takeSameCount(Ours, *Other))
-        Uses.Rivals.push_back(Other);
+        Uses.Overloads.push_back(Other);
   }
 
   const TemplateDecl &Template;

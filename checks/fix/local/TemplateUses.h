@@ -27,7 +27,7 @@ struct TemplateUses {
   /// Every token with the template's name that the AST accounts for.
   std::vector<clang::SourceLocation> Explained;
   /// Functions that a call may choose instead.
-  std::vector<const clang::NamedDecl *> Rivals;
+  std::vector<const clang::NamedDecl *> Overloads;
   /// The project gives its name to something else too.
   bool HasNamesakes = false;
   /// Where code asks whether a use of the template is valid.

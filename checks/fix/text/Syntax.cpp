@@ -113,10 +113,11 @@ bool statementHas(const Token *Inside, llvm::ArrayRef<StringRef> Words) {
 }
 
 namespace {
-/// What the tokens before a brace make of it.
+enum class HeadKind : std::uint8_t { Namespace, Linkage, Class, Enum, Other };
+
+/// The scope that a brace opens, going by the tokens before it.
 struct Head {
-  enum class Kind : std::uint8_t { Namespace, Linkage, Class, Enum, Other };
-  Kind Is = Kind::Other;
+  HeadKind Kind = HeadKind::Other;
   /// The name of the scope, or else the qualifiers of what is being defined.
   SmallVector<StringRef> Names;
 };
@@ -131,17 +132,17 @@ static Head headOf(const Token *Stop) {
     if (At->is("<") && *matchAngle(At) && !At->Prev->is("operator")) {
       At = matchAngle(At);
     } else if (At->is("namespace")) {
-      Result.Is = Head::Kind::Namespace;
+      Result.Kind = HeadKind::Namespace;
       Name = nowhere(Stop);
     } else if (At->is("enum")) {
-      Result.Is = Head::Kind::Enum;
+      Result.Kind = HeadKind::Enum;
     } else if (At->is("class", "struct", "union")) {
-      if (Result.Is != Head::Kind::Enum)
-        Result.Is = Head::Kind::Class;
+      if (Result.Kind != HeadKind::Enum)
+        Result.Kind = HeadKind::Class;
     } else if (At->is("operator", "=") ||
                (At->is("(") && At->Prev->isName() &&
                 At->Prev->Text.upper() != At->Prev->Text)) {
-      Result.Is = Head::Kind::Other;
+      Result.Kind = HeadKind::Other;
       Name = At->is("operator") ? At : Name;
       break;
     } else if (At->is(":")) {
@@ -151,9 +152,9 @@ static Head headOf(const Token *Stop) {
     }
   }
   if (Stop->Prev->Prev->is("extern"))
-    return {Head::Kind::Linkage, {}};
+    return {HeadKind::Linkage, {}};
   Result.Names = qualifiersOf(Name);
-  if (*Name && Result.Is != Head::Kind::Other)
+  if (*Name && Result.Kind != HeadKind::Other)
     Result.Names.push_back(Name->Text);
   return Result;
 }
@@ -166,15 +167,15 @@ Scope scopeOf(const Token *Inside) {
   Scope Result;
   for (const Token *Brace : llvm::reverse(Braces)) {
     Head Found = headOf(Brace);
-    if (Found.Is == Head::Kind::Enum &&
+    if (Found.Kind == HeadKind::Enum &&
         !statementHas(Brace, {"class", "struct"}))
       continue;
-    if (!Result.InFunction || Found.Is != Head::Kind::Other)
+    if (!Result.InFunction || Found.Kind != HeadKind::Other)
       Result.Path.append(Found.Names);
-    Result.InFunction |= Found.Is == Head::Kind::Other;
-    Result.InClass = Found.Is == Head::Kind::Class;
+    Result.InFunction |= Found.Kind == HeadKind::Other;
+    Result.InClass = Found.Kind == HeadKind::Class;
     Result.InUnnamedNamespace |=
-        Found.Is == Head::Kind::Namespace && Found.Names.empty();
+        Found.Kind == HeadKind::Namespace && Found.Names.empty();
   }
   // What follows a qualified declarator is in the scope of the qualifier.
   if (!Result.InFunction &&
@@ -224,7 +225,7 @@ static bool continuesDeclaration(const Token *Comma) {
 
 bool isDeclared(const Token *Name) {
   if (Name->Parent->is("{") && Name->Prev->is("{", ",") &&
-      headOf(Name->Parent).Is == Head::Kind::Enum)
+      headOf(Name->Parent).Kind == HeadKind::Enum)
     return true;
   if (Name->Prev->is("[") && continuesDeclaration(Name))
     return true;
@@ -258,7 +259,7 @@ bool isDeclared(const Token *Name) {
       After->Next->is("(", "["))
     return isBuiltinType(Type->Prev);
   if (Type->is("}"))
-    return *Type->Partner && headOf(Type->Partner).Is == Head::Kind::Class;
+    return *Type->Partner && headOf(Type->Partner).Kind == HeadKind::Class;
   if (!templateName(Type)->isName())
     return false;
   // A macro alone on its line may be a whole statement.
