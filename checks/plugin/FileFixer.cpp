@@ -56,7 +56,8 @@ public:
       return Denied;
     if (Where.File == MainFile)
       return std::nullopt;
-    // The rest of a header is the same for every file that includes it.
+    // A header may be edited only if every file that includes it would make the
+    // same edit.
     const accessor::Token *Spelled =
         Sources.file(Where.File)->tokenAt(Where.Offset);
     bool IsSelfContained = Subject.has(Trait::Private) &&

@@ -21,13 +21,13 @@ using namespace clang::tidy;
 namespace firstuse {
 namespace {
 
-/// Where the checks that clang-tidy makes for one file find each other.
-using MeetingPlace = std::shared_ptr<std::weak_ptr<UnitAnalysis>>;
+/// Lets the checks that clang-tidy creates for one file share one analysis.
+using SharedAnalysis = std::shared_ptr<std::weak_ptr<UnitAnalysis>>;
 
 /// Stands for any of our checks.
 class AdapterCheck : public ClangTidyCheck {
 public:
-  AdapterCheck(StringRef Name, ClangTidyContext &Tidy, MeetingPlace Current)
+  AdapterCheck(StringRef Name, ClangTidyContext &Tidy, SharedAnalysis Current)
       : ClangTidyCheck(Name, &Tidy), Tidy(Tidy), Current(std::move(Current)) {
     for (std::string &Key : allOptions())
       if (StringRef Owner = StringRef(Key).split('.').first;
@@ -60,7 +60,7 @@ public:
 
 private:
   ClangTidyContext &Tidy;
-  MeetingPlace Current;
+  SharedAnalysis Current;
   std::vector<std::string> Keys;
   std::shared_ptr<UnitAnalysis> Unit;
 };

@@ -46,8 +46,8 @@ void Round::withdraw(const Finding &Culprit, const Refusal &Cause) {
            [](const Finding *Next) { return Next->NotFixed.has_value(); });
 }
 
-/// Withdraws the last fix of the shortest run of suspects that fails, until
-/// the rest pass together.
+/// Bisects for the shortest prefix of \p Suspects that fails, and withdraws its
+/// last fix. Repeats until the rest pass together.
 void Round::withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails) {
   for (size_t Passing = 0; Passing < Suspects.size();) {
     std::optional<Refusal> Cause = Fails(Suspects);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The project is analysed again with all the edits in place. For each thing
-// that is then wrong, a search finds the one fix that brings it, which is
+// that is then wrong, a bisection finds the fix that causes it, which is
 // withdrawn; and so on until nothing is wrong.
 //
 //===----------------------------------------------------------------------===//
@@ -35,12 +35,13 @@ public:
   std::set<const Finding *> Postponed;
   /// The analysis with the edits in place, unless there are none.
   std::optional<Analysis> Revised;
-  /// For each finding of that, the one of Findings that it is.
+  /// For each finding of Revised, the same one in Findings, or null if it is
+  /// new.
   std::vector<Finding *> Origins;
 
 private:
   using Selection = llvm::ArrayRef<Finding *>;
-  /// Whether these fixes bring some fault, and if so why they are refused.
+  /// Whether these fixes cause some fault, and if so why they are refused.
   using Trial = llvm::function_ref<std::optional<Refusal>(Selection)>;
 
   void settleOverlaps();

@@ -19,7 +19,8 @@ namespace firstuse {
 std::string asHtml(llvm::StringRef Text);
 
 /// Draws the way from the code that runs too early or too late to the fault, as
-/// an SVG element. A finding that has no such way gets its places around it.
+/// an SVG element. For a finding without such a path, it draws the places of
+/// the notes.
 void printGraph(const Diagnostic &Found, llvm::raw_ostream &OS);
 
 } // namespace firstuse

@@ -24,7 +24,7 @@ void AccessorText::appendInitializer(Lines &Into, unsigned Begin,
       !File.text().slice(End, Last->Next->Offset).trim().empty())
     End = Last->Next->Offset;
 
-  // Lines that hang from a bracket move with it, and others by whole levels.
+  // Lines that are aligned with a bracket stay so. Others move by whole levels.
   unsigned Column = Begin - File.lineStart(Begin);
   bool Hangs = llvm::all_of(File.tokensIn(Begin, End), [&](const Token &Next) {
     return !Next.StartsLine || *Next.Hash ||
@@ -99,7 +99,8 @@ void AccessorText::writeNeverDestroyed(Lines &Into, unsigned Level,
       llvm::any_of(Syntax.Initializer.tokens(), [&](const Token &Next) {
         return Next.Hash != Syntax.Name.First->Hash;
       });
-  // The member of an aggregate is initialized just as a variable is.
+  // What "new" cannot build goes into a struct, whose member is initialized by
+  // the same rules as a variable.
   bool NeedsHolder = has(Trait::Array) ||
                      (Syntax.Initializer && !Arguments &&
                       (HasDirective || (has(Trait::NeedsCopyInitialization) &&
@@ -121,7 +122,7 @@ void AccessorText::writeNeverDestroyed(Lines &Into, unsigned Level,
                                        "held" + suffix(/*NeedsBound=*/true));
     Into.add(Level, "struct " + Created + " { " + Member + "; };");
   }
-  // Storage of its own would name a long type three times.
+  // Placement new into a buffer would repeat a long type three times.
   if (NeedsOwnStorage && !NeedsHolder && InOwnFunction && Created.size() > 24 &&
       Plan.Subject->Standard >= 2011) {
     std::string Alias = pickName({"Object", "Wrapper"});
@@ -148,7 +149,7 @@ void AccessorText::writeNeverDestroyed(Lines &Into, unsigned Level,
       Out.include("new", Syntax.Whole.First);
   }
 
-  // A long type is not worth saying twice on one line.
+  // Avoid repeating a long type on one line.
   std::string Type = objectType();
   if (Plan.Subject->Standard >= 2011 &&
       (has(Trait::Array) || has(Trait::Deduced) ||
@@ -200,7 +201,7 @@ void AccessorText::writeObject(Lines &Into, unsigned Level, StringRef Name,
 
   const Token *First = Syntax.Initializer.First;
   unsigned Begin = (First ? First->Prev : Syntax.Declarator.Last)->End;
-  // Padding that lined it up with its neighbours has lost its purpose.
+  // Drop the spaces that aligned the '=' with those on neighbouring lines.
   if (First && First->is("=") &&
       Out.File.text().slice(Begin, First->Offset).trim(" \t").empty()) {
     Into.append(" ");

@@ -13,7 +13,7 @@
 namespace firstuse::accessor {
 
 /// A declaration, with what its text depends on. If a macro declares several
-/// variables, it suits them all.
+/// variables, the text must be right for all of them.
 class AccessorText : public Part {
 public:
   AccessorText(const Rewrite &Plan, const Part &Piece, EditBuffer &Out);
@@ -47,7 +47,7 @@ private:
   void writeEagerCall(Lines &Into) const;
   std::string pickName(llvm::ArrayRef<llvm::StringRef> Choices) const;
 
-  // ShapeObject.cpp
+  // AccessorObjectText.cpp
   void appendInitializer(Lines &Into, unsigned Begin, unsigned Level) const;
   std::string objectType() const;
   const Token *argumentsForNew() const;

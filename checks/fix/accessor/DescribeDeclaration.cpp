@@ -93,7 +93,7 @@ bool canMoveInto(const VarDecl &Var, Words Spelled,
     Home = Home->getParent()->getRedeclContext();
   if (!Home->Encloses(Function.getDeclContext()))
     return false;
-  // No name that it uses may find anything there that it does not find here.
+  // Each name in the definition must refer to the same thing in the function.
   for (const IdentifierInfo *Word : Spelled)
     for (const DeclContext *Around = Function.getDeclContext(); Around;
          Around = Around->getParent())
@@ -162,8 +162,8 @@ static void flatten(const MacroInfo &Macro, SourceLocation At, Preprocessor &PP,
 }
 
 /// The macros on the lines of a declaration's head and on those just above,
-/// where an attribute may stand. One that expands to nothing leaves no other
-/// trace.
+/// where an attribute may stand. The AST does not show one that expands to
+/// nothing.
 static std::vector<MacroWord> macrosAround(const Places::Extent &Extent,
                                            Preprocessor &PP) {
   const SourceManager &SM = PP.getSourceManager();
@@ -217,7 +217,7 @@ static bool followsStd(const VarDecl &Var, StringRef Name) {
 }
 
 static bool survivesRewrite(const Attr &Attribute, const VarDecl &Var) {
-  // The static in an inline function does not cross the border of a DLL.
+  // The static in an inline function is not shared between DLLs.
   if (isa<DLLExportAttr, DLLImportAttr>(Attribute))
     return !Var.isInline() && !Var.isTemplated();
   return isa<AbiTagAttr, AlignedAttr, AlwaysDestroyAttr, DeprecatedAttr,

@@ -113,7 +113,8 @@ static bool needsCopyInitialization(const VarDecl &Var) {
 }
 
 namespace {
-/// Finds what in an initializer depends on where that is written.
+/// Finds the parts of an initializer that would change meaning inside a
+/// function, such as __func__.
 struct InitializerWalk {
   const VarDecl &Var;
   Places &Where;

@@ -13,7 +13,7 @@ using llvm::StringRef;
 namespace firstuse::accessor {
 
 namespace {
-/// Votes for and against each habit.
+/// Votes for and against each choice of FileStyle.
 struct StyleVotes {
   std::map<StringRef, unsigned> Indents;
   int Left = 0, BodyOnOwnLine = 0, BlockOnOwnLine = 0;
@@ -44,7 +44,7 @@ static StyleVotes countVotes(const SourceFile &File) {
   return Votes;
 }
 
-/// What a file does not show of its habits is taken from its neighbours.
+/// A choice that the file has no example of is taken from its neighbours.
 static StyleVotes countVotesAround(const SourceFile &File) {
   StyleVotes Votes = countVotes(File);
   if (!File.project())

@@ -13,7 +13,7 @@
 
 namespace firstuse::accessor {
 
-/// The habits of a file's authors.
+/// The formatting that a file already uses.
 struct FileStyle {
   std::string Newline = "\n";
   std::string Indent = "  ";

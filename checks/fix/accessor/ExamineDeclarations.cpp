@@ -32,7 +32,8 @@ static bool typeIsParameter(const Statement &Syntax) {
                  [](const Token &Next) { return isMacroParameter(&Next); });
 }
 
-/// The variables that one macro declares get one text.
+/// The variables that one macro declares share its body, so they need the same
+/// rewrite.
 Examiner::Verdict Examiner::checkSharedDeclaration(const Declaration &Written,
                                                    const Part &Mine,
                                                    const Rewrite &Plan) {
@@ -53,7 +54,7 @@ Examiner::Verdict Examiner::checkSharedDeclaration(const Declaration &Written,
     for (const Declaration &Theirs : Other.Declarations) {
       if (!(Theirs.Name == Written.Name))
         continue;
-      // Keeping an object alive is as harmless as for another of its type.
+      // If one object may be left undestroyed, so may another of its type.
       if (Theirs.Defines.has_value() != Mine.IsDefinition ||
           (Theirs.Defines && typeIsParameter(Mine.Syntax) &&
            Advice.judge(*Theirs.Defines).NeverDestroyed != Mine.NeverDestroyed))
@@ -154,7 +155,8 @@ static bool isBlank(const Token *From, const Token *To) {
   return From->File->text().slice(From->End, To->Offset).trim().empty();
 }
 
-/// The '{' of a getter that is the variable's only use, and can take it in.
+/// The '{' of a getter that is the variable's only use, so that the variable
+/// can become its local static.
 static const Token *findGetter(const Rewrite &Plan) {
   const Entity &Subject = *Plan.Subject;
   if (Plan.Calls.size() != 1 || Subject.Uses.size() != 1 ||
@@ -175,7 +177,7 @@ static const Token *findGetter(const Rewrite &Plan) {
   for (const Part &Next : Plan.Parts) {
     const Statement &Syntax = Next.Syntax;
     const Token *First = Syntax.Whole.First, *Last = Syntax.Whole.Last;
-    // It must go without a trace, and not leave an empty namespace.
+    // Every declaration must be removable, without leaving an empty namespace.
     if ((!Next.IsDefinition && !Next.InClass) || Next.StaysEager ||
         Next.TypeIsHidden || Syntax.Class || *First->Hash ||
         Syntax.Declarator.First != Syntax.Declarators.First ||
@@ -245,7 +247,8 @@ static std::string freshStem(const std::string &Stem,
   }
 }
 
-/// A member is kept eager by another member, which its class must declare.
+/// To build a member at load, the fix adds another member that calls the
+/// accessor. Its class must declare that.
 static std::optional<Refusal> planEagerness(Rewrite &Plan) {
   if (llvm::none_of(Plan.Parts,
                     [](const Part &Next) { return Next.StaysEager; }))
@@ -282,8 +285,8 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
                 {"_at_load", "_instance", "_storage", "_holder"}, Sources);
   Plan.FreshClassName = freshStem(toClassName(Subject.Name),
                                   {"Data", "Entry", "Holder"}, Sources);
-  // "auto" needs the body before any use, and the members of a class and the
-  // variable's own initializer come too soon.
+  // A function that returns "auto" must be defined before any use. That fails
+  // for a use in its class or in its own initializer.
   bool CanDeduce = Subject.Standard >= 2014 &&
                    !Subject.has(Trait::Specialized) &&
                    !Moving.count(Subject.key());
@@ -310,7 +313,7 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
     const Token *Name = Syntax.Name.First;
     if (*Name->Hash && Plan.IsNoexcept)
       return refuse(Obstacle::DeclaredTypeUse, Name->location(), "noexcept");
-    // Without a destructor, it is never destroyed as it is.
+    // An object without a destructor needs no help to stay alive.
     Next.NeverDestroyed &=
         Subject.has(Trait::ExtendsTemporary) ||
         (Subject.has(Trait::HasDestructor) && !Subject.has(Trait::Reference));

@@ -17,7 +17,8 @@ using llvm::StringRef;
 
 namespace firstuse::accessor {
 
-/// A macro may hide a function's attribute, but not its test for the device.
+/// A macro may hide __device__, so a test for device compilation in the body
+/// counts too.
 static bool mayRunOnDevice(const Token *Open, const Token *Inside) {
   return statementHas(Open, {"__global__", "__device__"}) ||
          (scopeOf(Open->Next).InFunction &&
@@ -73,7 +74,8 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
   return planCall(Name, Found, Plan);
 }
 
-/// Takes a declaration in skipped code for a copy of one that was parsed.
+/// Rewrites a declaration in skipped code in the same way as one that was
+/// parsed.
 Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
                                                     Rewrite &Plan) {
   if (Verdict Denied =
@@ -139,7 +141,8 @@ bool Examiner::mayDependOnTime(const Token &Skipped, const Rewrite &Plan) {
     return true;
   if (!Skipped.isName() || llvm::is_contained(qualifiersOf(&Skipped), "std"))
     return false;
-  // The analysis has judged what the parsed parts name.
+  // A name that the parsed initializer uses too has been checked by the
+  // analysis.
   for (const Part &Next : Plan.Parts)
     for (const Token &Other : Next.Syntax.Whole.tokens())
       if (Other.Text == Skipped.Text && Known.isCompiled(Other.location()))

@@ -13,7 +13,8 @@ namespace firstuse::accessor {
 std::map<EntityId, Rewrite>
 Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
   std::map<EntityId, Rewrite> Rewrites;
-  // Once a parameter takes the parentheses, none of its arguments may.
+  // Once "()" is added to a parameter in a macro's body, no argument for it may
+  // get "()" too. So start again whenever that happens.
   size_t Parameters = 0;
   do {
     Parameters = CalledParameters.size();
@@ -116,7 +117,8 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
   return chooseShape(Plan);
 }
 
-/// An edit of a slot reaches every variable that passes through it.
+/// An edit in a macro's body affects the variables of all its expansions, so
+/// they must be rewritten together.
 Examiner::Verdict Examiner::claimSlot(const Location &Where, Rewrite &Plan) {
   if (Verdict Denied = Front.mayEdit(*Plan.Subject, Where, /*IsGeneric=*/true))
     return Denied;
@@ -186,7 +188,7 @@ Examiner::Verdict Examiner::planUse(const Use &Found, Rewrite &Plan) {
 Examiner::Verdict Examiner::planCall(const Token *Name, const Use &Found,
                                      Rewrite &Plan) {
   const TokenMeaning &Spelled = Known.site(Found.Site);
-  // A name that depends on a template's argument may be anyone's.
+  // A dependent name, such as T::name, may be a member of any class.
   bool IsGeneric = Spelled.IsDependent && !Plan.has(Trait::Templated);
   if (Verdict Denied =
           Front.mayEdit(*Plan.Subject, Name->location(), IsGeneric))
@@ -204,7 +206,7 @@ Examiner::Verdict Examiner::planCall(const Token *Name, const Use &Found,
     Made.Decltype = Found.InDecltype ? decltypeBefore(Made.Name.Last) : nullptr;
     Made.Placeholder =
         Found.Placeholder ? Sources.tokenAt(*Found.Placeholder) : nullptr;
-    // One spelling must do for all the variables that share it.
+    // The edit must be right for every variable that this token can name.
     auto Differs = [&](EntityId Other) {
       const Entity &Partner = Known.entities()[Other];
       return Partner.has(Trait::Reference) ||

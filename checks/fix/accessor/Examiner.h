@@ -66,7 +66,8 @@ private:
   SurveyRequest &Request;
   /// What the variable at hand adds to the request, unless it is refused.
   SurveyRequest Wishes;
-  /// The parameters of macros that take the parentheses for their arguments.
+  /// The macro parameters that get "()" in the macro's body, in place of each
+  /// argument.
   std::set<Location> CalledParameters;
   std::map<std::string, std::vector<UnparsedMention>> Unparsed;
   std::optional<bool> IsNewReplaced;

@@ -204,7 +204,8 @@ void Surveyor::declared(const NamedDecl &Named) {
       describeDeclaration(*Var, wordsOf(*Var), Macros, Where, Record);
   if (Slot.isMacroID())
     SlotArguments[SM.getDecomposedLoc(Slot)].insert(Var->getName());
-  // Parentheses on the way to that slot would land in the declarator.
+  // Adding "()" to a parameter that passes the name on would change the
+  // declarator too.
   if (SourceLocation Parameter = Where.parameterOf(Name);
       Parameter.isValid() && Parameter != Slot)
     SlotArguments[SM.getDecomposedLoc(Parameter)].insert("");
@@ -236,7 +237,7 @@ void Surveyor::named(SourceLocation Name, const NamedDecl *Target,
   describeUse(Path, Where, Found, Record);
   const FunctionDecl *Function = enclosingFunction(Path);
   const VarDecl *Definition = Var->getDefinition();
-  // Only a function's first use can be its only one.
+  // This matters only if the variable has a single use, so test just the first.
   Found.InPlainFunction =
       Record.Uses.empty() && Function && Definition &&
       canMoveInto(*Definition, wordsOf(*Definition), *Function);
@@ -301,7 +302,8 @@ void Surveyor::explainTokens() {
   Result.Dependent.assign(Dependent.begin(), Dependent.end());
 }
 
-/// Whether the macros, or those in their bodies, name their place or give up.
+/// Whether the macros, or those in their bodies, use __FILE__, abort or the
+/// like, as an assertion does.
 static bool reportsFailure(ArrayRef<std::string> Names, SourceLocation At,
                            Preprocessor &PP) {
   llvm::SetVector<const IdentifierInfo *> Words;

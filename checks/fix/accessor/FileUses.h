@@ -210,7 +210,7 @@ struct FileUses {
   std::vector<Objection> Quoted;
   std::vector<MacroArgument> SlotArguments;
   std::vector<Reading> Readings;
-  /// The host's own record of how much of the request this answers.
+  /// The front end's own record of how much of the request this answers.
   unsigned Answered = 0;
 
   auto fields() {

@@ -110,7 +110,7 @@ bool Lookup::canSee(const Token *Place, const Binding &Bound) {
   return !isMainFileName(There) && Known.areReadTogether(Here, There);
 }
 
-/// Whether some configurations have \p Place, but not this rival.
+/// Whether some configurations have \p Place, but not this namesake.
 bool Lookup::isConditional(const Token *Place, const Binding &Bound) {
   const Token *Declared = Bound.Id ? nullptr : Sources.tokenAt(Bound.Where);
   if (!Declared)
@@ -129,7 +129,8 @@ Answer Lookup::collect(const Token *Place, Filter Matches) {
       Found.Entities.insert(*Bound.Id);
       continue;
     }
-    // With several, take it that each branch of the conditional has one.
+    // If there are several, assume that each branch of the conditional declares
+    // one.
     Found.IsShadowed = !Found.InDoubt && isConditional(Place, Bound);
     Found.InDoubt = true;
   }
@@ -336,7 +337,8 @@ Answer Lookup::resolveOutward(const Token *Place) {
   }
   if (IsShadowed)
     return {};
-  // It must come from somewhere, and the raw tokens do not show every way.
+  // No declaration is in scope, but a macro may hide a namespace or a
+  // using-directive.
   Answer Found =
       collect(Place, [](const Binding &Bound) { return !Bound.IsMember; });
   Found.InDoubt = true;
@@ -356,7 +358,8 @@ Answer Lookup::resolveUnqualified(const Token *Name, const Token *Place) {
       return {};
     ++Conditional;
   }
-  // With several, take it that each branch of the conditional has one.
+  // If there are several, assume that each branch of the conditional declares
+  // one.
   if (Conditional > 1 && Known.site(Name->location()).Uses.empty())
     return {};
   Answer Found = resolveOutward(Place);

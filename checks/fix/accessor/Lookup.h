@@ -50,7 +50,7 @@ public:
 private:
   /// One way to reach something by the name.
   struct Binding {
-    /// Empty for a rival.
+    /// Empty for a namesake, which is not one of the variables.
     std::optional<EntityId> Id;
     std::vector<std::string> Scope;
     Location Where;

@@ -13,7 +13,7 @@ using namespace clang;
 
 namespace firstuse::accessor {
 
-/// Whether these first tokens of a macro's body begin to print, with no test.
+/// Whether a macro's body prints something before it tests any condition.
 static bool printsUntested(ArrayRef<clang::Token> Body) {
   bool Prints = false;
   for (const clang::Token &Next : Body) {

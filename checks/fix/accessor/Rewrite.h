@@ -18,7 +18,8 @@ namespace firstuse::accessor {
 struct Call {
   /// With its template arguments.
   Span Name;
-  /// If set, parentheses go from here around the name, to keep a macro asleep.
+  /// If set, parentheses go from here around the name, so that a function-like
+  /// macro with the same name does not expand.
   const Token *Guard = nullptr;
   /// The "decltype" that it is the operand of.
   const Token *Decltype = nullptr;
@@ -54,7 +55,7 @@ struct Rewrite {
   std::vector<Call> Calls;
   std::vector<Part> Parts;
 
-  /// The '{' of the getter that takes the object in, if there is one.
+  /// The '{' of the getter that the object moves into, if there is one.
   const Token *Getter = nullptr;
   /// An operand of noexcept uses it. An initializer that throws ends the
   /// program either way.

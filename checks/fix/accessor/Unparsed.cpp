@@ -238,7 +238,7 @@ void Search::readQuotes(const Token *Next) {
            Quote->macro()->Text);
 }
 
-/// A macro that is given part of the name in skipped code may make all of it.
+/// In skipped code, a macro may paste the name together from an argument.
 void Search::findPastes() {
   for (StringRef Part : Sources.pastedParts(Name))
     for (const Token *Next : Sources.occurrences(Part)) {

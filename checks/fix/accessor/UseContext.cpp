@@ -87,8 +87,8 @@ static StringRef constantNeededBy(const Ancestor &Node) {
     return "a constant expression";
   if (!Initialized->hasConstantInitialization())
     return "";
-  // A local may as well be initialized at run time, unless it is a number
-  // that can go on into an array's bound.
+  // A local may as well be initialized at run time, unless it is a number,
+  // which a constant expression may use.
   return Initialized->isFileVarDecl() ||
                  Initialized->getType()->isIntegralOrEnumerationType()
              ? "a constant initializer"
@@ -137,7 +137,8 @@ void describeUse(ArrayRef<Ancestor> Path, Places &Where, Use &Found,
     IsEvaluated &= InBody || !isUnevaluated(Node);
     if (IsEvaluated && !InBody && !constantNeededBy(Node).empty())
       Object(Obstacle::ConstantUse, constantNeededBy(Node));
-    // What is further out does not evaluate a body or a default argument.
+    // A constant context outside a body or a default argument does not apply
+    // inside it.
     InBody |= isa_and_nonnull<FunctionDecl, FieldDecl>(Node.Declaration);
     if (isa_and_nonnull<ParmVarDecl>(Node.Declaration) && IsEvaluated)
       return;

@@ -22,7 +22,8 @@ class Places;
 
 /// A node on the way from the root of the AST to an expression.
 struct Ancestor {
-  /// What a type, a template argument or an attribute makes of an expression.
+  /// How a type, a template argument or an attribute evaluates the expression
+  /// in it.
   enum class Operand : std::uint8_t { None, Decltype, Unevaluated, Constant };
 
   const clang::Stmt *Statement = nullptr;

@@ -196,7 +196,8 @@ void Writer::writeGetter(const AccessorText &Piece) {
   Out.replace(Top, Bottom, "");
 }
 
-/// Declares the class that a statement defines by itself, and returns its name.
+/// For `struct S {...} x;`, declares S in a statement of its own. Returns its
+/// name.
 static std::string hoistClass(const AccessorText &Piece, EditBuffer &Out,
                               Lines &Into) {
   const Statement &Syntax = Piece.Syntax;
@@ -205,7 +206,7 @@ static std::string hoistClass(const AccessorText &Piece, EditBuffer &Out,
     Into.add(0, Text + ";");
     return Syntax.ClassName->Text.str();
   }
-  // With a name it has linkage, and must not meet a class of another file.
+  // With a name it has linkage, and could clash with a class of another file.
   bool Hides = Piece.has(Trait::Internal) && !Piece.InClass &&
                !Piece.InFunction && !Piece.has(Trait::InUnnamedNamespace);
   const Token *Open = Syntax.Class.First->Next;

@@ -95,8 +95,8 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
     if (std::optional<Refusal> Denied = mayEdit(Where))
       return Denied;
   std::optional<Refusal> Denied;
-  // If it can be exported where it is, no other configuration need be put at
-  // risk.
+  // If exporting it in place is possible, prefer that to a source which some
+  // configuration may not build.
   std::vector<llvm::StringRef> Unbuilt;
   if (!Fix.Fallback.empty())
     Unbuilt = unbuiltUsers(Order);
@@ -174,8 +174,8 @@ llvm::Error ExportPlanner::plan(ArrayRef<Finding *> Findings) {
 
 std::vector<Edit> ExportPlanner::edits(ArrayRef<const Finding *> Findings) {
   Outliner Out(Sources, accessorEdits(Findings));
-  // What fails only beside another fix stays a finding, which verifying
-  // notices.
+  // A fix that fails only together with another leaves its finding, and
+  // verification withdraws it.
   for (const Finding *Fault : Findings)
     apply(*Fault, Out);
   return Out.finish();

@@ -49,7 +49,7 @@ struct FunctionText {
   std::vector<Modifier> Modifiers;
   /// Without the modifiers that stand among them.
   std::vector<const Token *> Type;
-  /// With its qualifier, and any parentheses that keep a macro asleep.
+  /// With its qualifier, and any parentheses that stop a macro from expanding.
   Span Declarator;
   const Token *Qualifier = nullptr;
   Span Parameters, Qualifiers, Suffix;

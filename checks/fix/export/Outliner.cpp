@@ -128,7 +128,7 @@ void Outliner::keepInline(const FunctionText &Function) {
   bufferOf(Type).replace(Type->Offset, Type->Offset, "inline ");
 }
 
-/// A macro in \p Tokens that may mean something else in a source's last lines.
+/// A macro in \p Tokens that may mean something else at the end of a source.
 static const Token *findUnsteadyMacro(Span Tokens, SourceSet &Sources) {
   for (const Token &Word : Tokens.tokens()) {
     if (!Word.isName() || Sources.definitionsOf(Word.Text).empty())
@@ -173,8 +173,8 @@ static std::optional<Refusal> checkMovable(const FunctionText &Function,
   return std::nullopt;
 }
 
-/// Whether a definition need not leave a declaration behind. That of a member
-/// outside its class could not.
+/// Whether a definition can be removed without leaving a declaration. A member
+/// cannot be declared again outside its class.
 static bool isRedundant(const FunctionText &Definition,
                         const FunctionText &First) {
   const Token *Start = Definition.Whole.First, *Earlier = First.Whole.First;

@@ -33,7 +33,8 @@ struct Move {
   std::optional<std::string> Export;
 };
 
-/// Edits the text that \p Earlier, which are joined, leave.
+/// Moves function bodies from headers to sources. It works on the text that
+/// results from \p Earlier, which must be joined.
 class Outliner {
 public:
   Outliner(SourceSet &Sources, llvm::ArrayRef<Edit> Earlier)

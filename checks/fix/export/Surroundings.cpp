@@ -127,7 +127,7 @@ bool mayNameMember(llvm::ArrayRef<const Token *> Type,
   for (const Token *Word : Type) {
     if (!Word->isName() || Word->is("std") || Word->Prev->is("::"))
       continue;
-    // The outermost class is found outside, under the name that it has inside.
+    // The outermost class's own name means the same outside it.
     if (!Around.Classes.empty() && textOf(Around.Classes.front()) == Word->Text)
       continue;
     for (auto [Name, Body] : llvm::zip(Around.Classes, Around.ClassBodies))

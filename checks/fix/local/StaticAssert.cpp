@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Without the parameter, arguments that fail its test are no longer turned away
-// quietly: they are an error. So nothing may rely on that quiet failure, nor on
-// the parameter's value.
+// Without the parameter, arguments that fail its test are a compile error, and
+// no longer a substitution failure. So nothing may rely on SFINAE, nor on the
+// parameter's value.
 //
 //===----------------------------------------------------------------------===//
 
@@ -187,7 +187,7 @@ private:
       return Name->Prev->is("class", "struct", "union");
     return Name->Next->is("(") && accessor::isDeclared(Name);
   }
-  /// Serves what leaves no trace in the AST: skipped branches, and explicit
+  /// Handles what the AST does not show: skipped branches, and explicit
   /// instantiations of functions. False if an argument can't be dropped.
   bool dropSpelledDefaults(const Word *Name) {
     ListItems Items = splitArguments(Name);

@@ -260,7 +260,8 @@ private:
     }
     return true;
   }
-  /// It may be ours or not, so its arguments stay unexplained.
+  /// It may or may not name our template, so its arguments are left to the
+  /// check of unparsed text.
   bool addUnresolvedMember(const DeclarationNameInfo &Written) {
     if (Written.getName() == Name && Template.isCXXClassMember())
       addDependentMention(Written.getLoc());

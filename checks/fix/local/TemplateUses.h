@@ -34,7 +34,7 @@ struct TemplateUses {
   std::vector<clang::SourceLocation> Tests;
   /// Where it is itself an argument, so that its arity matters.
   std::vector<clang::SourceLocation> PassedWhole;
-  /// The templates whose substitution fails when its does.
+  /// The templates whose substitution fails when this template's does.
   std::vector<const clang::TemplateDecl *> Dependents;
 
   /// The parameters of any template that can only be deduced, and their lists.

@@ -11,9 +11,9 @@
 
 namespace firstuse {
 
-/// Adds to the edits of one file what clang-format would change in them. Lines
-/// that it would have changed anyway are laid out by hand, and are left so.
-/// Does nothing if the file has no .clang-format.
+/// Adds to the edits of one file what clang-format would change in them. A line
+/// that it would have changed even without the edits was formatted by hand, so
+/// it is left alone. Does nothing if the file has no .clang-format.
 std::vector<Edit> formatEdits(llvm::StringRef Text, std::vector<Edit> Edits);
 
 } // namespace firstuse

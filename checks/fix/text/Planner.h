@@ -18,8 +18,8 @@ namespace accessor {
 class SourceSet;
 } // namespace accessor
 
-/// Each kind of cure has a planner. Whoever drives them decides which of the
-/// fixes to take, so a planner must be able to write any selection.
+/// Each kind of cure has a planner. The caller decides which of the fixes to
+/// apply, so a planner must be able to write the edits of any subset.
 class Planner {
 public:
   virtual ~Planner() = default;

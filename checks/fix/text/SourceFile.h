@@ -86,7 +86,7 @@ public:
 
   /// Whether \p Outer is compiled whenever \p Inner is.
   bool branchHolds(unsigned Outer, unsigned Inner) const;
-  /// Whether these are different branches of one conditional, or in such.
+  /// Whether no configuration compiles both, as for an #if and its #else.
   bool branchesExclude(unsigned A, unsigned B) const;
 
   unsigned lineStart(unsigned Offset) const;

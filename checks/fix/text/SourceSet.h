@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Holds every source, whether or not a compile command reads it. A file is
-// lexed only once it is known to spell a word that someone asks for.
+// lexed only once it is known to contain a word that is looked for.
 //
 //===----------------------------------------------------------------------===//
 

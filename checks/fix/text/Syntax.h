@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// These read code that no compiler has parsed, so they go by shape alone.
+// These read code that no compiler has parsed, so they guess from the tokens
+// alone.
 //
 //===----------------------------------------------------------------------===//
 
@@ -62,7 +63,7 @@ const Token *macroParameters(const Token *Macro);
 /// Whether \p Word names a parameter of the macro whose definition holds it.
 bool isMacroParameter(const Token *Word);
 /// Whether a macro's name says that it checks a condition, so that the text of
-/// its arguments only shows when that fails.
+/// its arguments is only printed when the check fails.
 bool isAssertionName(llvm::StringRef Macro);
 
 } // namespace firstuse::accessor
