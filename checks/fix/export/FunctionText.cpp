@@ -144,7 +144,7 @@ std::optional<FunctionText> readFunction(const Token *Name,
       Text.Type.push_back(At);
     At = Found ? Found->Tokens.Last->Next : At->Next;
   }
-  if (At != Text.Declarator.First || !readTail(Text) ||
+  if (!*At || At != Text.Declarator.First || !readTail(Text) ||
       Text.Whole.Last->Branch != Text.Whole.First->Branch)
     return std::nullopt;
   // Only conditionals may go along with the body.

@@ -65,7 +65,7 @@ const Token *expressionStart(const Token *Name) {
         Name->Prev->is("template") && !Name->Prev->Prev->is("::") ? Name->Prev
                                                                   : Name);
     if (!Name->Prev->is(".", "->"))
-      return Name;
+      return *Name ? Name : nullptr;
     if (!Name->Prev->Prev->isWord())
       return nullptr;
   }
@@ -217,8 +217,11 @@ static bool continuesDeclaration(const Token *Comma) {
       At = matchAngle(At);
     if (At->is(";", ":") || At->Offset > Comma->Offset)
       return false;
-    Declares =
-        Declares || (At->isName() && !At->Prev->is(",") && isDeclared(At));
+    // The first declarator decides. Asking the others, which ask all before
+    // them in turn, would take exponential time.
+    if (At->is(",") && !Declares)
+      return false;
+    Declares = Declares || (At->isName() && isDeclared(At));
   }
   return Declares;
 }
@@ -287,7 +290,10 @@ std::optional<unsigned> localScopeEnd(const Token *Name) {
     Scope Around = scopeOf(Name);
     if (!*Name->macro() && (!Around.InFunction || Around.InClass))
       return std::nullopt;
-    return Open->Partner->Offset;
+    // Only an earlier branch of a conditional may have closed the brace.
+    return (Open->Partner->Offset < Name->Offset ? nowhere(Name)
+                                                 : Open->Partner)
+        ->Offset;
   }
   // It lasts through the body that follows, past any member initializers.
   const Token *At = Open->skip();

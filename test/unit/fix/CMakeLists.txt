@@ -1,1 +1,6 @@
-firstuse_unittest(fix SOURCES EditTest.cpp LocalPlannerTest.cpp USES local)
+firstuse_unittest(fix
+  SOURCES
+    EditTest.cpp
+    LocalPlannerTest.cpp
+    TokenParserTest.cpp
+  USES export local)
