@@ -39,6 +39,13 @@ public:
     Path.push_back({nullptr, Node});
     return Base::TraverseDecl(Node) && leave();
   }
+  // Clang's own traversal asserts on an instance of a member variable template.
+  bool
+  TraverseVarTemplateSpecializationDecl(VarTemplateSpecializationDecl *Node) {
+    return Node->getSpecializationKind() == TSK_ImplicitInstantiation
+               ? TraverseVarDecl(Node)
+               : Base::TraverseVarTemplateSpecializationDecl(Node);
+  }
   // The parameters after the first differ between versions of Clang.
   template <typename... Rest> bool TraverseTypeLoc(TypeLoc Type, Rest... More) {
     Path.push_back({nullptr, nullptr, operandOf(Type)});

@@ -35,9 +35,13 @@ public:
   CallFinder(ParsedText &Text, const Location &Where)
       : Text(Text), Where(Where) {}
 
-  // NOLINTNEXTLINE(bugprone-derived-method-*)
+  // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-*)
   bool shouldVisitTemplateInstantiations() const { return true; }
-  // NOLINTNEXTLINE(readability-identifier-naming)
+  // Clang's own traversal asserts on an instance of a member variable template.
+  bool
+  TraverseVarTemplateSpecializationDecl(VarTemplateSpecializationDecl *Node) {
+    return TraverseVarDecl(Node);
+  }
   bool VisitCallExpr(const CallExpr *Call) {
     std::optional<Loader> Function = loaderOf(*Call);
     if (Function && Function->Is == Loader::Kind::Open &&
@@ -45,6 +49,7 @@ public:
       Found.push_back(Call);
     return true;
   }
+  // NOLINTEND(readability-identifier-naming, bugprone-derived-method-*)
 
   /// A macro or a template may make several calls of one.
   std::vector<const CallExpr *> Found;
