@@ -10,7 +10,22 @@
 #include "clang/AST/ASTContext.h"
 #include "llvm/Config/llvm-config.h"
 
+#if LLVM_VERSION_MAJOR >= 22
+#include "clang/Options/Options.h"
+#else
+#include "clang/Driver/Options.h"
+#endif
+
 namespace firstuse {
+
+/// The table of the driver's flags, and their `OPT_` constants.
+#if LLVM_VERSION_MAJOR >= 22
+using clang::getDriverOptTable;
+namespace driver_options = clang::options;
+#else
+using clang::driver::getDriverOptTable;
+namespace driver_options = clang::driver::options;
+#endif
 
 inline clang::QualType typeOf(const clang::TagDecl &Tag) {
 #if LLVM_VERSION_MAJOR >= 22

@@ -11,7 +11,5 @@ firstuse_library(parse
     ProjectHeaders.cpp
     QuickAction.cpp
     SharedHeader.cpp
-    TypeTables.cpp
     Workers.cpp
   USES extract project)
-set_source_files_properties(TypeTables.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)

@@ -6,13 +6,12 @@
 
 #include "refactor/parse/Parse.h"
 #include "refactor/parse/Inputs.h"
-#include "refactor/parse/TypeTables.h"
 #include "refactor/project/Files.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInvocation.h"
-#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -166,19 +165,6 @@ static IntrusiveRefCntPtr<vfs::FileSystem> withEdits(const Overlay &Edited) {
   return Both;
 }
 
-static bool run(const std::vector<std::string> &Arguments,
-                IntrusiveRefCntPtr<vfs::FileSystem> FileSystem,
-                std::unique_ptr<FrontendAction> Action, ErrorCollector &Errors,
-                InputLog *Log = nullptr) {
-  auto Files = makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
-                                                std::move(FileSystem));
-  SingleRun Run(std::move(Action), Log);
-  tooling::ToolInvocation Invocation(
-      Arguments, &Run, Files.get(), std::make_shared<PCHContainerOperations>());
-  Invocation.setDiagnosticConsumer(&Errors);
-  return Invocation.run() && Errors.Lines.empty();
-}
-
 Error parse(const CompileJob &Job, const Overlay &Edited,
             std::unique_ptr<FrontendAction> Action,
             std::vector<Input> *Inputs) {
@@ -194,9 +180,14 @@ Error parse(const CompileJob &Job, const Overlay &Edited,
 
   ErrorCollector Errors;
   auto Log = makeIntrusiveRefCnt<InputLog>(withEdits(Edited));
+  auto Files = makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Log);
+  SingleRun Run(std::move(Action), Inputs ? Log.get() : nullptr);
+  tooling::ToolInvocation Invocation(
+      Job.Arguments, &Run, Files.get(),
+      std::make_shared<PCHContainerOperations>());
+  Invocation.setDiagnosticConsumer(&Errors);
   alarm(Job.TimeLimit);
-  bool Parsed = run(Job.Arguments, Log, withSparseTypeTables(std::move(Action)),
-                    Errors, Inputs ? Log.get() : nullptr);
+  bool Parsed = Invocation.run() && Errors.Lines.empty();
   alarm(0);
   if (Inputs)
     *Inputs = Log->inputs();
@@ -208,13 +199,6 @@ Error parse(const CompileJob &Job, const Overlay &Edited,
   if (Errors.MissesHeader)
     Errors.Lines.emplace_back("note: if the header is generated, build first");
   return createStringError(Twine(join(Errors.Lines, "\n")));
-}
-
-bool clangAccepts(std::vector<std::string> Arguments) {
-  Arguments.emplace_back("/dev/null");
-  ErrorCollector Errors;
-  return run(Arguments, vfs::getRealFileSystem(),
-             std::make_unique<PreprocessOnlyAction>(), Errors);
 }
 
 } // namespace firstuse

@@ -33,9 +33,6 @@ llvm::Error parse(const CompileJob &Job, const Overlay &Edited,
                   std::unique_ptr<clang::FrontendAction> Action,
                   std::vector<Input> *Inputs = nullptr);
 
-/// Whether Clang takes this command line, which lacks only the source.
-bool clangAccepts(std::vector<std::string> Arguments);
-
 } // namespace firstuse
 
 #endif // FIRSTUSE_REFACTOR_PARSE_PARSE_H

@@ -5,23 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/flags/Flags.h"
+#include "checks/extract/Compat.h"
 #include "refactor/project/Files.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Tooling/Tooling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/Path.h"
 
-#if __has_include("clang/Options/Options.h")
-#include "clang/Options/Options.h"
-using clang::getDriverOptTable;
-using namespace clang::options;
-#else
-#include "clang/Driver/Options.h"
-using clang::driver::getDriverOptTable;
-using namespace clang::driver::options;
-#endif
-
 using namespace llvm;
+using namespace firstuse::driver_options;
 
 namespace firstuse {
 
@@ -200,6 +195,20 @@ SortedFlags sortFlags(ArrayRef<std::string> Arguments, StringRef Directory,
   // CMake names a header both as precompiled and as forced.
   Result.Includes.erase(unique(Result.Includes), Result.Includes.end());
   return Result;
+}
+
+bool clangAccepts(Words Arguments) {
+  // With carets, Clang prints its count of errors.
+  Arguments.insert(Arguments.end(), {"-Xclang", "-fno-caret-diagnostics",
+                                     "-Xclang", "-w", "/dev/null"});
+  auto Files =
+      makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
+  clang::DiagnosticConsumer Counter;
+  clang::tooling::ToolInvocation Invocation(
+      std::move(Arguments), std::make_unique<clang::PreprocessOnlyAction>(),
+      Files.get());
+  Invocation.setDiagnosticConsumer(&Counter);
+  return Invocation.run() && Counter.getNumErrors() == 0;
 }
 
 } // namespace firstuse

@@ -36,6 +36,9 @@ struct SortedFlags {
 SortedFlags sortFlags(llvm::ArrayRef<std::string> Arguments,
                       llvm::StringRef Directory, bool IsMsvc);
 
+/// Whether Clang takes this command line, which lacks only the source.
+bool clangAccepts(Words Arguments);
+
 /// Whether a flag that Clang rejects is known not to change what code means.
 bool isHarmlessToDrop(llvm::StringRef Flag);
 

@@ -12,7 +12,6 @@
 
 #include "refactor/project/flags/Translate.h"
 #include "Config.h"
-#include "refactor/parse/Parse.h"
 #include "refactor/project/Files.h"
 #include "refactor/project/flags/Flags.h"
 #include "refactor/project/flags/Nvcc.h"
