@@ -21,4 +21,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The second has the headers that come with Clang, such as <stddef.h>.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "clang-tidy-${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev")
+# It reads the link commands of a Ninja build.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ninja-build)
 include(CPack)

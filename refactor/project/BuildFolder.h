@@ -1,5 +1,4 @@
-//===- BuildFolder.h - What CMake and Meson record about a build -*- C++
-//-*-===//
+//===- BuildFolder.h - What CMake and Meson record --------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

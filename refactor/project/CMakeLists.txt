@@ -1,7 +1,6 @@
 firstuse_library(project
   SOURCES
     BuildFolder.cpp
-    CMakeLinks.cpp
     CommandLine.cpp
     Database.cpp
     Files.cpp
@@ -9,6 +8,7 @@ firstuse_library(project
     InstalledHeaders.cpp
     LinkStep.cpp
     LinkUnits.cpp
+    MakefileLinks.cpp
     NinjaLinks.cpp
     Project.cpp
     flags/Compiler.cpp

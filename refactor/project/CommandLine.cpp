@@ -8,6 +8,8 @@
 #include "refactor/project/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -15,6 +17,7 @@ using namespace llvm;
 namespace firstuse {
 
 constexpr unsigned MaxResponseFiles = 64;
+constexpr unsigned QuerySeconds = 30;
 
 Words splitCommand(StringRef Command) {
   BumpPtrAllocator Memory;
@@ -70,6 +73,28 @@ Expected<Words> expandResponseFiles(ArrayRef<std::string> Command,
   if (Error Failure = expand(Command, Directory, FilesRead, Result))
     return Failure;
   return Result;
+}
+
+Expected<ProgramOutput> runProgram(ArrayRef<std::string> Command) {
+  SmallString<128> Logs[2];
+  FileRemover Removers[2];
+  for (auto [Log, Remover] : zip(Logs, Removers)) {
+    if (std::error_code Code =
+            sys::fs::createTemporaryFile("firstuse", "txt", Log))
+      return createStringError("cannot make a temporary file: " +
+                               Code.message());
+    Remover.setFile(Log);
+  }
+  std::string Problem;
+  int Status = sys::ExecuteAndWait(
+      Command.front(), to_vector_of<StringRef>(Command), std::nullopt,
+      {StringRef(), Logs[0].str(), Logs[1].str()}, QuerySeconds, 0, &Problem);
+  ProgramOutput Printed{readTextOrEmpty(Logs[0]), readTextOrEmpty(Logs[1])};
+  if (Status == 0)
+    return Printed;
+  if (Problem.empty())
+    Problem = printable(StringRef(Printed.Errors).split('\n').first);
+  return createStringError("'" + Command.front() + "' failed: " + Problem);
 }
 
 } // namespace firstuse

@@ -24,6 +24,14 @@ Words splitCommand(llvm::StringRef Command);
 llvm::Expected<Words> expandResponseFiles(llvm::ArrayRef<std::string> Command,
                                           llvm::StringRef Directory);
 
+struct ProgramOutput {
+  std::string Output, Errors;
+};
+
+/// Runs a short query with no input. \p Command starts with the program's path.
+/// If the program fails, the error holds the first line of its complaint.
+llvm::Expected<ProgramOutput> runProgram(llvm::ArrayRef<std::string> Command);
+
 } // namespace firstuse
 
 #endif // FIRSTUSE_REFACTOR_PROJECT_COMMANDLINE_H

@@ -49,7 +49,9 @@ static Words filesTried(StringRef Name, bool IsStatic,
   return Tried;
 }
 
-LinkStep readLinkFlags(ArrayRef<std::string> Flags, StringRef Directory) {
+/// Reads the flags and files of one run of a linker, or of a compiler as one.
+static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
+                              StringRef Directory) {
   LinkStep Step;
   bool IsShared = false, HasSoname = false, WantsStatic = false,
        WantsWhole = false;

@@ -32,18 +32,14 @@ struct LinkStep {
 
 bool isObjectName(llvm::StringRef Path);
 
-/// Reads the flags and files of one run of a linker, or of a compiler as one.
-LinkStep readLinkFlags(llvm::ArrayRef<std::string> Flags,
-                       llvm::StringRef Directory);
-
 /// Finds the run of a linker or archiver in a line for the shell.
 std::optional<LinkStep> readLinkCommand(llvm::StringRef Line,
                                         llvm::StringRef Directory);
 
-/// Each returns nothing if the build folder has no such records.
-std::vector<LinkStep> readFileApiLinks(llvm::StringRef BuildFolder,
-                                       llvm::ArrayRef<CompileJob> Jobs);
-std::vector<LinkStep> readNinjaLinks(llvm::StringRef BuildFolder);
+/// Each returns nothing if the build folder has no such records. If Ninja is
+/// missing or fails, \p Problem receives the reason.
+std::vector<LinkStep> readNinjaLinks(llvm::StringRef BuildFolder,
+                                     std::string *Problem = nullptr);
 std::vector<LinkStep> readMakefileLinks(llvm::StringRef BuildFolder);
 
 } // namespace firstuse

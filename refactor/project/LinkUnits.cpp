@@ -20,19 +20,6 @@ StringRef withoutVersion(StringRef Path) {
   return Short.ends_with(".so") ? Short : Path;
 }
 
-static std::vector<LinkStep> readLinkSteps(const Project &Build) {
-  std::vector<LinkStep> Steps = readFileApiLinks(Build.BuildFolder, Build.Jobs);
-  if (Steps.empty())
-    Steps = readNinjaLinks(Build.BuildFolder);
-  if (Steps.empty())
-    Steps = readMakefileLinks(Build.BuildFolder);
-  // The order must not depend on which record was read.
-  sort(Steps, [](const LinkStep &A, const LinkStep &B) {
-    return A.Output < B.Output;
-  });
-  return Steps;
-}
-
 static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
                                      ArrayRef<CompileJob> Jobs) {
   StringMap<SmallVector<FileIndex, 1>> JobsOf;
@@ -69,10 +56,10 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
         continue;
       }
       // A module may link the program that loads it; that is no library.
-      LinkUnit::Kind &Is = Units[Linked->second].Is;
-      if (Is == LinkUnit::Kind::Module)
-        Is = LinkUnit::Kind::SharedLibrary;
-      if (Is != LinkUnit::Kind::Program)
+      LinkUnit::Kind &LinkedKind = Units[Linked->second].Is;
+      if (LinkedKind == LinkUnit::Kind::Module)
+        LinkedKind = LinkUnit::Kind::SharedLibrary;
+      if (LinkedKind != LinkUnit::Kind::Program)
         Unit.Links.push_back(Linked->second);
     }
     sort(Unit.Files);
@@ -82,7 +69,16 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
 }
 
 void addLinkUnits(Project &Build) {
-  Build.Units = resolve(readLinkSteps(Build), Build.Jobs);
+  std::string Problem =
+      "there are no link commands in '" + Build.BuildFolder + "'";
+  std::vector<LinkStep> Steps = readNinjaLinks(Build.BuildFolder, &Problem);
+  if (Steps.empty())
+    Steps = readMakefileLinks(Build.BuildFolder);
+  // The order must not depend on which record was read.
+  sort(Steps, [](const LinkStep &A, const LinkStep &B) {
+    return A.Output < B.Output;
+  });
+  Build.Units = resolve(Steps, Build.Jobs);
   BitVector Unlinked(Build.Jobs.size(), true);
   for (const LinkUnit &Unit : Build.Units)
     for (FileIndex File : Unit.Files)
@@ -93,10 +89,8 @@ void addLinkUnits(Project &Build) {
   if (Unlinked.all()) {
     Build.Units.clear();
     if (Build.Jobs.size() > 1)
-      Build.Warnings.push_back("there are no link commands in '" +
-                               Build.BuildFolder +
-                               "', so which files are linked together is a "
-                               "guess");
+      Build.Warnings.push_back(
+          Problem + ", so which files are linked together is a guess");
   }
   guessLinkUnits(to_vector_of<FileIndex>(Unlinked.set_bits()), Build);
 }

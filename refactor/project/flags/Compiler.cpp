@@ -7,7 +7,7 @@
 #include "refactor/project/flags/Compiler.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -15,8 +15,6 @@
 using namespace llvm;
 
 namespace firstuse {
-
-constexpr unsigned QuerySeconds = 30;
 
 static std::string programName(StringRef Path) {
   std::string Name =
@@ -92,15 +90,8 @@ StringRef CompilerQueries::outputOf(const Words &Command) {
        findProgram(sys::path::filename(Program), "") != Program))
     return Known->second;
 
-  SmallString<128> Log;
-  if (sys::fs::createTemporaryFile("firstuse", "txt", Log))
-    return Known->second;
-  FileRemover Remover(Log);
-  SmallVector<StringRef> Arguments(Command.begin(), Command.end());
-  if (sys::ExecuteAndWait(Program, Arguments, std::nullopt,
-                          {StringRef(), Log.str(), Log.str()},
-                          QuerySeconds) == 0)
-    Known->second = readTextOrEmpty(Log);
+  if (auto Printed = expectedToOptional(runProgram(Command)))
+    Known->second = Printed->Output + Printed->Errors;
   return Known->second;
 }
 

@@ -42,7 +42,7 @@ Words describe(const Project &Build) {
 
 class LinkUnitsTest : public Scratch {
 protected:
-  void checkCMake(StringRef Generator, StringRef Tool, bool FileApi) {
+  void checkCMake(StringRef Generator, StringRef Tool) {
     if (findProgram(Tool, "").empty())
       GTEST_SKIP() << "needs " << Tool.str();
     for (StringRef Name : {"main", "core", "part", "plugin", "spare"})
@@ -66,12 +66,7 @@ protected:
       target_link_libraries(plugin PRIVATE core part)
       add_executable(app main.cpp)
       target_link_libraries(app PRIVATE lib dl))");
-    if (FileApi)
-      write("build/.cmake/api/v1/query/codemodel-v2");
     configure(Generator);
-    if (FileApi)
-      write(Tool == "ninja" ? "build/build.ninja"
-                            : "build/CMakeFiles/TargetDirectories.txt");
 
     Project Build = load();
     EXPECT_THAT(describe(Build),
@@ -85,20 +80,13 @@ protected:
   }
 };
 
-TEST_F(LinkUnitsTest, CMakeWithNinja) { checkCMake("Ninja", "ninja", false); }
-TEST_F(LinkUnitsTest, CMakeWithMake) {
-  checkCMake("Unix Makefiles", "make", false);
-}
-TEST_F(LinkUnitsTest, FileApiWithNinja) { checkCMake("Ninja", "ninja", true); }
-TEST_F(LinkUnitsTest, FileApiWithMake) {
-  checkCMake("Unix Makefiles", "make", true);
-}
+TEST_F(LinkUnitsTest, CMakeWithNinja) { checkCMake("Ninja", "ninja"); }
+TEST_F(LinkUnitsTest, CMakeWithMake) { checkCMake("Unix Makefiles", "make"); }
 
 TEST_F(LinkUnitsTest, AnyNinjaFile) {
   writeCommands({"g++ -o 'a b.o' -c ../a.cpp", "g++ -o b.o -c ../b.cpp",
                  "g++ -o c.o -c ../c.cpp"});
   write("build/rules.ninja",
-        "include rules.ninja\r\n"
         "rule ar\r\n"
         "  command = rm -f $out && launch gcc-ar csr $out $in\r\n"
         "rule link\r\n"
@@ -123,6 +111,18 @@ TEST_F(LinkUnitsTest, AnyNinjaFile) {
                           "shared libb.so: b [defs] [hides]",
                           "program one: a -> libb.so [exports]",
                           "program two: c -> libb.a"));
+}
+
+TEST_F(LinkUnitsTest, SeveralConfigurations) {
+  write("main.cpp");
+  write("CMakeLists.txt", R"(
+    cmake_minimum_required(VERSION 3.20)
+    set(CMAKE_CONFIGURATION_TYPES Debug Release)
+    project(sample CXX)
+    add_executable(app main.cpp))");
+  configure("Ninja Multi-Config");
+  EXPECT_THAT(describe(load()),
+              ElementsAre("program app: main", "program app: main"));
 }
 
 TEST_F(LinkUnitsTest, WholeArchive) {
