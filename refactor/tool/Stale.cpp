@@ -1,10 +1,11 @@
-//===- Stale.cpp - Excuses that excuse nothing ----------------------------===//
+//===- Stale.cpp - Unused suppressions ------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "refactor/tool/Stale.h"
+#include "checks/config/NoLint.h"
 #include "checks/config/TidyOptions.h"
 #include "clang-tidy/GlobList.h"
 #include "refactor/project/Files.h"
@@ -29,17 +30,15 @@ static unsigned listStaleEntries(Run &This, const Analysis &Found) {
   return Count;
 }
 
-/// The text that a comment covers, which starts with "NOLINT" at \p Offset.
-static StringRef scopeOf(StringRef Text, size_t Offset, StringRef Kind,
-                         StringRef List) {
-  size_t Begin = Text.take_front(Offset).rfind('\n') + 1;
-  size_t End = Text.find('\n', Offset);
-  if (Kind == "NOLINTBEGIN")
-    return Text.slice(Offset,
-                      Text.find(("NOLINTEND(" + List + ")").str(), Offset));
-  if (Kind == "NOLINTNEXTLINE" && End != StringRef::npos)
-    return Text.slice(End, Text.find('\n', End + 1));
-  return Text.slice(Begin, End);
+/// clang-tidy's handler does not tell which comment silences a finding. So it
+/// is given \p Text with every comment disabled but the one at \p Kept.
+static std::string withOneComment(StringRef Text, size_t Kept) {
+  std::string Result(Text);
+  for (size_t At = Text.find("NOLINT"); At != StringRef::npos;
+       At = Text.find("NOLINT", At + 1))
+    if (At != Kept && !Text.substr(At).starts_with("NOLINTEND"))
+      Result[At] = ' ';
+  return Result;
 }
 
 static unsigned listUnusedComments(Run &This, const Analysis &Found,
@@ -56,11 +55,11 @@ static unsigned listUnusedComments(Run &This, const Analysis &Found,
         !mentionsOurChecks(List))
       continue;
     clang::tidy::GlobList Named(List);
-    StringRef Scope = scopeOf(Text, At, Kind, List);
+    std::string Isolated = withOneComment(Text, At);
+    NoLintComments Comment(Isolated);
     auto IsCovered = [&](const Finding &Each) {
-      const char *Place = Text.data() + Each.Where.Offset;
-      return Each.Where.File == File && Named.contains(Each.Check) &&
-             Scope.begin() <= Place && Place < Scope.end();
+      return Each.Where.File == File &&
+             Comment.silence(Each.Check, Each.Where.Offset);
     };
     auto WasNotRun = [&](const CheckInfo &Check) {
       return Named.contains(Check.Name) &&

@@ -1,4 +1,4 @@
-//===- Stale.h - Excuses that excuse nothing --------------------*- C++ -*-===//
+//===- Stale.h - Unused suppressions ----------------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
