@@ -21,7 +21,7 @@ std::vector<Diagnostic> findDuplicatedState(llvm::ArrayRef<Process> Processes,
 
 /// Where the same binaries have very many variables in common, as when each has
 /// a whole library linked in, puts one finding in the place of all.
-void foldCrowds(std::vector<Diagnostic> &Findings);
+void foldFindings(std::vector<Diagnostic> &Findings);
 
 /// Device runtimes of which one process would map several copies.
 std::vector<Diagnostic> findDoubledRuntimes(llvm::ArrayRef<Process> Processes,

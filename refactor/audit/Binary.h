@@ -41,7 +41,9 @@ enum class Exposure : std::uint8_t {
   Unique,
 };
 
-inline bool isExported(Exposure Seen) { return Seen > Exposure::Hidden; }
+inline bool isExported(Exposure Visibility) {
+  return Visibility > Exposure::Hidden;
+}
 
 /// A variable in writable memory.
 struct State {
@@ -52,7 +54,7 @@ struct State {
   llvm::StringRef Source;
   /// An offset if it is thread-local. The size is 0 in PE.
   std::uint64_t Address = 0, Size = 0;
-  Exposure Seen = Exposure::Local;
+  Exposure Visibility = Exposure::Local;
   bool IsThreadLocal = false;
 };
 

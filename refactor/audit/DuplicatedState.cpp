@@ -25,29 +25,30 @@ namespace firstuse::binary {
 namespace {
 
 struct Copy {
-  const Binary *In;
-  const State *Is;
+  const Binary *Owner;
+  const State *Variable;
 };
 using Copies = SmallVector<Copy, 2>;
 
 /// The copy that the code of \p Own's binary uses. \p All is in load order.
 const Copy *bind(const Copy &Own, ArrayRef<Copy> All, const Process &Loaded) {
-  if (!isExported(Own.Is->Seen))
+  if (!isExported(Own.Variable->Visibility))
     return &Own;
   auto IsOffered = [&](const Copy &Other) {
-    return isExported(Other.Is->Seen) && Other.Is->Name == Own.Is->Name;
+    return isExported(Other.Variable->Visibility) &&
+           Other.Variable->Name == Own.Variable->Name;
   };
   const Copy *Bound = &Own;
-  if (Own.Is->Seen != Exposure::SelfBound && !Own.In->IsSymbolic)
+  if (Own.Variable->Visibility != Exposure::SelfBound && !Own.Owner->IsSymbolic)
     Bound = find_if(All, [&](const Copy &Other) {
-      return IsOffered(Other) && Loaded.sees(Own.In, Other.In);
+      return IsOffered(Other) && Loaded.sees(Own.Owner, Other.Owner);
     });
-  if (Bound->Is->Seen != Exposure::Unique)
+  if (Bound->Variable->Visibility != Exposure::Unique)
     return Bound;
   // The first lookup decides, and one in a symbolic library misses the program.
   return find_if(All, [&](const Copy &Other) {
-    return IsOffered(Other) && Other.Is->Seen == Exposure::Unique &&
-           !(Own.In->IsSymbolic && Other.In->IsProgram && &Other != &Own);
+    return IsOffered(Other) && Other.Variable->Visibility == Exposure::Unique &&
+           !(Own.Owner->IsSymbolic && Other.Owner->IsProgram && &Other != &Own);
   });
 }
 
@@ -67,12 +68,13 @@ public:
 
   /// \p Named are the definitions of one name, in any process.
   void judge(ArrayRef<Copy> Named, ArrayRef<Process> Processes) {
-    std::string Name = readableName(Named.front().Is->Name);
+    std::string Name = readableName(Named.front().Variable->Name);
     if (Private.contains(Name))
       return;
     std::set<std::set<const State *>> Judged;
     auto IsNew = [&](ArrayRef<Copy> Some) {
-      auto States = map_range(Some, [](const Copy &Each) { return Each.Is; });
+      auto States =
+          map_range(Some, [](const Copy &Each) { return Each.Variable; });
       return Some.size() > 1 &&
              Judged.emplace(States.begin(), States.end()).second;
     };
@@ -94,15 +96,17 @@ public:
 private:
   static Copies copiesInUse(ArrayRef<Copy> Named, const Process &Loaded) {
     Copies All, Used;
-    copy_if(Named, std::back_inserter(All),
-            [&](const Copy &Each) { return Loaded.Members.contains(Each.In); });
+    copy_if(Named, std::back_inserter(All), [&](const Copy &Each) {
+      return Loaded.Members.contains(Each.Owner);
+    });
     sort(All, [&](const Copy &Left, const Copy &Right) {
-      return std::pair(Loaded.Members.find(Left.In), Left.Is) <
-             std::pair(Loaded.Members.find(Right.In), Right.Is);
+      return std::pair(Loaded.Members.find(Left.Owner), Left.Variable) <
+             std::pair(Loaded.Members.find(Right.Owner), Right.Variable);
     });
     for (const Copy &Each : All) {
       bool IsAlias = any_of(Used, [&](const Copy &Other) {
-        return Other.In == Each.In && Other.Is->Address == Each.Is->Address;
+        return Other.Owner == Each.Owner &&
+               Other.Variable->Address == Each.Variable->Address;
       });
       if (!IsAlias && bind(Each, All, Loaded) == &Each)
         Used.push_back(Each);
@@ -111,18 +115,19 @@ private:
   }
 
   static bool hasExpression(const Copy &Each) {
-    std::optional<TemplateStatic> Name = TemplateStatic::parse(Each.Is->Name);
+    std::optional<TemplateStatic> Name =
+        TemplateStatic::parse(Each.Variable->Name);
     return Name && Name->HasExpression;
   }
 
   bool isSameVariable(const Copy &First, const Copy &Second,
                       const Process &Loaded) {
-    const State &A = *First.Is, &B = *Second.Is;
+    const State &A = *First.Variable, &B = *Second.Variable;
     // Symbol versions exist to keep two releases of a library apart.
     if (!A.Version.empty() && !B.Version.empty() && A.Version != B.Version)
       return false;
     if (A.Name != B.Name)
-      return First.In != Second.In && A.Size == B.Size &&
+      return First.Owner != Second.Owner && A.Size == B.Size &&
              (hasExpression(First) || hasExpression(Second));
     bool IsFileLocal = isInternalName(A.Name);
     if (isMangled(A.Name) && !IsFileLocal)
@@ -130,8 +135,8 @@ private:
     if (A.Size != B.Size)
       return false;
 
-    const Declaration *InA = Debug.find(*First.In, A),
-                      *InB = Debug.find(*Second.In, B);
+    const Declaration *InA = Debug.find(*First.Owner, A),
+                      *InB = Debug.find(*Second.Owner, B);
     if (InA && InB) {
       if (InA->Line != InB->Line ||
           sys::path::filename(InA->File) != sys::path::filename(InB->File))
@@ -140,20 +145,20 @@ private:
       if (isHeaderName(InA->File))
         return !IsFileLocal || A.Name.starts_with("_ZZ");
     }
-    if (First.In == Second.In || A.Source != B.Source)
+    if (First.Owner == Second.Owner || A.Source != B.Source)
       return false;
-    bool CanMerge =
-        Loaded.sees(First.In, Second.In) || Loaded.sees(Second.In, First.In);
+    bool CanMerge = Loaded.sees(First.Owner, Second.Owner) ||
+                    Loaded.sees(Second.Owner, First.Owner);
     auto [Entry, IsNew] =
-        SharedCode.try_emplace({First.In, Second.In, CanMerge});
+        SharedCode.try_emplace({First.Owner, Second.Owner, CanMerge});
     if (IsNew)
-      Entry->second = shareCode(*First.In, *Second.In, CanMerge);
+      Entry->second = shareCode(*First.Owner, *Second.Owner, CanMerge);
     return Entry->second;
   }
 
   bool matters(ArrayRef<Copy> Same, const Process &Loaded) {
     if (all_of(Same, [&](const Copy &Each) {
-          return Loaded.Members.lookup(Each.In).IsSystem;
+          return Loaded.Members.lookup(Each.Owner).IsSystem;
         }))
       return false;
     const Declaration *Declared = declarationOf(Same);
@@ -162,24 +167,27 @@ private:
 
   const Declaration *declarationOf(ArrayRef<Copy> Same) {
     for (const Copy &Each : Same)
-      if (const Declaration *Found = Debug.find(*Each.In, *Each.Is))
+      if (const Declaration *Found = Debug.find(*Each.Owner, *Each.Variable))
         return Found;
     return nullptr;
   }
 
   static std::string whyApart(const Copy &Each, bool NamesDiffer) {
     if (NamesDiffer)
-      return "its symbol here is " + Each.Is->Name.str();
-    if (Each.Is->Seen == Exposure::Local)
+      return "its symbol here is " + Each.Variable->Name.str();
+    if (Each.Variable->Visibility == Exposure::Local)
       return "this copy is a local symbol" +
-             (Each.Is->Source.empty() ? "" : " of " + Each.Is->Source.str());
-    if (Each.In->IsPe)
+             (Each.Variable->Source.empty()
+                  ? ""
+                  : " of " + Each.Variable->Source.str());
+    if (Each.Owner->IsPe)
       return "it defines a copy, and does not import one";
-    if (Each.Is->Seen == Exposure::Hidden)
-      return Each.In->IsProgram ? "the program does not export this copy"
-                                : "this copy is not exported: it has hidden "
-                                  "visibility, or a version script hides it";
-    if (Each.Is->Seen == Exposure::SelfBound || Each.In->IsSymbolic)
+    if (Each.Variable->Visibility == Exposure::Hidden)
+      return Each.Owner->IsProgram ? "the program does not export this copy"
+                                   : "this copy is not exported: it has hidden "
+                                     "visibility, or a version script hides it";
+    if (Each.Variable->Visibility == Exposure::SelfBound ||
+        Each.Owner->IsSymbolic)
       return "it always uses its own copy: it is linked with -Bsymbolic, or "
              "the symbol is protected";
     return "this copy is exported";
@@ -187,18 +195,18 @@ private:
 
   void report(const std::string &Name, ArrayRef<Copy> Same) {
     bool NamesDiffer = any_of(Same, [&](const Copy &Each) {
-      return Each.Is->Name != Same.front().Is->Name;
+      return Each.Variable->Name != Same.front().Variable->Name;
     });
-    bool IsMadeLocal =
-        !isInternalName(Same.front().Is->Name) &&
-        any_of(Same, [](const Copy &Each) {
-          return Each.Is->Seen == Exposure::Local && hasExpression(Each);
-        });
+    bool IsMadeLocal = !isInternalName(Same.front().Variable->Name) &&
+                       any_of(Same, [](const Copy &Each) {
+                         return Each.Variable->Visibility == Exposure::Local &&
+                                hasExpression(Each);
+                       });
     Diagnostic Found{NamesDiffer || IsMadeLocal
                          ? "firstuse-sfinae-singleton-key"
                          : "firstuse-duplicated-state"};
     for (const Copy &Each : Same) {
-      std::string Path = shortPath(Each.In->Path, Root).str();
+      std::string Path = shortPath(Each.Owner->Path, Root).str();
       Found.Path.push_back({{Path}, whyApart(Each, NamesDiffer)});
       if (!is_contained(Found.Binaries, Path))
         Found.Binaries.push_back(Path);
@@ -218,8 +226,8 @@ private:
       Found.Message += ", since the compiler made it local for the expression "
                        "in its template's signature";
     else if (all_of(Same, [](const Copy &Each) {
-               return Each.Is->Seen >= Exposure::Exported &&
-                      !Each.In->IsSymbolic;
+               return Each.Variable->Visibility >= Exposure::Exported &&
+                      !Each.Owner->IsSymbolic;
              }))
       Found.Message += ", if they are opened with RTLD_LOCAL, as by default";
     else if (Found.Binaries.size() > 1)
@@ -247,7 +255,7 @@ std::vector<Diagnostic> findDuplicatedState(ArrayRef<Process> Processes,
     for (const State &Variable : File->Variables) {
       // The name of a static in C says too little.
       if (isReservedName(Variable.Name) ||
-          (Variable.Seen == Exposure::Local && !isMangled(Variable.Name)))
+          (Variable.Visibility == Exposure::Local && !isMangled(Variable.Name)))
         continue;
       auto Template = TemplateStatic::parse(Variable.Name);
       ByName[Template ? Template->Entity : Variable.Name].push_back(

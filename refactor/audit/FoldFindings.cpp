@@ -16,24 +16,24 @@ namespace firstuse::binary {
 constexpr size_t LargestListed = 30;
 
 static Diagnostic summarize(ArrayRef<std::string> Binaries,
-                            MutableArrayRef<Diagnostic> Crowd) {
+                            MutableArrayRef<Diagnostic> Group) {
   constexpr size_t Examples = 3;
-  Diagnostic Whole{Crowd.front().Check, {Binaries.back()}, inProse(Binaries)};
+  Diagnostic Whole{Group.front().Check, {Binaries.back()}, inProse(Binaries)};
   Whole.Binaries = Binaries;
   Whole.Message = Whole.Subject + " each have their own copy of " +
-                  utostr(Crowd.size()) +
+                  utostr(Group.size()) +
                   " variables, as when one library is linked into each; "
                   "--every-variable lists them";
-  sort(Crowd, [](const Diagnostic &Left, const Diagnostic &Right) {
+  sort(Group, [](const Diagnostic &Left, const Diagnostic &Right) {
     return std::pair(Left.Subject.size(), StringRef(Left.Subject)) <
            std::pair(Right.Subject.size(), StringRef(Right.Subject));
   });
-  for (const Diagnostic &Each : Crowd.take_front(Examples))
+  for (const Diagnostic &Each : Group.take_front(Examples))
     Whole.Path.push_back({Each.Where, "one is '" + Each.Subject + "'"});
   return Whole;
 }
 
-void foldCrowds(std::vector<Diagnostic> &Findings) {
+void foldFindings(std::vector<Diagnostic> &Findings) {
   std::map<std::pair<std::string, std::vector<std::string>>,
            std::vector<Diagnostic>>
       Groups;

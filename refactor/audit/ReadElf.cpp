@@ -171,9 +171,10 @@ private:
            !(Relro && Symbol.st_value - Relro->p_vaddr < Relro->p_memsz);
   }
 
-  State &addVariable(const Elf_Sym &Symbol, StringRef Name, Exposure Seen) {
+  State &addVariable(const Elf_Sym &Symbol, StringRef Name,
+                     Exposure Visibility) {
     return Into.Variables.emplace_back(State{Name, "", "", Symbol.st_value,
-                                             Symbol.st_size, Seen,
+                                             Symbol.st_size, Visibility,
                                              Symbol.getType() == STT_TLS});
   }
 

@@ -18,10 +18,10 @@ namespace firstuse {
 namespace {
 
 /// Adds parts to a Contents, each once, with what they include.
-class Unfolder {
+class PartSequencer {
 public:
-  Unfolder(CompilerInstance &Compiler, const SharedHeader &Shared,
-           Contents &Result)
+  PartSequencer(CompilerInstance &Compiler, const SharedHeader &Shared,
+                Contents &Result)
       : Shared(Shared), Result(Result), Parts(Shared.Parts.size()) {
     const SourceManager &Sources = Compiler.getSourceManager();
     ASTReader &Reader = *Compiler.getASTReader();
@@ -104,7 +104,7 @@ Contents PchDeclOrder::contents() const {
   Contents Result{{Parsed.Files.front()}, {}};
   ArrayRef Files = ArrayRef(Parsed.Files).drop_front();
   ArrayRef TopLevel(Parsed.TopLevel);
-  Unfolder Headers(Compiler, Shared, Result);
+  PartSequencer Headers(Compiler, Shared, Result);
   Headers.addCommandLine();
   for (auto [Hash, File] : Includes) {
     auto IsEarlier = [&, Hash = Hash](SourceLocation Where) {

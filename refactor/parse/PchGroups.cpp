@@ -97,21 +97,21 @@ private:
 
 } // namespace
 
-std::vector<PchGroup> formTeams(ArrayRef<std::vector<unsigned>> Files,
-                                ArrayRef<std::uint32_t> Tokens,
-                                size_t MostTeams) {
+std::vector<PchGroup> formPchGroups(ArrayRef<std::vector<unsigned>> Files,
+                                    ArrayRef<std::uint32_t> Tokens,
+                                    size_t MostGroups) {
   auto All = seq<unsigned>(Files.size());
   std::vector<unsigned> Left(All.begin(), All.end());
-  std::vector<PchGroup> Teams;
-  while (Teams.size() < MostTeams) {
+  std::vector<PchGroup> Groups;
+  while (Groups.size() < MostGroups) {
     PchGroup Best = Descent(Files, Tokens, Left).best();
     if (Best.Members.empty())
       break;
     erase_if(Left,
              [&](unsigned File) { return binary_search(Best.Members, File); });
-    Teams.push_back(std::move(Best));
+    Groups.push_back(std::move(Best));
   }
-  return Teams;
+  return Groups;
 }
 
 } // namespace firstuse

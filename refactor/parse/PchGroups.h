@@ -23,10 +23,11 @@ struct PchGroup {
 };
 
 /// \p Files lists the headers of each file, each header once, by their
-/// positions in \p Tokens. A file is in one team at most, and every team gains.
-std::vector<PchGroup> formTeams(llvm::ArrayRef<std::vector<unsigned>> Files,
-                                llvm::ArrayRef<std::uint32_t> Tokens,
-                                size_t MostTeams);
+/// positions in \p Tokens. A file is in at most one group, and each group
+/// saves more than it costs.
+std::vector<PchGroup> formPchGroups(llvm::ArrayRef<std::vector<unsigned>> Files,
+                                    llvm::ArrayRef<std::uint32_t> Tokens,
+                                    size_t MostGroups);
 
 } // namespace firstuse
 

@@ -73,9 +73,9 @@ groupByFlags(const Project &Build, ArrayRef<FileIndex> Jobs) {
 static void addCandidates(const Group &Alike, std::vector<Candidate> &Found) {
   auto Jobs = to_vector(make_first_range(Alike.ReadingsOf));
   auto Lists = to_vector(make_second_range(Alike.ReadingsOf));
-  for (const PchGroup &Each : formTeams(Lists, Alike.Tokens, MostHeaders)) {
+  for (const PchGroup &Each : formPchGroups(Lists, Alike.Tokens, MostHeaders)) {
     Candidate &New = Found.emplace_back();
-    New.Wanted.Of = Recipe::Kind::Project;
+    New.Wanted.Layer = Recipe::Kind::Project;
     New.Gain = Each.Gain;
     for (unsigned Member : Each.Members)
       New.Wanted.Users.push_back(Jobs[Member]);

@@ -25,8 +25,8 @@ namespace {
 struct Directive {
   SourceLocation Where;
   /// Null on the command line.
-  OptionalFileEntryRef From;
-  FileEntryRef To;
+  OptionalFileEntryRef Includer;
+  FileEntryRef Included;
   std::string Spelling;
   bool FromLibrary, ToLibrary;
   /// Invalid if a guard kept the file from being read.
@@ -146,7 +146,7 @@ Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
     // A header with no guard, such as <assert.h>, means something each time.
     // Those like <cmath> have one, after an #include that hides it from Clang.
     auto IsIdempotent = [&](const Directive &Each) {
-      return Search.isFileMultipleIncludeGuarded(Each.To) ||
+      return Search.isFileMultipleIncludeGuarded(Each.Included) ||
              (Each.Spelling.find_first_of("./") == std::string::npos &&
               Each.Spelling != "cassert");
     };
@@ -156,9 +156,10 @@ Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
     };
     for (const Directive &Each : Seen) {
       std::string Name = "#include <" + Each.Spelling + ">";
-      if (Each.From && Each.ToLibrary && IsIdempotent(Each) &&
+      if (Each.Includer && Each.ToLibrary && IsIdempotent(Each) &&
           !is_contained(Names, Name) &&
-          (!Each.FromLibrary || IsInRoot(*Each.From)) && !IsInRoot(Each.To))
+          (!Each.FromLibrary || IsInRoot(*Each.Includer)) &&
+          !IsInRoot(Each.Included))
         Names.push_back(Name);
     }
   };
@@ -185,8 +186,8 @@ static void addHeaders(ArrayRef<Directive> Seen, SharedHeader &Made) {
     return Entry->second;
   };
   for (const Directive &Each : Seen) {
-    std::uint32_t From = Each.From ? PositionOf(*Each.From) : 0;
-    std::uint32_t To = PositionOf(Each.To);
+    std::uint32_t From = Each.Includer ? PositionOf(*Each.Includer) : 0;
+    std::uint32_t To = PositionOf(Each.Included);
     Made.Headers[From].Includes.push_back(To);
   }
 }
@@ -208,14 +209,14 @@ static std::vector<SharedHeader::Part> partsOf(ArrayRef<Directive> Seen,
   for (const Directive &Each : Seen) {
     auto [From, Offset] = Sources.getDecomposedLoc(Each.Where);
     bool IsListed = From == Sources.getMainFileID();
-    std::uint32_t Target = FirstPartOf.lookup(&Each.To.getFileEntry());
+    std::uint32_t Target = FirstPartOf.lookup(&Each.Included.getFileEntry());
     if (Each.Entered.isValid()) {
       Target = PartOf[Each.Entered] = Parts.size();
-      FirstPartOf.try_emplace(&Each.To.getFileEntry(), Target);
+      FirstPartOf.try_emplace(&Each.Included.getFileEntry(), Target);
       Parts.push_back(
           {Sources.getLocForStartOfFile(Each.Entered).getRawEncoding(),
-           IsListed ||
-               PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(Each.To),
+           IsListed || PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(
+                           Each.Included),
            {}});
     }
     if (Target != 0 && !IsListed)
@@ -247,7 +248,7 @@ Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
   auto Read = [&](CompilerInstance &Compiler, ArrayRef<Directive> Seen) {
     addHeaders(Seen, Made);
     Preprocessor &PP = Compiler.getPreprocessor();
-    if (Wanted.Of == Recipe::Kind::Project) {
+    if (Wanted.Layer == Recipe::Kind::Project) {
       Made.Parts = partsOf(Seen, PP);
       return;
     }

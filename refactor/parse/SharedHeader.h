@@ -74,7 +74,7 @@ struct SharedHeader {
 struct Recipe {
   enum class Kind : std::uint8_t { Libraries, Project };
 
-  Kind Of = Kind::Libraries;
+  Kind Layer = Kind::Libraries;
   /// Its last argument gets replaced.
   CompileJob Job;
   /// Each is an #include, or a #define that holds only while precompiling.

@@ -67,7 +67,7 @@ Expected<Status> runAudit(Inspection &This) {
   Report What{Root.str(), Files.Given.size(),
               findDuplicatedState(Processes, Root)};
   if (!This.Given.EveryVariable)
-    foldCrowds(What.Findings);
+    foldFindings(What.Findings);
   append_range(What.Findings,
                findDoubledRuntimes(Processes, Runtimes(This.settings()), Root));
   for (const auto &[Path, Message] : Files.Failures) {
