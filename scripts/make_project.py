@@ -1,7 +1,8 @@
 """make_project.py DIR [--compiler=CXX] [FLAG...]
 
 Writes the compile_commands.json and build.ninja that CMake would write for the
-sources in DIR, in a small part of CMake's time. See docs/testing.md.
+sources in DIR, in a small part of CMake's time. CXX is a shell command, and
+the last one given counts. See docs/testing.md.
 """
 
 from __future__ import annotations
@@ -104,14 +105,14 @@ class Build:
             flags.append(f"-D{target.name}_EXPORTS")
         if source.endswith(".c"):
             language, compiler = "C", "gcc"
-            flags = [flag for flag in flags if not (flag.startswith("-std=") and "++" in flag)]
+            flags = [flag for flag in flags if not (flag.startswith("-std") and "++" in flag)]
         else:
             language, compiler = "CXX", self.compiler
             if not any(flag.startswith("-std=") for flag in flags):
                 flags.append("-std=c++17")
 
         path, output = str(self.folder / source), target.object_of(source)
-        command = shlex.join([compiler, *flags, "-o", output, "-c", path])
+        command = f"{compiler} {shlex.join([*flags, '-o', output, '-c', path])}"
         self.database.append({"directory": str(self.build), "command": command, "file": path})
         rule = f"{language}_COMPILER__{target.name}_"
         self.rules[rule] = (
@@ -165,12 +166,16 @@ class Build:
 
 
 def main(arguments: list[str]) -> None:
-    if not arguments or not Path(arguments[0]).is_dir():
-        sys.exit(__doc__)
-    folder, *flags = arguments
     compiler = "g++"
-    if flags and flags[0].startswith("--compiler="):
-        compiler = flags.pop(0).partition("=")[2]
+    words = []
+    for word in arguments:
+        if word.startswith("--compiler="):
+            compiler = word.partition("=")[2]
+        else:
+            words.append(word)
+    if not words or not Path(words[0]).is_dir():
+        sys.exit(__doc__)
+    folder, *flags = words
     Build(Path(folder), flags, compiler).write()
 
 

@@ -61,16 +61,24 @@ def cudart_flags(nvcc):
 
 scripts = os.path.join(config.source_folder, "scripts")
 substitute("%plugin", os.path.join(config.plugin_folder, "firstuse-plugin.so"))
-substitute("%gxx", "g++")
-substitute("%clangxx", os.path.join(config.llvm_tools, "clang++"))
+clangxx = [os.path.join(config.llvm_tools, "clang++")]
+gxx = ["g++"]
+if lit_config.params.get("libcxx"):
+    config.available_features.add("libcxx")
+    gxx = clangxx = [*clangxx, "-stdlib=libc++"]
+substitute("%gxx", *gxx)
+substitute("%clangxx", *clangxx)
 substitute("%python", sys.executable)
 substitute("%exits", os.path.join(scripts, "exits"))
-substitute("%project", sys.executable, "-S", os.path.join(scripts, "make_project.py"))
+make_project = os.path.join(scripts, "make_project.py")
+substitute("%project", sys.executable, "-S", make_project, f"--compiler={shlex.join(gxx)}")
 substitute("%expect", sys.executable, "-S", f"{config.test_source_root}/rules/expect.py")
 substitute("%root", config.source_folder)
 substitute("%build", config.build_folder)
 
 config.available_features.add(f"llvm-{config.llvm_major}")
+if lit_config.params.get("sanitized"):
+    config.available_features.add("sanitized")
 offer("asan", has_asan(), "the AddressSanitizer runtime of g++")
 offer("dpkg", shutil.which("dpkg-shlibdeps"), "dpkg-dev")
 probe = os.path.join(config.plugin_folder, "firstuse-probe.so")

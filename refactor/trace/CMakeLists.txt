@@ -25,6 +25,6 @@ target_link_libraries(firstuse-probe PRIVATE firstuse-settings)
 target_compile_options(firstuse-probe PRIVATE
   -fno-exceptions -fasynchronous-unwind-tables -fno-sanitize=all -fno-lto)
 target_link_options(firstuse-probe PRIVATE
-  -static-libgcc -static-libstdc++ LINKER:--as-needed,--exclude-libs,ALL,-z,now,-z,defs)
+  -fno-sanitize=all -static-libgcc -static-libstdc++ LINKER:--as-needed,--exclude-libs,ALL,-z,now,-z,defs)
 set_target_properties(firstuse-probe PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
 install(TARGETS firstuse-probe DESTINATION ${FIRSTUSE_PLUGIN_DIR})

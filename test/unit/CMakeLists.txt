@@ -1,5 +1,13 @@
 find_package(GTest CONFIG REQUIRED)
 
+# Debian's libc++abi puts a cxxabi.h among LLVM's headers. GoogleTest must get
+# the compiler's own.
+find_file(FIRSTUSE_CXXABI cxxabi.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH)
+if(FIRSTUSE_CXXABI)
+  file(CONFIGURE OUTPUT include/cxxabi.h CONTENT "#include \"${FIRSTUSE_CXXABI}\"\n")
+  include_directories(${CMAKE_CURRENT_BINARY_DIR}/include)
+endif()
+
 # One GoogleTest program, NAME-test. USES names firstuse_library targets.
 function(firstuse_unittest name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
