@@ -2,11 +2,12 @@
 
 "// expect init-order: TEXT" asks for a finding of firstuse-init-order on the line
 of the mark, with TEXT in its message or its notes. ": TEXT" is optional. A finding
-that no mark asks for is a failure too.
+that no mark asks for is a failure too, so two findings on a line need two marks.
 """
 
 import re
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 MARK = re.compile(r"// expect ([a-z-]+)(?:: (.*?))?(?= +// expect |$)")
@@ -30,16 +31,38 @@ def findings(report):
         yield (Path(start[1]).name, int(start[2]), start[3]), "\n".join(said)
 
 
+def by_place(pairs):
+    groups = defaultdict(list)
+    for place, text in pairs:
+        groups[place].append(text)
+    return groups
+
+
+def compare(wanted, found):
+    """Pairs the marks of one place with its findings, and yields what is left over."""
+    unmet = []
+    # A short text may fit several findings, so it chooses last.
+    for text in sorted(wanted, key=len, reverse=True):
+        said = next((said for said in found if text in said), None)
+        if said is None:
+            unmet.append(text)
+        else:
+            found.remove(said)
+    for text in unmet:
+        yield f"does not say '{text}':\n{found.pop()}" if found else "missing"
+    for said in found:
+        yield f"unexpected:\n{said}"
+
+
 def main():
     # The report comes first: a fix moves the marks, and reports their new lines.
-    found = dict(findings(sys.stdin.read()))
-    wanted = dict(marks())
-    problems = [(place, "missing") for place in wanted if place not in found]
-    for place, said in found.items():
-        if place not in wanted:
-            problems.append((place, f"unexpected:\n{said}"))
-        elif wanted[place] not in said:
-            problems.append((place, f"does not say '{wanted[place]}':\n{said}"))
+    found = by_place(findings(sys.stdin.read()))
+    wanted = by_place(marks())
+    problems = [
+        (place, problem)
+        for place in sorted({*wanted, *found})
+        for problem in compare(wanted.get(place, []), found[place])
+    ]
     for (name, line, check), problem in problems:
         print(f"{name}:{line}: {check} {problem}")
     return 1 if problems or not wanted else 0

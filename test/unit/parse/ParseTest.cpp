@@ -4,31 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/parse/Workers.h"
 #include "test/unit/project/Scratch.h"
-#include "clang/Frontend/FrontendActions.h"
 
 using namespace llvm;
 using namespace testing;
 
 namespace firstuse {
-
-std::string Scratch::errorsOf(const CompileJob &Job, const Overlay &Edited) {
-  std::string Errors;
-  runWorkers(
-      {0}, 1,
-      [&](FileIndex) -> Expected<std::string> {
-        if (Error Failure =
-                parse(Job, Edited, std::make_unique<clang::SyntaxOnlyAction>()))
-          return Failure;
-        return "";
-      },
-      [&](FileIndex, Expected<std::string> Result) {
-        Errors = toString(Result.takeError());
-      });
-  return Errors;
-}
-
 namespace {
 
 using ParseTest = Scratch;
