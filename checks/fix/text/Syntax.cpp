@@ -283,6 +283,10 @@ bool isDeclared(const Token *Name) {
 }
 
 std::optional<unsigned> localScopeEnd(const Token *Name) {
+  // A bracket that only an earlier branch of a conditional closes stays open.
+  auto EndAt = [&](const Token *Last) {
+    return (Last->Offset < Name->Offset ? nowhere(Name) : Last)->Offset;
+  };
   const Token *Open = Name->Parent;
   if (Open->is("[") && Open->skip()->is("=", ":"))
     Open = Open->Parent;
@@ -290,17 +294,14 @@ std::optional<unsigned> localScopeEnd(const Token *Name) {
     Scope Around = scopeOf(Name);
     if (!*Name->macro() && (!Around.InFunction || Around.InClass))
       return std::nullopt;
-    // Only an earlier branch of a conditional may have closed the brace.
-    return (Open->Partner->Offset < Name->Offset ? nowhere(Name)
-                                                 : Open->Partner)
-        ->Offset;
+    return EndAt(Open->Partner);
   }
   // It lasts through the body that follows, past any member initializers.
   const Token *At = Open->skip();
   while (*At && !At->is(";") && !At->closes() &&
          !(At->is("{") && !At->skip()->is(",", "{", "else")))
     At = At->skip();
-  return (At->is("{") ? At->Partner : At)->Offset;
+  return EndAt(At->is("{") ? At->Partner : At);
 }
 
 SmallVector<StringRef> basesAt(const Token *Name) {
