@@ -101,6 +101,8 @@ substitute("%python-headers", python_headers)
 
 gcc_major = subprocess.check_output(["g++", "-dumpversion"], text=True).split(".")[0].strip()
 offer("gcc-splits", gcc_major in ("12", "13"), "g++ 12 or 13")
+builds_streams = int(gcc_major) < 13 and not lit_config.params.get("libcxx")
+offer("gcc-builds-streams", builds_streams, "the standard library of g++ 12 or older")
 
 old_cuda = lit_config.params.get("old-cuda")
 offer("old-cuda", old_cuda, "'./dev test --all', which installs nvcc 12.1")

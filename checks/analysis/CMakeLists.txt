@@ -1,11 +1,23 @@
 firstuse_library(analysis
   SOURCES
+    Components.cpp
+    ControlFlow.cpp
     DlopenEvaluator.cpp
     DlopenSearch.cpp
-    FlowGraph.cpp
+    EffectGraph.cpp
+    EffectSets.cpp
+    Frame.cpp
+    FrameCalls.cpp
+    FrameMemory.cpp
+    FrameSummary.cpp
     Order.cpp
     OrderAtExit.cpp
     Paths.cpp
-    Reach.cpp
-    Timeline.cpp
+    Phase.cpp
+    PhaseClosure.cpp
+    ProgramEffects.cpp
+    ProgramPaths.cpp
+    Shutdown.cpp
+    Summarizer.cpp
+    Term.cpp
   USES link)

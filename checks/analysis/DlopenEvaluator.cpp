@@ -5,13 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/DlopenEvaluator.h"
+#include "checks/analysis/ProgramEffects.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-using Kind = DlopenTerm::Kind;
+using Kind = DlopenTermKind;
 using Text = DlopenEvaluator::Text;
 using Sequence = DlopenEvaluator::Sequence;
 using Texts = DlopenEvaluator::Texts;
@@ -20,56 +21,52 @@ using Texts = DlopenEvaluator::Texts;
 constexpr size_t MaxTexts = 128;
 constexpr size_t MaxPathLength = 4096;
 
-DlopenGraph::DlopenGraph(const Program &Whole) : Whole(Whole) {
-  for (FileIndex File = 0; File < Whole.fileCount(); ++File)
-    for (const DlopenRoutine &Code : Whole.summary(File).Loads.Routines)
-      Nodes.push_back({&Code, File, {}});
-  for (Node &Next : Nodes) {
-    Definitions[Whole.id(Next.File, Next.Code->Name)].push_back(&Next);
-    for (const DlopenRoutine::Store &Store : Next.Code->Stores)
-      Stores[Whole.id(Next.File, Store.Slot)].emplace_back(&Next, Store.Value);
+static SmallVector<SymbolId, 2> targetsOf(ProgramEffects &Effects,
+                                          const Routine &Caller,
+                                          const DlopenCall &Call) {
+  SmallVector<SymbolId, 2> Targets;
+  if (Call.Kind != DlopenCallKind::Ordinary)
+    return Targets;
+  if (!Call.Callee) {
+    for (const Step &Action : Caller.Body->Steps)
+      if (Action.Kind == StepKind::IndirectCall &&
+          Action.Where.File == Call.Where.File &&
+          Action.Where.Offset == Call.Where.Offset)
+        append_range(Targets, Effects.targetsOf({&Caller, &Action}));
+    return Targets;
   }
-  for (const Node &Caller : Nodes)
-    for (const DlopenCall &Call : Caller.Code->Calls)
-      for (const Node *Callee : callees(Caller, Call))
-        Nodes[Callee - Nodes.data()].Callers.emplace_back(&Caller, &Call);
+  Targets.push_back(Effects.Whole.id(Caller.File, Call.Callee));
+  for (SymbolId Overrider : Effects.Whole.overriders(Targets.front()))
+    if (Overrider != Targets.front())
+      Targets.push_back(Overrider);
+  return Targets;
 }
 
-const DlopenGraph::Node *DlopenGraph::definition(SymbolId Function,
-                                                 FileIndex From) const {
-  auto Found = Definitions.find(Function);
-  if (Found == Definitions.end())
-    return nullptr;
-  ArrayRef<Node *> All = Found->second;
-  const auto *Own =
-      partition_point(All, [&](const Node *Next) { return Next->File < From; });
-  if (Own == All.end() || (*Own)->File != From)
-    Own = find_if(All, [&](const Node *Next) {
-      return Whole.layout().shareProcess(Next->File, From);
-    });
-  return Own == All.end() ? nullptr : *Own;
-}
-
-SmallVector<const DlopenGraph::Node *, 1>
-DlopenGraph::callees(const Node &Caller, const DlopenCall &Call) const {
-  SmallVector<const Node *, 1> All;
-  if (Call.Is != DlopenCall::Kind::Ordinary)
-    return All;
-  SmallVector<SymbolId> Targets{Whole.id(Caller.File, Call.Callee)};
-  append_range(Targets, Whole.overriders(Targets.front()));
-  for (SymbolId Target : Targets)
-    if (const Node *Next = definition(Target, Caller.File);
-        Next && !is_contained(All, Next))
-      All.push_back(Next);
-  return All;
+DlopenGraph::DlopenGraph(ProgramEffects &Effects) : Whole(Effects.Whole) {
+  MapVector<const Routine *, size_t> Positions;
+  for (const Routine &Each : Whole.routines())
+    if (Each.Body->Dlopen) {
+      Positions[&Each] = Nodes.size();
+      Nodes.push_back({&*Each.Body->Dlopen, Each.File, Each.Id, {}});
+    }
+  for (auto [Code, Position] : Positions) {
+    const Node &Own = Nodes[Position];
+    for (const DlopenRoutine::Store &Store : Own.Code->Stores)
+      Stores[Whole.id(Own.File, Store.Slot)].emplace_back(&Own, Store.Value);
+    for (const DlopenCall &Call : Own.Code->Calls)
+      for (SymbolId Target : targetsOf(Effects, *Code, Call))
+        for (const Routine *Body : Whole.callees(Target, Own.File))
+          if (Body->Body->Dlopen) {
+            Node &Callee = Nodes[Positions.lookup(Body)];
+            Callee.Callers.emplace_back(&Own, &Call);
+            Callees[{&Own, &Call}].push_back(&Callee);
+          }
+  }
 }
 
 ArrayRef<std::pair<const DlopenGraph::Node *, TermIndex>>
 DlopenGraph::stores(SymbolId Slot) const {
-  auto Found = Stores.find(Slot);
-  if (Found == Stores.end())
-    return {};
-  return Found->second;
+  return listAt(Stores, Slot);
 }
 
 static Texts unknown() { return {{{std::string(1, UnknownText), {}, {}}}}; }
@@ -153,18 +150,18 @@ bool DlopenEvaluator::isExhausted() {
 void DlopenEvaluator::follow(const DlopenTerm &Term, const DlopenFrame &Frame,
                              TermVisitor Visit) {
   // One helper may be active twice, as in join(join(a, b), c).
-  if (count(Active, &Term) > (Term.Is == Kind::Stored ? 0 : 3))
+  if (count(Active, &Term) > (Term.Kind == Kind::Stored ? 0 : 3))
     return;
   Active.push_back(&Term);
-  if (Term.Is == Kind::Result) {
-    const DlopenCall &Call = Frame.In->Code->Calls[Term.Id];
-    for (const DlopenGraph::Node *Callee : Graph.callees(*Frame.In, Call))
+  if (Term.Kind == Kind::Result) {
+    const DlopenCall &Call = Frame.Function->Code->Calls[Term.Id];
+    for (const DlopenGraph::Node *Callee : Graph.callees(*Frame.Function, Call))
       Visit(at(Callee->Code->Outputs, Term.Position), {Callee, &Frame, &Call});
-  } else if (Term.Is == Kind::Stored) {
+  } else if (Term.Kind == Kind::Stored) {
     OpenEnded = true;
     for (auto [Writer, Value] :
-         Graph.stores(Graph.Whole.id(Frame.In->File, Term.Id)))
-      if (Graph.Whole.layout().shareProcess(Writer->File, Frame.In->File))
+         Graph.stores(Graph.Whole.id(Frame.Function->File, Term.Id)))
+      if (Graph.Whole.layout().shareProcess(Writer->File, Frame.Function->File))
         Visit(Value, {Writer});
   } else if (Frame.Caller) {
     OpenEnded |= &Frame == &Innermost;
@@ -172,7 +169,7 @@ void DlopenEvaluator::follow(const DlopenTerm &Term, const DlopenFrame &Frame,
   } else if (&Frame == Outermost) {
     NeedsCaller = OpenEnded = true;
   } else {
-    for (auto [Caller, Call] : Frame.In->Callers)
+    for (auto [Caller, Call] : Frame.Function->Callers)
       Visit(at(Call->Arguments, Term.Position), {Caller});
   }
   Active.pop_back();
@@ -182,15 +179,15 @@ Texts DlopenEvaluator::texts(TermIndex Index, const DlopenFrame &Frame,
                              Projection Fields) {
   if (Index == Absent || isExhausted())
     return unknown();
-  return textsOf(Frame.In->Code->Terms[Index], Frame, Fields);
+  return textsOf(Frame.Function->Code->Terms[Index], Frame, Fields);
 }
 
 Texts DlopenEvaluator::textsOf(const DlopenTerm &Term, const DlopenFrame &Frame,
                                Projection Fields) {
   Texts All;
-  switch (Term.Is) {
+  switch (Term.Kind) {
   case Kind::Text:
-    return {{{Term.Text, {}, Graph.Whole.locate(Frame.In->File, Term.Where)}}};
+    return {{{Term.Text, {}, Graph.Whole.locate(Term.Where)}}};
   case Kind::Environment:
     for (const Sequence &Variables : texts(Term.Parts[0], Frame))
       for (const Text &Name : Variables) {
@@ -211,10 +208,18 @@ Texts DlopenEvaluator::textsOf(const DlopenTerm &Term, const DlopenFrame &Frame,
     return All.empty() ? unknown() : All;
   case Kind::Join:
   case Kind::List:
-    All = {Term.Is == Kind::Join ? Sequence(1) : Sequence()};
+    All = {Term.Kind == Kind::Join ? Sequence(1) : Sequence()};
     for (TermIndex Part : Term.Parts)
       if (Texts Next = texts(Part, Frame, Fields); !Next.empty())
-        All = combine(All, Next, Term.Is);
+        All = combine(All, Next, Term.Kind);
+    return All;
+  case Kind::Format:
+    for (const Sequence &Patterns : texts(Term.Parts[0], Frame, Fields)) {
+      Texts InTurn{Sequence()};
+      for (const Text &Pattern : Patterns)
+        InTurn = combine(InTurn, format(Pattern, Term, Frame), Kind::List);
+      addAll(All, std::move(InTurn));
+    }
     return All;
   case Kind::Choice:
     for (TermIndex Part : Term.Parts)
@@ -245,15 +250,42 @@ Texts DlopenEvaluator::textsOf(const DlopenTerm &Term, const DlopenFrame &Frame,
   llvm_unreachable("unknown term");
 }
 
+Texts DlopenEvaluator::format(const Text &Pattern, const DlopenTerm &Term,
+                              const DlopenFrame &Frame) {
+  Texts All{Sequence(1)};
+  auto Append = [&](const Texts &Next) {
+    if (!Next.empty())
+      All = combine(All, Next, Kind::Join);
+  };
+  size_t Argument = 1;
+  for (StringRef Rest = Pattern.Value; !Rest.empty();) {
+    StringRef Plain = Rest.take_front(Rest.find(static_cast<char>(Term.Id)));
+    Append({{{Plain.str(), {}, Pattern.Written}}});
+    Rest = Rest.drop_front(Plain.size());
+    if (Rest.empty())
+      break;
+    size_t End = Rest.find_first_of(Term.Id == '%' ? "sScdiuxXpfg%" : "}", 1);
+    if (End == StringRef::npos)
+      return unknown();
+    StringRef Field = Rest.take_front(End + 1);
+    Rest = Rest.drop_front(End + 1);
+    Argument += Field.count('*');
+    bool IsWhole = is_contained({"%s", "%ls", "%c", "{}"}, Field);
+    Append(texts(IsWhole ? at(Term.Parts, Argument) : Absent, Frame));
+    Argument += Field != "%%";
+  }
+  return All;
+}
+
 bool DlopenEvaluator::hasNoLoad(TermIndex Index, const DlopenFrame &Frame) {
   if (Index == Absent || isExhausted())
     return false;
-  const DlopenTerm &Term = Frame.In->Code->Terms[Index];
-  bool Has = Term.Is == Kind::NoLoad;
-  if (Term.Is == Kind::Join)
+  const DlopenTerm &Term = Frame.Function->Code->Terms[Index];
+  bool Has = Term.Kind == Kind::NoLoad;
+  if (Term.Kind == Kind::Join)
     for (TermIndex Part : Term.Parts)
       Has |= hasNoLoad(Part, Frame);
-  else if (Term.Is == Kind::Parameter)
+  else if (Term.Kind == Kind::Parameter)
     follow(Term, Frame, [&](TermIndex Value, const DlopenFrame &Caller) {
       Has |= hasNoLoad(Value, Caller);
     });
@@ -264,22 +296,23 @@ void DlopenEvaluator::assume(TermIndex Index, const DlopenFrame &Frame,
                              bool Outcome) {
   if (Index == Absent || isExhausted())
     return;
-  const DlopenTerm &Term = Frame.In->Code->Terms[Index];
-  if (Term.Is == Kind::Choice || Term.Is == Kind::Field ||
-      Term.Is == Kind::List || (Term.Is == Kind::IfFalse && !Outcome)) {
+  const DlopenTerm &Term = Frame.Function->Code->Terms[Index];
+  if (Term.Kind == Kind::Choice || Term.Kind == Kind::Field ||
+      Term.Kind == Kind::List || (Term.Kind == Kind::IfFalse && !Outcome)) {
     for (TermIndex Part : Term.Parts)
       assume(Part, Frame, Outcome);
-  } else if (Term.Is == Kind::Not) {
+  } else if (Term.Kind == Kind::Not) {
     assume(Term.Parts[0], Frame, !Outcome);
-  } else if (Term.Is == Kind::Search && !Outcome) {
+  } else if (Term.Kind == Kind::Search && !Outcome) {
     addSearch(Term, Frame);
-  } else if (Term.Is == Kind::Stored) {
+  } else if (Term.Kind == Kind::Stored) {
     assumeStored(Term, Frame, Outcome);
-  } else if (Term.Is == Kind::Result &&
-             Frame.In->Code->Calls[Term.Id].Is != DlopenCall::Kind::Ordinary) {
+  } else if (Term.Kind == Kind::Result &&
+             Frame.Function->Code->Calls[Term.Id].Kind !=
+                 DlopenCallKind::Ordinary) {
     if (!Outcome)
-      addFailedTry(Frame.In->Code->Calls[Term.Id], Frame);
-  } else if (Term.Is == Kind::Result || Term.Is == Kind::Parameter) {
+      addFailedTry(Frame.Function->Code->Calls[Term.Id], Frame);
+  } else if (Term.Kind == Kind::Result || Term.Kind == Kind::Parameter) {
     follow(Term, Frame, [&](TermIndex Value, const DlopenFrame &Other) {
       assume(Value, Other, Outcome);
     });
@@ -294,12 +327,12 @@ void DlopenEvaluator::assumeStored(const DlopenTerm &Term,
     bool IsOnPath = false;
     const DlopenCall *Current = &Open;
     for (const DlopenFrame *At = &Innermost; At; At = At->Caller) {
-      IsOnPath |= At->In->Code->Name == Writer.In->Code->Name &&
-                  At->In->File == Writer.In->File;
-      for (const DlopenCall *Earlier = At->In->Code->Calls.data();
+      IsOnPath |= At->Function == Writer.Function;
+      for (const DlopenCall *Earlier = At->Function->Code->Calls.data();
            Earlier != Current; ++Earlier)
-        if (is_contained(Graph.callees(*At->In, *Earlier), Writer.In))
-          assume(Value, {Writer.In, At, Earlier}, Outcome);
+        if (is_contained(Graph.callees(*At->Function, *Earlier),
+                         Writer.Function))
+          assume(Value, {Writer.Function, At, Earlier}, Outcome);
       Current = At->Call;
     }
     if (!IsOnPath)
@@ -309,7 +342,7 @@ void DlopenEvaluator::assumeStored(const DlopenTerm &Term,
 
 void DlopenEvaluator::addFailedTry(const DlopenCall &Try,
                                    const DlopenFrame &Frame) {
-  bool IsProbe = Try.Is == DlopenCall::Kind::Probe;
+  bool IsProbe = Try.Kind == DlopenCallKind::Probe;
   Texts Asked = texts(Try.Arguments[0], Frame);
   for (const Sequence &Tries : Asked)
     for (const Text &Path : Tries) {

@@ -13,38 +13,43 @@
 
 namespace firstuse {
 
-/// The load routines of all files, linked.
+class ProgramEffects;
+
+/// The part of the call graph that handles text.
 class DlopenGraph {
 public:
   struct Node {
     const DlopenRoutine *Code;
     FileIndex File;
+    SymbolId Id;
     /// Each call of it, and the node that makes it.
     std::vector<std::pair<const Node *, const DlopenCall *>> Callers;
   };
 
-  explicit DlopenGraph(const Program &Whole);
+  explicit DlopenGraph(ProgramEffects &Effects);
 
   const Program &Whole;
   llvm::ArrayRef<Node> nodes() const { return Nodes; }
-  /// The callee and its overriders, as far as they have routines.
-  llvm::SmallVector<const Node *, 1> callees(const Node &Caller,
-                                             const DlopenCall &Call) const;
+  /// What the call may run, as far as that handles text.
+  llvm::ArrayRef<const Node *> callees(const Node &Caller,
+                                       const DlopenCall &Call) const {
+    return listAt(Callees, {&Caller, &Call});
+  }
   llvm::ArrayRef<std::pair<const Node *, TermIndex>>
   stores(SymbolId Slot) const;
 
 private:
-  const Node *definition(SymbolId Function, FileIndex From) const;
-
   std::vector<Node> Nodes;
-  llvm::DenseMap<SymbolId, llvm::SmallVector<Node *, 1>> Definitions;
+  llvm::DenseMap<std::pair<const Node *, const DlopenCall *>,
+                 llvm::SmallVector<const Node *, 1>>
+      Callees;
   llvm::DenseMap<SymbolId, std::vector<std::pair<const Node *, TermIndex>>>
       Stores;
 };
 
 /// One activation of a routine.
 struct DlopenFrame {
-  const DlopenGraph::Node *In;
+  const DlopenGraph::Node *Function;
   const DlopenFrame *Caller = nullptr;
   /// The call in Caller.
   const DlopenCall *Call = nullptr;
@@ -92,6 +97,8 @@ private:
               Projection Fields = {});
   Texts textsOf(const DlopenTerm &Term, const DlopenFrame &Frame,
                 Projection Fields);
+  Texts format(const Text &Pattern, const DlopenTerm &Term,
+               const DlopenFrame &Frame);
   bool hasNoLoad(TermIndex Index, const DlopenFrame &Frame);
   /// Notes the tries that have failed if the term has this outcome.
   void assume(TermIndex Index, const DlopenFrame &Frame, bool Outcome);

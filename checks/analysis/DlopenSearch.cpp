@@ -11,6 +11,7 @@
 
 #include "checks/analysis/DlopenSearch.h"
 #include "checks/analysis/DlopenEvaluator.h"
+#include "checks/analysis/ProgramEffects.h"
 
 using namespace llvm;
 
@@ -35,7 +36,7 @@ private:
     if (Values.neverLoads())
       return;
     std::vector<BlindLoad> Blind = findBlind(Values);
-    if (!Values.needsCaller() || Outermost.In->Callers.empty())
+    if (!Values.needsCaller() || Outermost.Function->Callers.empty())
       for (const DlopenEvaluator::Sequence &Tries : Values.names())
         for (const DlopenEvaluator::Text &Path : Tries)
           Found.OpensInput |= Path.Variable.value_or("").empty() &&
@@ -43,7 +44,7 @@ private:
     if (Blind.empty() && !Values.needsCaller())
       return;
     bool HasCaller = false;
-    for (auto [Caller, Call] : Outermost.In->Callers) {
+    for (auto [Caller, Call] : Outermost.Function->Callers) {
       if (Depth == MaxCallers || isOnPath(Caller) || ++Paths > MaxPaths)
         continue;
       HasCaller = true;
@@ -60,7 +61,7 @@ private:
 
   bool isOnPath(const DlopenGraph::Node *Node) const {
     for (const DlopenFrame *Frame = &Innermost; Frame; Frame = Frame->Caller)
-      if (Frame->In == Node)
+      if (Frame->Function == Node)
         return true;
     return false;
   }
@@ -104,10 +105,11 @@ private:
     const Program &Whole = Graph.Whole;
     for (const DlopenFrame *Frame = &Innermost; Load.Calls.size() < Naming;
          Frame = Frame->Caller) {
-      FileIndex File = Frame->Caller->In->File;
-      Load.Calls.emplace(Load.Calls.begin(),
-                         Whole.locate(File, Frame->Call->Where),
-                         Whole.id(File, Frame->Call->Callee));
+      FileIndex File = Frame->Caller->Function->File;
+      Load.Calls.emplace(Load.Calls.begin(), Whole.locate(Frame->Call->Where),
+                         Frame->Call->Callee
+                             ? Whole.id(File, Frame->Call->Callee)
+                             : Frame->Function->Id);
     }
     Found.Blind.push_back(std::move(Load));
   }
@@ -119,29 +121,26 @@ private:
   unsigned Paths = 0;
 };
 
-bool opens(const DlopenCall &Call) { return Call.Is == DlopenCall::Kind::Open; }
+bool opens(const DlopenCall &Call) { return Call.Kind == DlopenCallKind::Open; }
 
 } // namespace
 
-std::map<Location, OpenCall> findOpenCalls(const Program &Whole) {
+std::map<Location, OpenCall> findOpenCalls(ProgramEffects &Effects) {
+  const Program &Whole = Effects.Whole;
   std::map<Location, OpenCall> All;
-  std::optional<DlopenGraph> Graph;
-  for (FileIndex File = 0; File < Whole.fileCount() && !Graph; ++File)
-    if (any_of(Whole.summary(File).Loads.Routines,
-               [](const DlopenRoutine &Code) {
-                 return any_of(Code.Calls, opens);
-               }))
-      Graph.emplace(Whole);
-  if (!Graph)
+  if (none_of(Whole.routines(), [](const Routine &Each) {
+        return Each.Body->Dlopen && any_of(Each.Body->Dlopen->Calls, opens);
+      }))
     return All;
-  for (const DlopenGraph::Node &In : Graph->nodes())
+  DlopenGraph Graph(Effects);
+  for (const DlopenGraph::Node &In : Graph.nodes())
     for (const DlopenCall &Open : make_filter_range(In.Code->Calls, opens)) {
-      auto [Entry, IsNew] = All.try_emplace(Whole.locate(In.File, Open.Where));
+      auto [Entry, IsNew] = All.try_emplace(Whole.locate(Open.Where));
       if (IsNew) {
-        Entry->second.Caller = Whole.id(In.File, In.Code->Name);
+        Entry->second.Caller = In.Id;
         Entry->second.Loader = Whole.id(In.File, Open.Callee);
       }
-      CallerSearch(*Graph, In, Open, Entry->second).run();
+      CallerSearch(Graph, In, Open, Entry->second).run();
     }
   return All;
 }

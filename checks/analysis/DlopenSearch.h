@@ -14,6 +14,8 @@
 
 namespace firstuse {
 
+class ProgramEffects;
+
 /// A library that a call opens with no earlier try for its loaded copy.
 struct BlindLoad {
   LibraryName Name;
@@ -42,7 +44,7 @@ struct OpenCall {
   bool OpensInput = false;
 };
 
-std::map<Location, OpenCall> findOpenCalls(const Program &Whole);
+std::map<Location, OpenCall> findOpenCalls(ProgramEffects &Effects);
 
 } // namespace firstuse
 

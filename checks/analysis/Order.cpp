@@ -5,21 +5,21 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Order.h"
+#include "checks/analysis/Shutdown.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-Order::InitPosition Order::turnOf(const Routine &Root) {
-  return {Root.File, Root.Body->Priority, Root.Owner};
+Order::InitPosition Order::positionOf(const Routine &Code) {
+  return {Code.File, Code.Body->Priority, Code.Owner};
 }
 
-Order::InitPosition Order::turnOf(const Variable &Var) {
+Order::InitPosition Order::positionOf(const Variable &Var) {
   return {Var.File, Var.Facts->Priority, &Var};
 }
 
-Order::UnorderedReason Order::doubtOfTurn(InitPosition First,
-                                          InitPosition Second) const {
+UnorderedReason Order::compare(InitPosition First, InitPosition Second) const {
   const Layout &Links = Whole.layout();
   if (!Links.shareBinary(First.File, Second.File))
     return Links.loadsBefore(First.File, Second.File)
@@ -28,38 +28,38 @@ Order::UnorderedReason Order::doubtOfTurn(InitPosition First,
   if (First.Priority != Second.Priority)
     return First.Priority < Second.Priority ? UnorderedReason::None
                                             : UnorderedReason::Priority;
-  auto Is = [](InitPosition Which, Static::Definition Kind) {
+  auto IsDefined = [](InitPosition Which, DefinitionKind Kind) {
     return Which.Owner && Which.Owner->Facts->Defined == Kind;
   };
-  if (Is(First, Static::Definition::Instantiated))
+  if (IsDefined(First, DefinitionKind::Instantiated))
     return UnorderedReason::Template;
   if (First.File != Second.File)
     return UnorderedReason::OtherFile;
   if (!First.Owner || !Second.Owner)
     return UnorderedReason::ConstructorFunction;
-  if (Is(Second, Static::Definition::Instantiated))
+  if (IsDefined(Second, DefinitionKind::Instantiated))
     return UnorderedReason::Template;
   if (First.Owner >= Second.Owner)
     return UnorderedReason::DefinedLater;
-  return Is(First, Static::Definition::Inline) &&
-                 Is(Second, Static::Definition::Single) &&
+  return IsDefined(First, DefinitionKind::Inline) &&
+                 IsDefined(Second, DefinitionKind::Single) &&
                  Whole.summary(First.File).MicrosoftAbi
              ? UnorderedReason::MicrosoftInline
              : UnorderedReason::None;
 }
 
-Order::UnorderedReason Order::doubt(const Variable &Var,
+UnorderedReason Order::whyUnordered(const Variable &Var,
                                     InitPosition User) const {
-  UnorderedReason Found = doubtOfTurn(turnOf(Var), User);
+  UnorderedReason Found = compare(positionOf(Var), User);
   if (Found == UnorderedReason::None ||
-      Var.Facts->Defined == Static::Definition::Single)
+      Var.Facts->Defined == DefinitionKind::Single)
     return Found;
   // Whichever file's copy of the initializer runs first does the work.
   for (const Variable *Copy : Whole.definitions(Var.Id)) {
     if (!Whole.layout().shareBinary(Copy->File, Var.File) &&
         (Copy->Facts->Hidden || Var.Facts->Hidden))
       continue;
-    UnorderedReason OfCopy = doubtOfTurn(turnOf(*Copy), User);
+    UnorderedReason OfCopy = compare(positionOf(*Copy), User);
     if (OfCopy == UnorderedReason::None)
       return OfCopy;
     if (Copy->File == User.File)
@@ -68,38 +68,229 @@ Order::UnorderedReason Order::doubt(const Variable &Var,
   return Found;
 }
 
-Order::UnorderedReason Order::doubt(const Variable &Var,
-                                    const Routine &Root) const {
-  return doubt(Var, turnOf(Root));
+ArrayRef<const Root *> Order::loadRootsThat(Effect Does, bool Surely) {
+  EffectId Id = Effects.Graph.idOf(Does);
+  auto [Entry, IsNew] = RootsByEffect.try_emplace({Id, Surely});
+  if (IsNew)
+    for (const Root &Each : Effects.loadRoots())
+      if (Sets.contains(Effects.effectSet(Each), Id) &&
+          (!Surely || Effects.does(Each, Does) == Answer::Always))
+        Entry->second.push_back(&Each);
+  return Entry->second;
 }
 
-/// Whether \p Path reads a flag that tells if a constructor or destructor ran.
-bool Order::checksFlagOf(const Reach &Path, const Reach &Lifecycle) const {
-  return any_of(Lifecycle.Uses, [&](const auto &Entry) {
-    const auto &[Id, Use] = Entry;
-    const Variable *Flag = Whole.variable(Id, Lifecycle.Root->File);
-    if (!Use.Write || !Flag || !Flag->Facts->Flag || Flag->Facts->Dynamic)
+/// Whether \p User reads a flag that tells if a constructor or destructor ran.
+bool Order::checksFlagOf(const Root &User, const Root &Lifecycle) {
+  if (!FlagWrites)
+    FlagWrites = Effects.select([&](Effect Each) {
+      return Each.Kind == EffectKind::Write && !Each.Behind &&
+             any_of(Whole.definitions(Each.Id).take_front(),
+                    [](const Variable *Flag) {
+                      return Flag->Facts->Flag && !Flag->Facts->Dynamic;
+                    });
+    });
+  return any_of(
+      Sets.members(Sets.intersect(*FlagWrites, Effects.effectSet(Lifecycle))),
+      [&](EffectId Id) {
+        Effect Write = Effects.Graph.effect(Id);
+        return Effects.may(User, {EffectKind::Read, Write.Id}) &&
+               !Effects.may(User, Write);
+      });
+}
+
+/// Whether it is a library's class, such as std::unique_ptr, that deletes what
+/// it points to and shares that with no one.
+static bool isSoleOwner(const Variable &Var) {
+  ArrayRef<Step> Steps = Var.Destructor->Body->Steps;
+  return none_of(
+             Steps,
+             [](const Step &Each) { return Each.Kind == StepKind::Dispose; }) &&
+         any_of(Steps, [](const Step &Each) {
+           return Each.isCall() && !Each.operand(OwnerOperand).empty() &&
+                  any_of(Each.operand(ThisOperand), [](Source From) {
+                    return From.Kind == SourceKind::Local;
+                  });
+         });
+}
+
+std::vector<Conflict>
+Order::findUses(ArrayRef<Root> Roots,
+                function_ref<bool(const Variable &)> IsCandidate,
+                Judge Decide) {
+  EffectSet Used = 0;
+  for (const Root &Each : Roots)
+    Used = Sets.unite(Used, Effects.effectSet(Each));
+  // Each static is settled once for a file, so that many roots over one call
+  // graph do not cost the product.
+  EffectSet Open = 0, Settled = 0;
+  for (EffectId Id : Sets.members(Used))
+    if (Effect Use = Effects.Graph.effect(Id);
+        Use.Kind <= EffectKind::Write &&
+        any_of(Whole.definitions(Use.Id), [&](const Variable *Var) {
+          return !Var->Facts->isLibrary() && IsCandidate(*Var) &&
+                 (!Use.Behind ||
+                  (Roots.front().Runs != Time::AtLoad && isSoleOwner(*Var)));
+        }))
+      Open = Sets.unite(Open, Sets.single(Id));
+
+  std::vector<Conflict> Found;
+  Shutdown State(Effects);
+  FileIndex Previous = Absent;
+  for (const Root &User : Roots) {
+    const Variable *Owner = User.owner();
+    bool IsInOrder = Owner && !Owner->Facts->isLazy() &&
+                     Owner->Facts->Priority == DefaultPriority &&
+                     Owner->Facts->Defined == DefinitionKind::Single;
+    if (std::exchange(Previous, User.file()) != User.file())
+      Settled = 0;
+    EffectSet Own = Sets.intersect(Effects.effectSet(User), Open);
+    for (EffectId Id :
+         Sets.members(Sets.subtract(Own, IsInOrder ? Settled : 0))) {
+      Effect Use = Effects.Graph.effect(Id);
+      const Variable *Var = Whole.variable(Use.Id, User.file());
+      // A constructor or a destructor may well use its own object.
+      if (!Var || Use.Id == User.Code->Id || !IsCandidate(*Var) ||
+          !Whole.runTogether(Var->File, User.file()))
+        continue;
+      Verdict Result = Decide(*Var, User);
+      if (Result == Verdict::SafeFromHere && IsInOrder)
+        Settled = Sets.unite(Settled, Sets.single(Id));
+      if (Result != Verdict::Hazard)
+        continue;
+      CallPath Path = Effects.pathTo(User, Use);
+      // A library's code means its own definition, if it has one.
+      const Variable *Meant =
+          Path.empty() ? nullptr
+                       : Whole.variable(Use.Id, Path.back().Code->File);
+      if (Path.empty() ||
+          (Meant && Meant->Facts->Where.File != Var->Facts->Where.File) ||
+          State.rulesOut(User, Use, Var))
+        continue;
+      Found.push_back({&User, Use, std::move(Path), Var});
+      if (Whole.definitions(Use.Id).size() == 1 ||
+          Var->Facts->Defined != DefinitionKind::Single)
+        Open = Sets.subtract(Open, Sets.single(Id));
+    }
+  }
+  return Found;
+}
+
+/// Code that gets a static's address from memory can't have it before someone
+/// has named the static, and put the address there. If that one uses the static
+/// too, it makes the plainer report.
+bool Order::isHandedOutEarly(const Variable &Var) {
+  bool IsNamed = any_of(Whole.mentions(Var.Id), [](Site Where) {
+    return Where.Code->Owner && !Where.Code->Owner->Facts->Dynamic;
+  });
+  for (const Root *Each :
+       loadRootsThat({EffectKind::Name, Var.Id}, /*Surely=*/false)) {
+    if (Each->Code->Id == Var.Id ||
+        !Whole.runTogether(Var.File, Each->file()) ||
+        whyUnordered(Var, *Each->Code) == UnorderedReason::None)
+      continue;
+    if (Effects.may(*Each, {EffectKind::Read, Var.Id}) ||
+        Effects.may(*Each, {EffectKind::Write, Var.Id}))
       return false;
-    Reach::Use Check = Path.Uses.lookup(Id);
-    return Check.Read && !Check.Write;
+    IsNamed = true;
+  }
+  return IsNamed;
+}
+
+std::vector<Conflict> Order::earlyUses() {
+  return findUses(
+      Effects.loadRoots(),
+      [](const Variable &Var) {
+        return Var.Facts->Dynamic && !Var.Facts->isLazy();
+      },
+      [&](const Variable &Var, const Root &User) {
+        if (whyUnordered(Var, *User.Code) == UnorderedReason::None)
+          return Verdict::SafeFromHere;
+        if (!Effects.may(User, {EffectKind::Name, Var.Id}) &&
+            !isHandedOutEarly(Var))
+          return Verdict::Safe;
+        return checksFlagOf(User,
+                            Effects.rootOf(*Var.Initializer, Time::AtLoad))
+                   ? Verdict::Safe
+                   : Verdict::Hazard;
+      });
+}
+
+bool Order::hasStreams(const Root &User,
+                       ArrayRef<const Root *> Builders) const {
+  const Variable *Owner = User.owner();
+  std::uint32_t Above = Whole.summary(User.file()).StreamsAfter;
+  if (Owner && Owner->Facts->Priority == DefaultPriority && Above != Absent &&
+      (Owner->Facts->Defined == DefinitionKind::Instantiated ||
+       Owner >= Whole.variablesOf(User.file()).data() + Above))
+    return true;
+  for (FileIndex File = 0; File < Whole.fileCount(); ++File)
+    if (Whole.summary(File).StreamsAfter != Absent &&
+        Whole.layout().loadsBefore(File, User.file()))
+      return true;
+  return any_of(Builders, [&](const Root *Builder) {
+    return Builder == &User ||
+           compare(positionOf(*Builder->Code), positionOf(*User.Code)) ==
+               UnorderedReason::None;
   });
 }
 
-std::vector<Order::Conflict> Order::earlyUses() {
+std::vector<Conflict> Order::earlyStreamUses() {
+  auto Select = [&](Category Wanted) {
+    return Effects.select([&](Effect Each) {
+      return (Each.isUse() || Each.Kind == EffectKind::Call) &&
+             Whole.symbol(Each.Id).Kind == Wanted;
+    });
+  };
+  EffectSet Uses = Select(Category::Stream);
+  std::vector<const Root *> Builders;
+  for (EffectId Id : Sets.members(Select(Category::BuildsStreams)))
+    append_range(Builders,
+                 loadRootsThat(Effects.Graph.effect(Id), /*Surely=*/true));
   std::vector<Conflict> Found;
-  for (const Routine *Root : Times.loadRoots()) {
-    const Reach &Path = Times.atLoad(*Root);
-    for (const auto &[Id, Use] : Path.Uses) {
-      // A constructor may well use the object that it is building.
-      if (!Use.touchesObject() || Id == Root->Id)
-        continue;
-      const Variable *Var = Whole.variable(Id, Use.Where.In->File);
-      if (Var && Var->Facts->Dynamic && !Var->Facts->isLazy() &&
-          Whole.layout().shareProcess(Var->File, Root->File) &&
-          doubt(*Var, *Root) != UnorderedReason::None &&
-          !checksFlagOf(Path, Times.atLoad(*Var->Initializer)))
-        Found.push_back({Var, &Path, &Use, {}});
-    }
+  for (const Root &User : Effects.loadRoots()) {
+    // One #include cures a whole file.
+    if (!Found.empty() && Found.back().User->file() == User.file())
+      continue;
+    EffectSet Own = Sets.intersect(Effects.effectSet(User), Uses);
+    if (Own && !hasStreams(User, Builders))
+      if (std::optional<Conflict> Use = nearest(User, Own))
+        Found.push_back(std::move(*Use));
+  }
+  return Found;
+}
+
+/// Of a root's effects \p Among, the one with the shortest way to it.
+std::optional<Conflict> Order::nearest(const Root &User, EffectSet Among) {
+  std::optional<Conflict> Best;
+  Shutdown State(Effects);
+  while (Among && !Best) {
+    auto [Path, Found] = Effects.pathToAny(User, Among);
+    if (Path.empty())
+      break;
+    if (!State.rulesOut(User, Effects.Graph.effect(Found)))
+      Best = {&User, Effects.Graph.effect(Found), std::move(Path)};
+    Among = Sets.subtract(Among, Sets.single(Found));
+  }
+  return Best;
+}
+
+std::vector<Conflict> Order::deviceCalls(ArrayRef<Root> Roots) {
+  EffectSet OnDevice = Effects.select([&](Effect Each) {
+    return Each.Kind == EffectKind::Call &&
+           Whole.symbol(Each.Id).isDeviceCall();
+  });
+  std::vector<Conflict> Found;
+  for (const Root &User : Roots) {
+    EffectSet Own = Sets.intersect(Effects.effectSet(User), OnDevice);
+    // A handler may tell the destructors that the process is ending.
+    if (!Own || any_of(Roots, [&](const Root &Other) {
+          return Other.Kind == RootKind::ExitHandler && User.owner() &&
+                 Whole.runTogether(Other.file(), User.file()) &&
+                 checksFlagOf(User, Other);
+        }))
+      continue;
+    if (std::optional<Conflict> Call = nearest(User, Own))
+      Found.push_back(std::move(*Call));
   }
   return Found;
 }

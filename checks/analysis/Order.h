@@ -13,45 +13,63 @@
 #ifndef FIRSTUSE_CHECKS_ANALYSIS_ORDER_H
 #define FIRSTUSE_CHECKS_ANALYSIS_ORDER_H
 
-#include "checks/analysis/Timeline.h"
+#include "checks/analysis/ProgramEffects.h"
+#include <map>
 
 namespace firstuse {
 
+/// Why a static may not be ready when some load-time code runs.
+enum class UnorderedReason : std::uint8_t {
+  None,
+  OtherFile,
+  OtherBinary,
+  DefinedLater,
+  Priority,
+  ConstructorFunction,
+  Template,
+  MicrosoftInline,
+};
+
+/// Something that a root does at the wrong time, and the way to it.
+struct Conflict {
+  const Root *User;
+  Effect Does;
+  CallPath Path;
+  /// Null for a call, and for a static that the program does not define.
+  const Variable *Used = nullptr;
+};
+
 class Order {
 public:
-  explicit Order(Timeline &Times) : Times(Times), Whole(Times.program()) {}
+  explicit Order(ProgramEffects &Effects)
+      : Effects(Effects), Whole(Effects.Whole), Sets(Effects.Graph.Sets) {}
 
-  Timeline &timeline() const { return Times; }
+  ProgramEffects &Effects;
 
-  /// Why a static may not be ready when some load-time code runs.
-  enum class UnorderedReason : std::uint8_t {
-    None,
-    OtherFile,
-    OtherBinary,
-    DefinedLater,
-    Priority,
-    ConstructorFunction,
-    Template,
-    MicrosoftInline,
-  };
-  /// \p Var is not lazy, and \p Root runs at load.
-  UnorderedReason doubt(const Variable &Var, const Routine &Root) const;
-
-  /// A use of a static by code that runs at load or at exit.
-  struct Conflict {
-    const Variable *Used;
-    const Reach *Path;
-    const Reach::Use *How;
-    /// The call of atexit, if that is why the code runs.
-    Site Registration;
-  };
-  /// The uses that may come before the static is initialized.
+  // Order.cpp
+  /// \p Var is not lazy, and \p User runs at load.
+  UnorderedReason whyUnordered(const Variable &Var, const Routine &User) const {
+    return whyUnordered(Var, positionOf(User));
+  }
+  /// The load-time roots that have an effect, \p Surely or on some path.
+  llvm::ArrayRef<const Root *> loadRootsThat(Effect Does, bool Surely);
+  /// For each static, a use that may come before it is initialized.
   std::vector<Conflict> earlyUses();
-  /// The uses that may come after the static is destroyed.
-  std::vector<Conflict> lateUses();
+  /// For each file, a use of a standard stream that may not be built yet.
+  std::vector<Conflict> earlyStreamUses();
+  /// For each of the roots that has one, its nearest call of a device runtime.
+  std::vector<Conflict> deviceCalls(llvm::ArrayRef<Root> Roots);
 
+  // OrderAtExit.cpp
+  /// For each static, a use that may come after it is destroyed.
+  std::vector<Conflict> lateUses();
   /// Whether an object is any the worse for its destructor having run.
   bool isSpoiledAtExit(const Variable &Var);
+  /// A copy of \p Var whose binary takes it from the library that builds it for
+  /// \p User, and then destroys it before that library's own statics. Or null.
+  const Variable *interposingCopy(const Variable &Var, const Root &User) const;
+  /// The call that registers a handler.
+  Site registrationOf(const Root &Handler);
 
 private:
   /// A place in the sequence of a binary's initializers.
@@ -61,33 +79,42 @@ private:
     /// Null for a function with the `constructor` attribute.
     const Variable *Owner;
   };
-  static InitPosition turnOf(const Routine &Root);
-  static InitPosition turnOf(const Variable &Var);
-  UnorderedReason doubt(const Variable &Var, InitPosition User) const;
-  UnorderedReason doubtOfTurn(InitPosition First, InitPosition Second) const;
-  bool checksFlagOf(const Reach &Path, const Reach &Lifecycle) const;
+  /// What a root's use of a static turns out to be.
+  enum class Verdict : std::uint8_t {
+    Safe,
+    /// Also for the roots below it in its file.
+    SafeFromHere,
+    Hazard,
+  };
+  using Judge = llvm::function_ref<Verdict(const Variable &, const Root &)>;
 
-  bool outlives(const Variable &Var, const Timeline::ExitRoot &Root);
+  static InitPosition positionOf(const Routine &Code);
+  static InitPosition positionOf(const Variable &Var);
+  UnorderedReason whyUnordered(const Variable &Var, InitPosition User) const;
+  UnorderedReason compare(InitPosition First, InitPosition Second) const;
+  std::vector<Conflict>
+  findUses(llvm::ArrayRef<Root> Roots,
+           llvm::function_ref<bool(const Variable &)> IsCandidate,
+           Judge Decide);
+  bool checksFlagOf(const Root &User, const Root &Lifecycle);
+  std::optional<Conflict> nearest(const Root &User, EffectSet Among);
+  bool isHandedOutEarly(const Variable &Var);
+  bool hasStreams(const Root &User,
+                  llvm::ArrayRef<const Root *> Builders) const;
+
+  Verdict judgeAtExit(const Variable &Var, const Root &User);
   bool outlivesExitFunction(const Variable &Var, const Routine &Function) const;
   bool isBuiltBefore(const Variable &Var, InitPosition Later);
-  bool isBuiltBefore(const Variable &Var, Site Later);
-  bool isBuiltOnlyBy(const Variable &Var, const Routine &Root);
-  bool isBuiltEarlierIn(const Variable &Var, Site Later);
-  bool isBuiltAtLoad(const Variable &Var, FileIndex From);
-  /// The functions that may lead to the initialization of a lazy static.
-  const RoutineSet &buildersOf(const Variable &Var);
-  /// The load-time roots that reach a function.
-  llvm::ArrayRef<const Routine *> rootsReaching(const Routine &Code);
-  llvm::ArrayRef<const Routine *> rootsBuilding(SymbolId Lazy);
-  void indexLoadRoots();
+  bool isBuiltBefore(const Variable &Var, Effect Later);
+  bool isBuiltOnlyBy(const Variable &Var, const Root &User);
+  /// The root that starts at a node, unless we see the calls of its function.
+  const Root *rootAt(NodeId Start);
 
-  Timeline &Times;
   const Program &Whole;
-  std::map<SymbolId, RoutineSet> Builders;
-  bool IsIndexed = false;
-  llvm::DenseMap<SymbolId, llvm::TinyPtrVector<const Routine *>> RootsOfLazy;
-  llvm::DenseMap<const Routine *, llvm::TinyPtrVector<const Routine *>>
-      RootsOfCode;
+  EffectSets &Sets;
+  std::map<std::pair<EffectId, bool>, std::vector<const Root *>> RootsByEffect;
+  llvm::DenseMap<NodeId, const Root *> RootsByStart;
+  std::optional<EffectSet> FlagWrites, Calls;
 };
 
 } // namespace firstuse

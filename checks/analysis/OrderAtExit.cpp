@@ -5,186 +5,227 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Order.h"
+#include "checks/link/Binding.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-std::vector<Order::Conflict> Order::lateUses() {
-  std::vector<Conflict> Found;
-  for (const Timeline::ExitRoot &Root : Times.exitRoots()) {
-    const Reach &Path = Times.afterLoad(*Root.Code);
-    for (const auto &[Id, Use] : Path.Uses) {
-      if (!Use.touchesObject() || Id == Root.Code->Id)
-        continue;
-      const Variable *Var = Whole.variable(Id, Use.Where.In->File);
-      if (Var && isSpoiledAtExit(*Var) &&
-          Whole.layout().shareProcess(Var->File, Root.Code->File) &&
-          !checksFlagOf(Path, Times.afterLoad(*Var->Destructor)) &&
-          !outlives(*Var, Root))
-        Found.push_back({Var, &Path, &Use, Root.Registration});
-    }
-  }
-  return Found;
+std::vector<Conflict> Order::lateUses() {
+  return findUses(
+      Effects.exitRoots(),
+      [&](const Variable &Var) { return isSpoiledAtExit(Var); },
+      [&](const Variable &Var, const Root &User) {
+        Verdict Result = judgeAtExit(Var, User);
+        return Result == Verdict::Hazard &&
+                       checksFlagOf(User, Effects.rootOf(*Var.Destructor,
+                                                         Time::AfterLoad))
+                   ? Verdict::Safe
+                   : Result;
+      });
 }
 
 bool Order::isSpoiledAtExit(const Variable &Var) {
   if (!Var.Destructor)
     return false;
-  const Reach &Path = Times.afterLoad(*Var.Destructor);
-  Reach::Use Own = Path.Uses.lookup(Var.Id);
-  return Own.Write || Own.WriteBehind || !Path.OutsideCalls.empty() ||
-         !Path.UnknownCalls.empty();
+  if (!Calls)
+    Calls = Effects.select([](Effect Each) {
+      return Each.Kind == EffectKind::Call ||
+             Each.Kind == EffectKind::UnknownCall;
+    });
+  Root End = Effects.rootOf(*Var.Destructor, Time::AfterLoad);
+  return Effects.may(End, {EffectKind::Write, Var.Id}) ||
+         Effects.may(End, {EffectKind::Write, Var.Id, /*Behind=*/true}) ||
+         Sets.intersect(Effects.effectSet(End), *Calls);
 }
 
-bool Order::outlives(const Variable &Var, const Timeline::ExitRoot &Root) {
-  const Routine &Code = *Root.Code;
-  if (Var.Facts->isLazy() && isBuiltOnlyBy(Var, Code))
-    return true;
+Site Order::registrationOf(const Root &Handler) {
+  CallPath Path;
+  for (const auto &Each :
+       Effects.arrivalsAt({EffectKind::Register, Handler.Registration}))
+    if (Path.empty())
+      appendSites(Each.By.Path, Path);
+  return lastInProject(Path);
+}
+
+Order::Verdict Order::judgeAtExit(const Variable &Var, const Root &User) {
+  auto Outlives = [](bool Does) {
+    return Does ? Verdict::Safe : Verdict::Hazard;
+  };
+  const Variable *Owner = User.owner();
   // A thread's objects all go before the first static does.
-  bool EndsThread = Code.Owner && Code.Owner->Facts->ThreadLocal;
+  bool EndsThread = Owner && Owner->Facts->ThreadLocal;
+  if (EndsThread && !Var.Facts->ThreadLocal)
+    return Verdict::Safe;
+  bool IsInterposed = interposingCopy(Var, User);
+  if (!IsInterposed && Owner && EndsThread == Var.Facts->ThreadLocal) {
+    if (!Owner->Facts->isLazy() && isBuiltBefore(Var, positionOf(*Owner)))
+      return Verdict::SafeFromHere;
+    if (Var.Facts->isLazy() && Owner->Facts->Dynamic &&
+        Effects.does(Effects.rootOf(*Owner->Initializer, Time::AfterLoad),
+                     {EffectKind::Build, Var.Id}) == Answer::Always)
+      return Verdict::Safe;
+  }
+  if (Var.Facts->isLazy() && isBuiltOnlyBy(Var, User))
+    return Verdict::Safe;
+  // A thread that is joined has thread_locals of its own.
   if (EndsThread != Var.Facts->ThreadLocal)
-    return EndsThread;
-  if (Root.Registration)
-    return isBuiltBefore(Var, Root.Registration);
-  if (!Code.Owner)
-    return outlivesExitFunction(Var, Code);
-
-  const Variable &User = *Code.Owner;
-  if (Var.Facts->isLazy() && User.Facts->Dynamic &&
-      Times.afterLoad(*User.Initializer).Initialized.contains(Var.Id))
-    return true;
-  if (!User.Facts->isLazy())
-    return isBuiltBefore(Var, turnOf(User));
+    return Outlives(
+        any_of(Effects.pathTo(User, {EffectKind::Name, Var.Id}),
+               [](Site Each) { return Each.Action->Kind == StepKind::Join; }));
+  if (User.Kind == RootKind::ExitHandler)
+    return Outlives(
+        isBuiltBefore(Var, {EffectKind::Register, User.Registration}));
+  if (!Owner)
+    return Outlives(outlivesExitFunction(Var, *User.Code));
+  if (!Owner->Facts->isLazy())
+    return Verdict::Hazard;
   // A file's thread_locals are built together, in the order of definition.
-  if (EndsThread && Var.File == User.File &&
-      Var.Facts->In != Static::Scope::Function &&
-      User.Facts->In != Static::Scope::Function)
-    return &Var < &User;
-  return all_of(Times.flow().callers(User.Id),
-                [&](Site Build) { return isBuiltBefore(Var, Build); });
+  if (EndsThread && Var.File == Owner->File &&
+      Var.Facts->Scope != StaticScope::Function &&
+      Owner->Facts->Scope != StaticScope::Function)
+    return Outlives(&Var < Owner);
+  return Outlives(isBuiltBefore(Var, {EffectKind::Build, Owner->Id}));
 }
 
-/// The loader runs these after all that was registered since main began. A
-/// shared library's own globals come later still, unless a priority says not.
+/// The copy of an inline function that the loader picks is the one that
+/// registers its static for destruction, with its own binary.
+const Variable *Order::interposingCopy(const Variable &Var,
+                                       const Root &User) const {
+  const Layout &Links = Whole.layout();
+  auto IsShared = [](const Variable &Copy) {
+    const Static &Facts = *Copy.Facts;
+    return Facts.Scope == StaticScope::Function && !Facts.ThreadLocal &&
+           Facts.Defined != DefinitionKind::Single && !Facts.Hidden &&
+           !Facts.Shared.InlineHidden && !Facts.Shared.OnWindows;
+  };
+  if (!IsShared(Var) || !User.owner() || User.owner()->Facts->isLazy() ||
+      any_of(Links.binariesOf(User.file()).set_bits(), [&](unsigned Binary) {
+        return Links.units()[Binary].BindsLocally ||
+               Whole.binding().scriptHides(Binary, Whole.symbol(Var.Id).Key);
+      }))
+    return nullptr;
+  for (const Variable *Copy : Whole.definitions(Var.Id))
+    if (IsShared(*Copy) && Whole.emission().referenceTo(*Copy).Use &&
+        Links.loadsBefore(User.file(), Copy->File))
+      return Copy;
+  return nullptr;
+}
+
+/// The loader runs these after all that was registered since main began, which
+/// takes in the globals of what was opened at run time. The globals of a linked
+/// library come later still, unless a priority says not.
 bool Order::outlivesExitFunction(const Variable &Var,
                                  const Routine &Function) const {
-  if (Var.Facts->isLazy())
-    return false;
   const Layout &Links = Whole.layout();
-  if (!Links.shareBinary(Var.File, Function.File))
-    return Links.loadsBefore(Var.File, Function.File);
-  return Function.Body->Priority == DefaultPriority &&
-         all_of(Links.binariesOf(Var.File).set_bits(), [&](unsigned Binary) {
-           LinkUnit::Kind Is = Links.units()[Binary].Is;
-           return Is == LinkUnit::Kind::SharedLibrary ||
-                  Is == LinkUnit::Kind::Module;
-         });
+  auto IsLinked = [&](unsigned Binary) {
+    if (Links.units()[Binary].Kind != UnitKind::SharedLibrary)
+      return false;
+    // A library that only modules link comes in with them.
+    bool ByModule = false, ByProgram = false;
+    for (unsigned Host : Links.hostsOf(Binary).set_bits()) {
+      ByModule |= Links.units()[Host].Kind == UnitKind::Module;
+      ByProgram |= Links.units()[Host].Kind == UnitKind::Program;
+    }
+    return ByProgram || !ByModule;
+  };
+  if (Var.Facts->isLazy() ||
+      !all_of(Links.binariesOf(Var.File).set_bits(), IsLinked))
+    return false;
+  return Links.shareBinary(Var.File, Function.File)
+             ? Function.Body->Priority == DefaultPriority
+             : Links.loadsBefore(Var.File, Function.File);
 }
 
 bool Order::isBuiltBefore(const Variable &Var, InitPosition Later) {
   if (!Var.Facts->isLazy())
-    return doubt(Var, Later) == UnorderedReason::None;
-  return any_of(rootsBuilding(Var.Id), [&](const Routine *Root) {
-    return doubtOfTurn(turnOf(*Root), Later) == UnorderedReason::None;
-  });
+    return whyUnordered(Var, Later) == UnorderedReason::None;
+  return any_of(loadRootsThat({EffectKind::Build, Var.Id}, /*Surely=*/true),
+                [&](const Root *Builder) {
+                  return (Builder->owner() && !Builder->owner()->Facts->isLazy()
+                              ? whyUnordered(*Builder->owner(), Later)
+                              : compare(positionOf(*Builder->Code), Later)) ==
+                         UnorderedReason::None;
+                });
 }
 
-bool Order::isBuiltBefore(const Variable &Var, Site Later) {
-  ArrayRef<const Routine *> EarlyRoots = rootsReaching(*Later.In);
-  if (!Var.Facts->isLazy())
-    return all_of(EarlyRoots, [&](const Routine *Root) {
-      return !Whole.layout().shareProcess(Root->File, Var.File) ||
-             isBuiltBefore(Var, turnOf(*Root));
-    });
+const Root *Order::rootAt(NodeId Start) {
+  if (RootsByStart.empty())
+    for (const Root &Each :
+         concat<const Root>(Effects.loadRoots(), Effects.exitRoots(),
+                            Effects.entries(), Effects.otherHandlers()))
+      RootsByStart[Each.Start] = &Each;
+  const Root *Found = RootsByStart.lookup(Start);
+  // One of the edges to its function is the root's own.
+  return Found && Found->Kind == RootKind::Callback &&
+                 Effects.arrivalsAt(Found->Code->Index).size() > 1
+             ? nullptr
+             : Found;
+}
 
-  // Every way to the step, from every entry, must pass the static first.
-  SmallVector<Site> Pending{Later};
-  RoutineSet Seen;
+bool Order::isBuiltBefore(const Variable &Var, Effect Later) {
+  auto Meets = [&](FileIndex File) {
+    return Whole.runTogether(File, Var.File);
+  };
+  if (!Var.Facts->isLazy())
+    return all_of(loadRootsThat(Later, /*Surely=*/false),
+                  [&](const Root *Each) {
+                    return !Meets(Each->file()) ||
+                           isBuiltBefore(Var, positionOf(*Each->Code));
+                  });
+
+  // Every way to the effect, from every root, must build the static first.
+  Effect Build{EffectKind::Build, Var.Id};
+  auto IsBuiltAt = [&](Site Where) {
+    return Sets.contains(Effects.phase(Time::AfterLoad).mustBefore(Where),
+                         Effects.Graph.idOf(Build));
+  };
+  SmallVector<ProgramEffects::Incoming> Pending(Effects.arrivalsAt(Later));
+  DenseSet<NodeId> Seen;
   while (!Pending.empty()) {
-    Site Here = Pending.pop_back_val();
-    const Routine &Code = *Here.In;
-    if (!Whole.layout().shareProcess(Code.File, Var.File) ||
-        isBuiltEarlierIn(Var, Here) || !Seen.insert(&Code).second)
+    auto [From, By] = Pending.pop_back_val();
+    CallPath Path;
+    appendSites(By.Path, Path);
+    const Node &Here = Effects.Graph[From];
+    if (Seen.contains(From) || (!Here.Deferred && !Meets(Here.Code->File)) ||
+        any_of(Path, IsBuiltAt))
       continue;
-    if (Code.Body->Is == Function::Role::Initializer && Code.Id == Var.Id)
-      return false;
-    if (Times.isLoadRoot(Code)) {
-      if (is_contained(EarlyRoots, &Code) && !isBuiltBefore(Var, turnOf(Code)))
-        return false;
+    Seen.insert(From);
+    append_range(Pending, Effects.arrivalsAt(From));
+    const Root *Start = rootAt(From);
+    if (!Start)
       continue;
-    }
-    if (Times.isEntry(Code) && !isBuiltAtLoad(Var, Code.File))
+    if (Start->Runs == Time::AtLoad
+            ? Effects.may(*Start, Later) &&
+                  !isBuiltBefore(Var, positionOf(*Start->Code))
+            : none_of(loadRootsThat(Build, /*Surely=*/true),
+                      [&](const Root *Each) {
+                        return Whole.runTogether(Each->file(), Start->file());
+                      }))
       return false;
-    append_range(Pending, Times.callersOf(Code));
   }
   return true;
 }
 
-bool Order::isBuiltEarlierIn(const Variable &Var, Site Later) {
-  const RoutineSet &Leading = buildersOf(Var);
-  for (const Step *Action = Later.In->Body->Steps.data(); Action != Later.At;
-       ++Action) {
-    Site Here{Later.In, Action};
-    if (Action->Failing)
-      continue;
-    if (Action->Is == Step::Kind::Initialize && Whole.target(Here) == Var.Id)
-      return true;
-    if (any_of(Times.flow().callees(Here),
-               [&](const Routine *Callee) { return Leading.contains(Callee); }))
-      return true;
+/// Then it is first built during exit, and destroyed after \p User returns.
+bool Order::isBuiltOnlyBy(const Variable &Var, const Root &User) {
+  SetVector<NodeId> Builders;
+  for (const auto &Each : Effects.arrivalsAt({EffectKind::Build, Var.Id}))
+    Builders.insert(Each.From);
+  for (size_t Next = 0; Next < Builders.size(); ++Next) {
+    // A thread that is joined has been running for a while.
+    if (const Operation *Does = Effects.Graph[Builders[Next]].Deferred.get();
+        Does && Does->Kind == OperationKind::Join)
+      return false;
+    if (const Root *Start = rootAt(Builders[Next]);
+        Start && Whole.runTogether(Start->file(), User.file()) &&
+        (Start->Code->Id != User.Code->Id ||
+         Start->Code->Body->Role != User.Code->Body->Role))
+      return false;
+    for (const auto &Each : Effects.arrivalsAt(Builders[Next]))
+      Builders.insert(Each.From);
   }
-  return false;
-}
-
-bool Order::isBuiltAtLoad(const Variable &Var, FileIndex From) {
-  return any_of(rootsBuilding(Var.Id), [&](const Routine *Root) {
-    return Whole.layout().shareProcess(Root->File, From);
-  });
-}
-
-/// Then it is first built during exit, and destroyed after \p Root returns.
-bool Order::isBuiltOnlyBy(const Variable &Var, const Routine &Root) {
-  return none_of(buildersOf(Var), [&](const Routine *Code) {
-    bool IsRoot = Code == &Root || (Code->Owner && Code->Id == Root.Id);
-    return !IsRoot && Whole.layout().shareProcess(Code->File, Root.File) &&
-           (Times.isEntry(*Code) || Times.isLoadRoot(*Code));
-  });
-}
-
-const RoutineSet &Order::buildersOf(const Variable &Var) {
-  auto [Entry, IsNew] = Builders.try_emplace(Var.Id);
-  RoutineSet &Found = Entry->second;
-  SmallVector<Site> Pending;
-  if (IsNew)
-    append_range(Pending, Times.flow().callers(Var.Id));
-  while (!Pending.empty())
-    if (const Routine *Code = Pending.pop_back_val().In;
-        Found.insert(Code).second)
-      append_range(Pending, Times.callersOf(*Code));
-  return Found;
-}
-
-void Order::indexLoadRoots() {
-  if (std::exchange(IsIndexed, true))
-    return;
-  for (const Routine *Root : Times.loadRoots()) {
-    const Reach &Path = Times.atLoad(*Root);
-    for (const Routine *Code : make_first_range(Path.Routines))
-      RootsOfCode[Code].push_back(Root);
-    for (SymbolId Lazy : make_first_range(Path.Initialized))
-      RootsOfLazy[Lazy].push_back(Root);
-  }
-}
-
-ArrayRef<const Routine *> Order::rootsReaching(const Routine &Code) {
-  indexLoadRoots();
-  return listAt(RootsOfCode, &Code);
-}
-
-ArrayRef<const Routine *> Order::rootsBuilding(SymbolId Lazy) {
-  indexLoadRoots();
-  return listAt(RootsOfLazy, Lazy);
+  return true;
 }
 
 } // namespace firstuse

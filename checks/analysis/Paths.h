@@ -17,15 +17,10 @@ inline std::string quote(llvm::StringRef Name) {
 }
 
 /// Such as "the initializer of 'x'" or "the atexit handler 'f'".
-std::string describeRoot(const Program &Whole, const Routine &Root);
+std::string describeRoot(const Program &Whole, const Root &Start);
 
-/// Sets the root of \p Report, and adds a note for each call from there to
-/// \p Last, and one for \p LastEdge, which is what that step does.
-void addPath(Finding &Report, const Program &Whole, const Reach &Path,
-             Site Last, const PathStep &LastEdge);
-/// The same for the way to a use.
-void addPath(Finding &Report, const Program &Whole,
-             const Order::Conflict &Fault);
+/// Sets the root of \p Report, and adds a note for each step of the way.
+void addPath(Finding &Report, const Program &Whole, const Conflict &Fault);
 
 /// Such as "calls cudaFree" or "launches the kernel 'scale'".
 std::string describeDeviceCall(const Program &Whole, SymbolId Callee);

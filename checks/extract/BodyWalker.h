@@ -1,24 +1,21 @@
-//===- BodyWalker.h - From code to steps ------------------------*- C++ -*-===//
+//===- BodyWalker.h - From a body to its steps ------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
 // Evaluates a body the way a code generator would, keeping only what a Step can
-// say. The work is spread over the files Walk*.cpp.
+// say. An object of class type is always in memory, and is built in place. The
+// work is spread over the files Walk*.cpp.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef FIRSTUSE_CHECKS_EXTRACT_BODYWALKER_H
 #define FIRSTUSE_CHECKS_EXTRACT_BODYWALKER_H
 
+#include "checks/extract/FlowLayout.h"
 #include "checks/extract/StepBuilder.h"
 #include "clang/AST/ExprCXX.h"
-
-namespace clang {
-class IfStmt;
-class SwitchStmt;
-} // namespace clang
 
 namespace firstuse {
 
@@ -33,80 +30,101 @@ public:
   void walkDestruction(const clang::VarDecl &Variable, clang::QualType Type);
 
 private:
+  using ExprVisitor = llvm::function_ref<void(const clang::Expr &)>;
+
   // Statements.
-  void walk(const clang::Stmt *Node);
-
+  /// \p Root is given each expression that is not a part of another.
+  void walkBlocks(const clang::Decl &Owner, const clang::Stmt &Code,
+                  ExprVisitor Root);
+  void walkElement(const clang::CFGElement &Element, ExprVisitor Root);
   void walkDeclaration(const clang::VarDecl &Variable);
-  void walkMemberInitializers(const clang::CXXConstructorDecl &Constructor);
+  void walkReturn(const clang::Expr &Value);
+  void walkMemberInitializer(const clang::CXXCtorInitializer &Init);
   void destroyMembers(const clang::CXXDestructorDecl &Destructor);
-  // Branches.
-  /// \p Selector is the condition of the switch whose body this is.
-  void walkBlock(const clang::CompoundStmt &Block,
-                 const clang::Expr *Selector = nullptr);
-  /// Starts code that only its label leads to. False if nothing jumps there.
-  bool enterCase(const clang::Stmt &Labelled, const clang::Expr *Selector);
-  void walkSwitch(const clang::SwitchStmt &Switch);
-  void walkIf(const clang::IfStmt &If);
-  /// Runs \p Walk as code that is reached only if \p Test is \p Outcome.
-  void branch(const clang::Expr *Test, bool Outcome, const clang::Stmt *Code,
-              llvm::function_ref<void()> Walk);
-  /// Makes the steps from here on depend on \p Test, if it is a parameter.
-  void guardBy(const clang::Expr *Test, bool Outcome);
-  void guardBy(const clang::Expr &Subject,
-               std::optional<std::uint32_t> Constant, bool Equals);
-  std::uint32_t switchNamedBy(const clang::Expr &Value);
+  void destroyTemporaries();
+  void finish();
+  /// Visits an operand that may not be evaluated, in its own block.
+  void conditionally(const clang::Expr &Operand, ExprVisitor Visit);
+  /// Visits the arms of a conditional operator, or else the expression itself.
+  void forEachArm(const clang::Expr &Choice, ExprVisitor Visit);
+  /// Lets the block that branches on \p Subject know its value.
+  void noteTest(const clang::Expr &Subject, llvm::function_ref<Sources()> Get);
 
-  // Expressions.
-  /// The value of a prvalue, or the address of a glvalue.
-  Sources value(const clang::Expr *Node);
-  /// The same, for what initializes an object and so is no temporary.
-  Sources initialValue(const clang::Expr *Node);
-  Place place(const clang::Expr *Node);
-  Place variablePlace(const clang::ValueDecl &Named,
-                      clang::SourceLocation Where);
-  Place staticPlace(const clang::VarDecl &Variable,
-                    clang::SourceLocation Where);
-  Place fieldPlace(const Sources &Object, const clang::FieldDecl &Field,
-                   clang::SourceLocation Where);
-  Place memberPlace(const clang::MemberExpr &Member);
-  Place castPlace(const clang::CastExpr &Cast);
-  /// The object that \p Stored refers to if it is a reference, else itself.
-  Place referent(const Place &Stored);
-  Sources load(const Place &Object);
-  Sources thisValue();
+  // Scalars.
+  void discard(const clang::Expr &Node);
+  /// The value of a scalar, or the address of a glvalue or a class.
+  Sources value(const clang::Expr &Node);
+  /// The same, for a value that is stored, passed or returned.
+  Sources keptValue(const clang::Expr &Node);
+  Sources scalarValue(const clang::Expr &Node);
   Sources castValue(const clang::CastExpr &Cast);
   Sources unaryValue(const clang::UnaryOperator &Operator);
   Sources binaryValue(const clang::BinaryOperator &Operator);
-  Place assign(const clang::BinaryOperator &Assignment);
-  Sources choose(const clang::AbstractConditionalOperator &Choice);
-  Sources listValue(const clang::Expr &List,
-                    llvm::ArrayRef<const clang::Expr *> Elements);
-  void capture(const clang::LambdaExpr &Lambda);
+  Sources atomicValue(const clang::AtomicExpr &Atomic);
+  Sources thisValue();
+  Sources read(const Place &Object);
 
-  // Calls.
-  Sources call(const clang::CallExpr &Call);
-  Sources callPointer(const clang::CallExpr &Call);
-  Sources invoke(const clang::Expr &Call, const clang::FunctionDecl &Callee,
-                 const std::optional<Place> &Object,
-                 llvm::ArrayRef<const clang::Expr *> Arguments, bool Virtually);
-  llvm::SmallVector<Sources, 4>
-  operands(Sources Object, llvm::ArrayRef<const clang::Expr *> Arguments);
-  Sources construct(const clang::CXXConstructExpr &Construct,
-                    const Sources &Storage);
-  void copyFields(const Place &From);
+  // Places.
+  Place place(const clang::Expr &Node);
+  Place glvaluePlace(const clang::Expr &Node);
+  Place variablePlace(const clang::ValueDecl &Named,
+                      clang::SourceLocation Where);
+  Place localPlace(const clang::VarDecl &Variable);
+  Place staticPlace(const clang::VarDecl &Variable,
+                    clang::SourceLocation Where);
+  Place memberPlace(const clang::MemberExpr &Member);
+  Place fieldPlace(const Sources &Object, const clang::FieldDecl &Field,
+                   clang::SourceLocation Where);
+  Place castPlace(const clang::CastExpr &Cast);
+  /// The object that \p Stored refers to if it is a reference, else itself.
+  Place referent(const Place &Stored);
+  Place assign(const clang::BinaryOperator &Assignment);
+  Place increment(const clang::UnaryOperator &Operator);
+
+  // Objects.
+  void initialize(const Place &Object, const clang::Expr *Init);
+  void construct(const Place &Object, const clang::Expr &Init);
+  void initializeParts(const Place &Object, const clang::Expr &List,
+                       llvm::ArrayRef<const clang::Expr *> Parts);
+  Place temporary(const clang::Expr &Init, bool IsDestroyed);
   Sources allocate(const clang::CXXNewExpr &New);
   void deallocate(const clang::CXXDeleteExpr &Delete);
   void destroy(const Place &Object, bool Virtually);
 
+  // Calls. \p Result is where a result of class type is built.
+  Sources call(const clang::CallExpr &Call, const Sources &Result);
+  Sources callPointer(const clang::CallExpr &Call, const Sources &Result);
+  Sources invoke(const clang::Expr &Call, const clang::FunctionDecl &Callee,
+                 const std::optional<Place> &Object,
+                 llvm::ArrayRef<const clang::Expr *> Arguments,
+                 const Sources &Result, bool Virtually);
+
   Extraction &Unit;
   Function &Body;
   StepBuilder Steps;
-  llvm::DenseMap<const clang::ValueDecl *, std::uint32_t> Locals;
+  std::optional<FlowLayout> Flow;
+  llvm::DenseMap<const clang::VarDecl *, Place> Locals;
+  /// Those of the current full expression, each with its block.
+  llvm::SmallVector<std::pair<Place, std::uint32_t>> Temporaries;
   /// In a lambda: the fields that stand for variables, and for `this`.
   llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
   clang::FieldDecl *CapturedThis = nullptr;
   const clang::FunctionDecl *Walked = nullptr;
+  /// The statics that each block names.
+  llvm::DenseSet<std::pair<Digest, std::uint32_t>> Named;
+  /// Some `return` gives a number that we don't follow.
+  bool ReturnsNumber = false;
 };
+
+/// Skips the nodes that only stand for another expression.
+const clang::Expr &unwrap(const clang::Expr &Node);
+bool isUnevaluated(const clang::Expr &Node);
+
+/// Whether objects of this type are built in place, and have no one value.
+inline bool isAggregateType(clang::QualType Type) {
+  Type = Type.getAtomicUnqualifiedType();
+  return Type->isRecordType() || Type->isArrayType();
+}
 
 } // namespace firstuse
 

@@ -1,14 +1,16 @@
 firstuse_library(extract CLANG
   SOURCES
-    Branches.cpp
     Contents.cpp
     Dlopen.cpp
     DlopenCalls.cpp
     DlopenValues.cpp
     DlopenWalker.cpp
     Extract.cpp
+    FlowLayout.cpp
+    GccInitialization.cpp
     LibraryBodies.cpp
     LibraryCall.cpp
+    LibraryValues.cpp
     Names.cpp
     SfinaeKey.cpp
     SfinaeParameter.cpp
@@ -18,8 +20,9 @@ firstuse_library(extract CLANG
     Statics.cpp
     StepBuilder.cpp
     Visibility.cpp
-    WalkBranches.cpp
     WalkCalls.cpp
-    WalkExpressions.cpp
+    WalkObjects.cpp
+    WalkPlaces.cpp
+    WalkScalars.cpp
     WalkStatements.cpp
   USES model)

@@ -8,6 +8,7 @@
 #define FIRSTUSE_CHECKS_EXTRACT_CONTENTS_H
 
 #include "clang/Basic/SourceLocation.h"
+#include <functional>
 #include <vector>
 
 namespace clang {
@@ -22,6 +23,10 @@ struct Contents {
   /// The source comes first.
   std::vector<clang::FileID> Files;
   std::vector<const clang::Decl *> TopLevel;
+  /// Where the text comes to a place. For one in a precompiled header that is
+  /// an #include, and invalid if the file has none that leads there.
+  std::function<clang::SourceLocation(clang::SourceLocation)> Arrival =
+      [](clang::SourceLocation Where) { return Where; };
 };
 
 Contents allContents(const clang::ASTContext &Context);

@@ -19,17 +19,17 @@ struct NamedLoader {
 };
 
 constexpr std::array<NamedLoader, 11> Loaders{{
-    {"dlopen", {Loader::Kind::Open, 0, 1}},
-    {"dlmopen", {Loader::Kind::Open, 1, 2}},
-    {"dl_iterate_phdr", {Loader::Kind::Search, 1, std::nullopt}},
-    {"LoadLibraryA", {Loader::Kind::Open, 0, std::nullopt}},
-    {"LoadLibraryW", {Loader::Kind::Open, 0, std::nullopt}},
-    {"LoadLibraryExA", {Loader::Kind::Open, 0, std::nullopt}},
-    {"LoadLibraryExW", {Loader::Kind::Open, 0, std::nullopt}},
-    {"GetModuleHandleA", {Loader::Kind::Probe, 0, std::nullopt}},
-    {"GetModuleHandleW", {Loader::Kind::Probe, 0, std::nullopt}},
-    {"GetModuleHandleExA", {Loader::Kind::Probe, 1, std::nullopt}},
-    {"GetModuleHandleExW", {Loader::Kind::Probe, 1, std::nullopt}},
+    {"dlopen", {LoaderKind::Open, 0, 1}},
+    {"dlmopen", {LoaderKind::Open, 1, 2}},
+    {"dl_iterate_phdr", {LoaderKind::Search, 1, std::nullopt}},
+    {"LoadLibraryA", {LoaderKind::Open, 0, std::nullopt}},
+    {"LoadLibraryW", {LoaderKind::Open, 0, std::nullopt}},
+    {"LoadLibraryExA", {LoaderKind::Open, 0, std::nullopt}},
+    {"LoadLibraryExW", {LoaderKind::Open, 0, std::nullopt}},
+    {"GetModuleHandleA", {LoaderKind::Probe, 0, std::nullopt}},
+    {"GetModuleHandleW", {LoaderKind::Probe, 0, std::nullopt}},
+    {"GetModuleHandleExA", {LoaderKind::Probe, 1, std::nullopt}},
+    {"GetModuleHandleExW", {LoaderKind::Probe, 1, std::nullopt}},
 }};
 
 std::optional<Loader> loaderOf(const CallExpr &Call) {
@@ -84,18 +84,6 @@ bool DlopenContext::carriesText(QualType Type) {
   return TextRecords[Record] = Carries;
 }
 
-SymbolIndex DlopenContext::slot(const ValueDecl &Variable) {
-  if (isa<FieldDecl>(Variable) || !Variable.getParentFunctionOrMethod())
-    return Unit.Symbols.storage(Variable);
-  auto [Entry, IsNew] =
-      CaptureSlots.try_emplace(&Variable, Unit.Facts.Symbols.size());
-  if (IsNew)
-    Unit.Facts.Symbols.push_back({"capture " + std::to_string(Entry->second),
-                                  Variable.getNameAsString(),
-                                  /*Internal=*/true});
-  return Entry->second;
-}
-
 /// Null stands for the loader.
 static void findCallees(const Stmt *Code,
                         llvm::function_ref<void(const Decl *)> Add) {
@@ -121,7 +109,8 @@ static void findLoading(DlopenContext &Shared) {
       }))
     return;
   llvm::DenseMap<const Decl *, SmallVector<const Decl *, 2>> Callers;
-  for (const DeclaratorDecl *Definition : Shared.Unit.Defined) {
+  for (const DeclaratorDecl *Definition :
+       llvm::make_first_range(Shared.Unit.Defined)) {
     auto Add = [&](const Decl *Callee) {
       Callers[Callee ? Callee->getCanonicalDecl() : nullptr].push_back(
           Definition->getCanonicalDecl());
@@ -139,14 +128,28 @@ static void findLoading(DlopenContext &Shared) {
       llvm::append_range(Pending, Callers.lookup(Next));
 }
 
-DlopenFacts findDlopenFacts(Extraction &Unit) {
+/// A constant, such as a string, may have had no need of an initializer so far.
+static Function &bodyOf(Extraction &Unit, const DeclaratorDecl &Definition,
+                        size_t Index) {
+  if (isa<FunctionDecl>(Definition))
+    return Unit.Made.Functions[Index];
+  Static &Owner = Unit.Made.Statics[Index];
+  if (!Owner.Initializer)
+    Owner.Initializer =
+        Function{0, Owner.Name, Owner.Where, FunctionRole::Initializer};
+  return *Owner.Initializer;
+}
+
+void addDlopenRoutines(Extraction &Unit) {
   DlopenContext Shared(Unit);
   findLoading(Shared);
 
   // Instances of templates are many, so they are walked only on demand.
-  llvm::DenseMap<SymbolIndex, const DeclaratorDecl *> OnDemand;
+  llvm::DenseMap<Digest, const DeclaratorDecl *> OnDemand;
   std::vector<const DeclaratorDecl *> Pending;
-  for (const DeclaratorDecl *Definition : Unit.Defined) {
+  llvm::DenseMap<const DeclaratorDecl *, size_t> Indexes;
+  for (auto [Definition, Index] : Unit.Defined) {
+    Indexes[Definition] = Index;
     const auto *Function = dyn_cast<FunctionDecl>(Definition);
     if (!Function && cast<VarDecl>(Definition)->isStaticLocal())
       continue;
@@ -157,7 +160,6 @@ DlopenFacts findDlopenFacts(Extraction &Unit) {
       OnDemand[Unit.Symbols.function(*Function)] = Definition;
   }
 
-  DlopenFacts Loads;
   for (size_t I = 0; I < Pending.size(); ++I) {
     DlopenWalker Walker(Shared, *Pending[I]);
     DlopenRoutine Made = Walker.walk();
@@ -170,9 +172,8 @@ DlopenFacts findDlopenFacts(Extraction &Unit) {
         Pending.push_back(Callee);
       }
     if (!Made.Calls.empty() || !Made.Stores.empty() || !Made.Outputs.empty())
-      Loads.Routines.push_back(std::move(Made));
+      bodyOf(Unit, *Pending[I], Indexes[Pending[I]]).Dlopen = std::move(Made);
   }
-  return Loads;
 }
 
 } // namespace firstuse

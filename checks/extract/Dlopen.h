@@ -15,11 +15,11 @@ class CallExpr;
 
 namespace firstuse {
 
+enum class LoaderKind : std::uint8_t { Open, Probe, Search };
+
 /// A function of the system's loader.
 struct Loader {
-  enum class Kind : std::uint8_t { Open, Probe, Search };
-
-  Kind Is;
+  LoaderKind Kind;
   /// The positions of its arguments. For a search, the name is its data.
   unsigned Name;
   std::optional<unsigned> Flags;
@@ -29,8 +29,8 @@ std::optional<Loader> loaderOf(const clang::CallExpr &Call);
 /// Where such a call is reported: at the name of the function.
 clang::SourceLocation loaderLocation(const clang::CallExpr &Call);
 
-/// Call it once Unit.Defined is complete.
-DlopenFacts findDlopenFacts(Extraction &Unit);
+/// Fills in Function::Dlopen. Call it once Unit.Defined is complete.
+void addDlopenRoutines(Extraction &Unit);
 
 } // namespace firstuse
 

@@ -13,33 +13,32 @@ using namespace clang;
 namespace firstuse {
 namespace {
 
+enum class StringAction : std::uint8_t {
+  Unknown,
+  /// The arguments from From on: the first, any one, or all end to end.
+  Copy,
+  Choose,
+  Join,
+  JoinPath,
+  /// The arguments from From on, as elements of a list.
+  Append,
+  Prepend,
+  /// Argument From is a pattern.
+  Printf,
+  Format,
+  IsEmpty,
+  Clear,
+};
+
 /// What a library's function does with strings. An object is argument 0.
 struct StringEffect {
-  enum class Kind : std::uint8_t {
-    Unknown,
-    /// The arguments from From on: the first, any one, or all end to end.
-    Copy,
-    Choose,
-    Join,
-    JoinPath,
-    /// The arguments from From on, as elements of a list.
-    Append,
-    Prepend,
-    /// Argument From is a pattern.
-    Printf,
-    Format,
-    IsEmpty,
-    Clear,
-  };
-
-  Kind Is = Kind::Unknown;
+  StringAction Kind = StringAction::Unknown;
   unsigned From = 0;
   /// The argument that takes the result too.
   std::optional<unsigned> Into = std::nullopt;
 };
 
 StringEffect effectOf(StringRef Name) {
-  using Kind = StringEffect::Kind;
   struct Row {
     llvm::StringLiteral Names;
     StringEffect Effect;
@@ -51,27 +50,27 @@ StringEffect effectOf(StringRef Name) {
        " has_value size length release lexically_normal absolute canonical"
        " weakly_canonical move forward strdup strndup _strdup to_array"
        " reserve __builtin_expect toStdString operator\"\"s operator\"\"sv ",
-       {Kind::Copy}},
-      {" realpath ", {Kind::Copy, 0, 1}},
-      {" glob ", {Kind::Copy, 0, 3}},
+       {StringAction::Copy}},
+      {" realpath ", {StringAction::Copy, 0, 1}},
+      {" glob ", {StringAction::Copy, 0, 3}},
       {" assign reset strcpy strncpy strlcpy stpcpy memcpy wcscpy wcsncpy ",
-       {Kind::Copy, 1, 0}},
-      {" value_or ", {Kind::Choose}},
-      {" operator+ StrCat ", {Kind::Join}},
+       {StringAction::Copy, 1, 0}},
+      {" value_or ", {StringAction::Choose}},
+      {" operator+ StrCat ", {StringAction::Join}},
       {" operator+= operator<< append concat strcat strncat strlcat wcscat"
        " StrAppend ",
-       {Kind::Join, 0, 0}},
-      {" operator/ ", {Kind::JoinPath}},
-      {" operator/= ", {Kind::JoinPath, 0, 0}},
-      {" push_back emplace_back insert emplace ", {Kind::Append, 0, 0}},
-      {" push_front emplace_front ", {Kind::Prepend, 0, 0}},
-      {" sprintf asprintf wsprintfA wsprintfW ", {Kind::Printf, 1, 0}},
-      {" snprintf swprintf _snprintf sprintf_s ", {Kind::Printf, 2, 0}},
-      {" __snprintf_chk ", {Kind::Printf, 4, 0}},
-      {" StrFormat ", {Kind::Printf}},
-      {" format ", {Kind::Format}},
-      {" empty ", {Kind::IsEmpty}},
-      {" clear ", {Kind::Clear, 0, 0}},
+       {StringAction::Join, 0, 0}},
+      {" operator/ ", {StringAction::JoinPath}},
+      {" operator/= ", {StringAction::JoinPath, 0, 0}},
+      {" push_back emplace_back insert emplace ", {StringAction::Append, 0, 0}},
+      {" push_front emplace_front ", {StringAction::Prepend, 0, 0}},
+      {" sprintf asprintf wsprintfA wsprintfW ", {StringAction::Printf, 1, 0}},
+      {" snprintf swprintf _snprintf sprintf_s ", {StringAction::Printf, 2, 0}},
+      {" __snprintf_chk ", {StringAction::Printf, 4, 0}},
+      {" StrFormat ", {StringAction::Printf}},
+      {" format ", {StringAction::Format}},
+      {" empty ", {StringAction::IsEmpty}},
+      {" clear ", {StringAction::Clear, 0, 0}},
   }};
   if (Name != "__builtin_expect")
     Name.consume_front("__builtin_");
@@ -118,14 +117,14 @@ const FunctionDecl *constructorOf(const FunctionDecl &Maker, unsigned Count) {
 
 } // namespace
 
-TermIndex DlopenWalker::addCall(DlopenCall::Kind Is, const FunctionDecl &Callee,
+TermIndex DlopenWalker::addCall(DlopenCallKind Form, const FunctionDecl *Callee,
                                 SourceLocation Where,
                                 std::vector<TermIndex> Arguments) {
   std::optional<Point> Written = Unit.Files.point(Where);
   if (!Written)
     return Absent;
-  Made.Calls.push_back({Is, Unit.Symbols.function(Callee), *Written,
-                        std::move(Arguments), guard(),
+  Made.Calls.push_back({Form, Callee ? Unit.Symbols.function(*Callee) : 0,
+                        *Written, std::move(Arguments), guard(),
                         EndlessAt == Enclosing.size()});
   return add({Kind::Result, {}, static_cast<unsigned>(Made.Calls.size() - 1)});
 }
@@ -133,14 +132,14 @@ TermIndex DlopenWalker::addCall(DlopenCall::Kind Is, const FunctionDecl &Callee,
 TermIndex DlopenWalker::loaderCall(const CallExpr &Call, Loader Function) {
   const Expr *Name = Call.getArg(Function.Name);
   TermIndex Given = value(Name);
-  if (Function.Is != Loader::Kind::Search) {
+  if (Function.Kind != LoaderKind::Search) {
     TermIndex Handle = addCall(
-        Function.Is == Loader::Kind::Open ? DlopenCall::Kind::Open
-                                          : DlopenCall::Kind::Probe,
-        *Call.getDirectCallee(), loaderLocation(Call),
+        Function.Kind == LoaderKind::Open ? DlopenCallKind::Open
+                                          : DlopenCallKind::Probe,
+        Call.getDirectCallee(), loaderLocation(Call),
         {Given, Function.Flags ? flags(Call.getArg(*Function.Flags)) : Absent});
     // GetModuleHandleEx leaves the handle in its last argument.
-    if (Function.Is == Loader::Kind::Probe && Function.Name > 0)
+    if (Function.Kind == LoaderKind::Probe && Function.Name > 0)
       write(variableOf(Call.getArg(Call.getNumArgs() - 1)), Handle);
     return Handle;
   }
@@ -194,7 +193,7 @@ TermIndex DlopenWalker::projectCall(const FunctionDecl &Callee,
   for (auto [Argument, Term] : llvm::zip(Arguments, Given))
     if (Argument->getType()->isSpecificBuiltinType(BuiltinType::Int))
       Term = flags(Argument);
-  TermIndex Result = addCall(DlopenCall::Kind::Ordinary, Callee, Where, Given);
+  TermIndex Result = addCall(DlopenCallKind::Ordinary, &Callee, Where, Given);
   if (Result != Absent)
     for (unsigned Position : Outputs)
       if (const ValueDecl *Variable = variableOf(Arguments[Position]))
@@ -206,32 +205,19 @@ TermIndex DlopenWalker::projectCall(const FunctionDecl &Callee,
   return Result;
 }
 
-TermIndex DlopenWalker::format(ArrayRef<TermIndex> Given, char Marker,
-                               SourceLocation Where) {
-  if (Given.empty() || Given[0] == Absent ||
-      Made.Terms[Given[0]].Is != Kind::Text)
-    return Absent;
-  std::string Pattern = Made.Terms[Given[0]].Text;
-  SmallVector<TermIndex> Parts;
-  size_t Next = 1;
-  for (StringRef Rest = Pattern; !Rest.empty();) {
-    StringRef Plain = Rest.take_front(Rest.find(Marker));
-    if (!Plain.empty())
-      Parts.push_back(text(Plain, Where));
-    Rest = Rest.drop_front(Plain.size());
-    if (Rest.empty())
-      break;
-    size_t End = Rest.find_first_of(Marker == '%' ? "sScdiuxXpfg%" : "}", 1);
-    if (End == StringRef::npos)
-      return Absent;
-    StringRef Field = Rest.take_front(End + 1);
-    Rest = Rest.drop_front(End + 1);
-    Next += Field.count('*');
-    bool IsWhole = llvm::is_contained({"%s", "%ls", "%c", "{}"}, Field);
-    Parts.push_back(IsWhole && Next < Given.size() ? Given[Next] : Absent);
-    Next += Field != "%%";
+TermIndex DlopenWalker::pointerCall(ArrayRef<const Expr *> Arguments,
+                                    SourceLocation Where) {
+  std::vector<TermIndex> Given;
+  bool HasText = false;
+  for (const Expr *Argument : Arguments) {
+    QualType Type = Argument->getType();
+    Given.push_back(value(Argument));
+    HasText |= Given.back() != Absent && Shared.carriesText(Type);
+    if (Type->isSpecificBuiltinType(BuiltinType::Int))
+      Given.back() = flags(Argument);
   }
-  return make(Kind::Join, Parts);
+  return HasText ? addCall(DlopenCallKind::Ordinary, nullptr, Where, Given)
+                 : Absent;
 }
 
 TermIndex DlopenWalker::libraryCall(const FunctionDecl &Callee,
@@ -242,13 +228,13 @@ TermIndex DlopenWalker::libraryCall(const FunctionDecl &Callee,
     Given.push_back(value(Argument));
   if (llvm::all_of(Given, [](TermIndex Term) { return Term == Absent; }))
     return Absent;
-  if (Unit.Symbols.category(Callee) == Symbol::Category::ReadsEnvironment)
+  if (Unit.Symbols.category(Callee) == Category::ReadsEnvironment)
     return Callee.getName() == "getcwd" ? Absent
                                         : make(Kind::Environment, Given[0]);
   // An algorithm gives each element of a range to its callback.
   if (const FunctionDecl *Callback = callOperatorOf(*Arguments.back());
       Callback && Given[0] != Absent)
-    return addCall(DlopenCall::Kind::Ordinary, *Callback, Where, {Given[0]});
+    return addCall(DlopenCallKind::Ordinary, Callback, Where, {Given[0]});
   if (isa<CXXConversionDecl>(Callee))
     return Given[0];
 
@@ -257,37 +243,37 @@ TermIndex DlopenWalker::libraryCall(const FunctionDecl &Callee,
     return Absent;
   ArrayRef<TermIndex> Operands = ArrayRef(Given).drop_front(Effect.From);
   TermIndex Result = Absent;
-  switch (Effect.Is) {
-  case StringEffect::Kind::Unknown:
+  switch (Effect.Kind) {
+  case StringAction::Unknown:
     // Such as getline, which may put anything into a string.
     for (auto [Argument, Term] : llvm::zip(Arguments, Given))
       if (Term != Absent && Argument->isLValue() &&
           !Argument->getType().isConstQualified())
         write(variableOf(Argument), either(Term, Absent));
     return Absent;
-  case StringEffect::Kind::IsEmpty:
+  case StringAction::IsEmpty:
     return IsLoading ? negation(Given[0]) : Absent;
-  case StringEffect::Kind::Clear:
+  case StringAction::Clear:
     Result = text("", Where);
     break;
-  case StringEffect::Kind::Copy:
+  case StringAction::Copy:
     Result = Operands[0];
     break;
-  case StringEffect::Kind::Choose:
+  case StringAction::Choose:
     Result = make(Kind::Choice, Operands);
     break;
-  case StringEffect::Kind::Join:
+  case StringAction::Join:
     // The last argument of strncat is a length.
     Result = make(Kind::Join, Operands.size() == 3 &&
                                       Arguments[2]->getType()->isIntegerType()
                                   ? Operands.drop_back()
                                   : Operands);
     break;
-  case StringEffect::Kind::JoinPath:
+  case StringAction::JoinPath:
     Result = make(Kind::Join, {Given[0], text("/", Where), Given.back()});
     break;
-  case StringEffect::Kind::Append:
-  case StringEffect::Kind::Prepend: {
+  case StringAction::Append:
+  case StringAction::Prepend: {
     if (Arguments.size() < 2)
       return Absent;
     const RecordDecl *Object = Arguments[0]->getType()->getAsRecordDecl();
@@ -297,7 +283,7 @@ TermIndex DlopenWalker::libraryCall(const FunctionDecl &Callee,
     const FunctionDecl *Iterator =
         Position ? Position->getDirectCallee() : nullptr;
     bool AtFront =
-        Effect.Is == StringEffect::Kind::Prepend ||
+        Effect.Kind == StringAction::Prepend ||
         (Iterator && Iterator->getNameAsString() == "begin") ||
         (IsString && Given.size() == 3 && constant(Arguments[1]) == 0);
     Result = make(
@@ -305,11 +291,12 @@ TermIndex DlopenWalker::libraryCall(const FunctionDecl &Callee,
         {AtFront ? Given.back() : Given[0], AtFront ? Given[0] : Given.back()});
     break;
   }
-  case StringEffect::Kind::Printf:
-  case StringEffect::Kind::Format:
-    Result =
-        format(Operands, Effect.Is == StringEffect::Kind::Printf ? '%' : '{',
-               Arguments[Effect.From]->getBeginLoc());
+  case StringAction::Printf:
+  case StringAction::Format:
+    if (Operands[0] != Absent)
+      Result =
+          add({Kind::Format, Operands.vec(),
+               std::uint64_t(Effect.Kind == StringAction::Printf ? '%' : '{')});
     break;
   }
   if (Effect.Into && *Effect.Into < Arguments.size()) {
@@ -342,7 +329,7 @@ TermIndex DlopenWalker::construct(const CXXConstructExpr &Construction) {
                ? text("", Construction.getBeginLoc())
                : Absent;
   if (Callee.getParent()->getName() == "basic_string" && Given[0] != Absent &&
-      Made.Terms[Given[0]].Is == Kind::Text &&
+      Made.Terms[Given[0]].Kind == Kind::Text &&
       Made.Terms[Given[0]].Text.empty())
     EmptyStrings.push_back(Given[0]);
   return Callee.getParent()->getName() == "pair" ? make(Kind::Record, Given)
@@ -353,16 +340,16 @@ TermIndex DlopenWalker::call(const CallExpr &Call) {
   if (std::optional<Loader> Function = loaderOf(Call))
     return loaderCall(Call, *Function);
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (!Callee) {
-    for (const Stmt *Child : Call.children())
-      walk(Child);
-    return Absent;
-  }
+
   SmallVector<const Expr *> Arguments;
   if (const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call))
     Arguments.push_back(Method->getImplicitObjectArgument());
   llvm::append_range(Arguments, Call.arguments());
   SourceLocation Where = Call.getExprLoc();
+  if (!Callee) {
+    walk(Call.getCallee());
+    return pointerCall({Call.getArgs(), Call.getNumArgs()}, Where);
+  }
 
   if (!Unit.Symbols.isLibrary(*Callee)) {
     bool HasObject =
@@ -374,6 +361,8 @@ TermIndex DlopenWalker::call(const CallExpr &Call) {
                        Where);
   }
   OverloadedOperatorKind Operator = Callee->getOverloadedOperator();
+  if (Operator == OO_Call && Unit.Types.of(Arguments[0]->getType()).Callable)
+    return pointerCall(ArrayRef(Arguments).drop_front(), Where);
   if (Operator == OO_Equal)
     return assign(Arguments[0], Arguments[1]);
   if (Operator == OO_Subscript && Arguments.size() == 2)

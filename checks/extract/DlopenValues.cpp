@@ -138,7 +138,7 @@ TermIndex DlopenWalker::binding(const BindingDecl &Name) {
 TermIndex DlopenWalker::element(const Expr *Whole, const Expr *Index) {
   TermIndex Elements = value(Whole);
   value(Index);
-  if (Elements == Absent || Made.Terms[Elements].Is != Kind::List)
+  if (Elements == Absent || Made.Terms[Elements].Kind != Kind::List)
     return Elements;
   std::optional<llvm::APSInt> Position = constant(Index);
   const std::vector<TermIndex> &Parts = Made.Terms[Elements].Parts;
@@ -177,7 +177,7 @@ TermIndex DlopenWalker::aggregate(const InitListExpr &Braces) {
                     std::min<size_t>(Class->getNumBases(), Parts.size()));
   for (auto [Field, Value] : llvm::zip(Record->fields(), Parts))
     if (Value != Absent && isFollowed(Field->getType()))
-      Made.Stores.push_back({Shared.slot(*Field), Value});
+      Made.Stores.push_back({Unit.Symbols.storage(*Field), Value});
   return make(Kind::Record, Parts);
 }
 
@@ -302,7 +302,7 @@ TermIndex DlopenWalker::value(const Expr *Source) {
       TermIndex Value = Variable->isInitCapture() ? value(Variable->getInit())
                                                   : read(*Variable);
       if (Value != Absent)
-        Made.Stores.push_back({Shared.slot(*Variable), Value});
+        Made.Stores.push_back({Unit.Symbols.storage(*Variable), Value});
     }
     return Absent;
   }

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/DlopenWalker.h"
-#include "checks/extract/Branches.h"
+#include "checks/extract/FlowLayout.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -21,11 +21,11 @@ DlopenWalker::DlopenWalker(DlopenContext &Shared,
 
 DlopenRoutine DlopenWalker::walk() {
   if (const auto *Variable = dyn_cast<VarDecl>(&Definition)) {
-    Made.Name = Unit.Symbols.storage(*Variable);
+
     write(Variable, value(Variable->getInit()));
   } else {
     const auto &Function = cast<FunctionDecl>(Definition);
-    Made.Name = Unit.Symbols.function(Function);
+
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
       for (const CXXCtorInitializer *Member : Constructor->inits())
         write(Member->getAnyMember(), value(Member->getInit()));
@@ -51,7 +51,7 @@ void DlopenWalker::finish() {
       Made.Outputs[Position] = Value;
     } else if (isa<FieldDecl>(Variable) ||
                !Variable->getParentFunctionOrMethod()) {
-      Made.Stores.push_back({Shared.slot(*Variable), Value});
+      Made.Stores.push_back({Unit.Symbols.storage(*Variable), Value});
     }
   }
   if (Made.Outputs.size() == 1 && Made.Outputs[0] == Absent)
@@ -63,12 +63,12 @@ TermIndex DlopenWalker::add(DlopenTerm Term) {
   return Made.Terms.size() - 1;
 }
 
-TermIndex DlopenWalker::make(Kind Is, ArrayRef<TermIndex> Parts) {
+TermIndex DlopenWalker::make(Kind Form, ArrayRef<TermIndex> Parts) {
   if (llvm::all_of(Parts, [](TermIndex Part) { return Part == Absent; }))
     return Absent;
-  if ((Is == Kind::Choice || Is == Kind::Join) && Parts.size() == 1)
+  if ((Form == Kind::Choice || Form == Kind::Join) && Parts.size() == 1)
     return Parts[0];
-  return add({Is, Parts.vec()});
+  return add({Form, Parts.vec()});
 }
 
 TermIndex DlopenWalker::text(StringRef Value, SourceLocation Where) {
@@ -119,7 +119,7 @@ TermIndex DlopenWalker::initialValue(const ValueDecl &Variable) {
   const auto *Function = dyn_cast<FunctionDecl>(&Definition);
   WantsConditions |= Function && Function->getReturnType()->isBooleanType() &&
                      Variable.getType()->isVoidPointerType();
-  return add({Kind::Stored, {}, Shared.slot(Variable)});
+  return add({Kind::Stored, {}, Unit.Symbols.storage(Variable)});
 }
 
 TermIndex DlopenWalker::valueOnEntry(const ValueDecl &Variable) {
@@ -189,7 +189,8 @@ void DlopenWalker::merge(Values &Into, const Values &Other) {
 
 std::optional<bool> DlopenWalker::outcomeOf(TermIndex Test) const {
   bool Outcome = false;
-  for (; Test != Absent && Made.Terms[Test].Is == Kind::Not; Outcome = !Outcome)
+  for (; Test != Absent && Made.Terms[Test].Kind == Kind::Not;
+       Outcome = !Outcome)
     Test = Made.Terms[Test].Parts[0];
   if (!llvm::is_contained(EmptyStrings, Test))
     return std::nullopt;
@@ -229,7 +230,7 @@ TermIndex DlopenWalker::walkBranches(const Expr *Test, const Stmt *Then,
     Results.push_back(Walk(Code));
     Enclosing.pop_back();
     if (isa_and_nonnull<ReturnStmt, GotoStmt>(Last) ||
-        (IsLoading && endsInFailure(Code)))
+        (IsLoading && neverReturns(Last)))
       LeftFunction.push_back(negation(Taken));
     else if (isa_and_nonnull<BreakStmt, ContinueStmt>(Last))
       LeftLoop.push_back(negation(Taken));

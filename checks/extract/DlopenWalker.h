@@ -31,11 +31,9 @@ public:
 
   /// Whether it is a string, or holds strings that we follow.
   bool carriesText(clang::QualType Type);
-  SymbolIndex slot(const clang::ValueDecl &Variable);
 
 private:
   llvm::DenseMap<const clang::RecordDecl *, bool> TextRecords;
-  llvm::DenseMap<const clang::ValueDecl *, SymbolIndex> CaptureSlots;
 };
 
 class DlopenWalker {
@@ -48,12 +46,12 @@ public:
   bool wantsConditions() const { return WantsConditions; }
 
 private:
-  using Kind = DlopenTerm::Kind;
+  using Kind = DlopenTermKind;
   using Values = llvm::SmallMapVector<const clang::ValueDecl *, TermIndex, 4>;
 
   // DlopenWalker.cpp: terms, variables and control flow.
   TermIndex add(DlopenTerm Term);
-  TermIndex make(Kind Is, llvm::ArrayRef<TermIndex> Parts);
+  TermIndex make(Kind Form, llvm::ArrayRef<TermIndex> Parts);
   TermIndex text(llvm::StringRef Value, clang::SourceLocation Where);
   TermIndex either(TermIndex A, TermIndex B);
   TermIndex negation(TermIndex Test) { return make(Kind::Not, Test); }
@@ -75,7 +73,7 @@ private:
                          const clang::Stmt *Else);
   void finish();
 
-  // LoadValues.cpp: expressions.
+  // DlopenValues.cpp: expressions.
   TermIndex value(const clang::Expr *Source);
   TermIndex literal(const clang::StringLiteral &Written);
   TermIndex field(const clang::MemberExpr &Access);
@@ -91,7 +89,7 @@ private:
   /// The variable that writing to or through \p Target changes.
   static const clang::ValueDecl *variableOf(const clang::Expr *Target);
 
-  // LoadCalls.cpp: calls.
+  // DlopenCalls.cpp: calls.
   TermIndex call(const clang::CallExpr &Call);
   TermIndex construct(const clang::CXXConstructExpr &Construction);
   TermIndex loaderCall(const clang::CallExpr &Call, Loader Function);
@@ -101,9 +99,9 @@ private:
   TermIndex libraryCall(const clang::FunctionDecl &Callee,
                         llvm::ArrayRef<const clang::Expr *> Arguments,
                         clang::SourceLocation Where);
-  TermIndex format(llvm::ArrayRef<TermIndex> PatternAndArguments, char Marker,
-                   clang::SourceLocation Where);
-  TermIndex addCall(DlopenCall::Kind Is, const clang::FunctionDecl &Callee,
+  TermIndex pointerCall(llvm::ArrayRef<const clang::Expr *> Arguments,
+                        clang::SourceLocation Where);
+  TermIndex addCall(DlopenCallKind Form, const clang::FunctionDecl *Callee,
                     clang::SourceLocation Where,
                     std::vector<TermIndex> Arguments);
 

@@ -6,7 +6,7 @@
 
 #include "checks/extract/Extract.h"
 #include "checks/extract/BodyWalker.h"
-#include "checks/extract/Compat.h"
+
 #include "checks/extract/Contents.h"
 #include "checks/extract/Dlopen.h"
 #include "checks/extract/Statics.h"
@@ -29,18 +29,61 @@ bool runsOnHost(const FunctionDecl &Function) {
           Function.hasAttr<CUDAHostAttr>());
 }
 
+/// See FileFacts::FileBound.
+std::vector<Digest> findFileBound(const Pack &Made) {
+  llvm::DenseMap<Digest, SmallVector<Digest, 2>> Users;
+  auto AddUser = [&](const Function &Body) {
+    Body.forEachReference(
+        [&](Digest Used, const Step &) { Users[Used].push_back(Body.Name); });
+  };
+  llvm::DenseSet<Digest> Internal;
+  for (const Symbol &Each : Made.Symbols)
+    if (Each.Internal)
+      Internal.insert(Each.Id);
+  llvm::SetVector<Digest> Bound;
+  for (const Static &Each : Made.Statics) {
+    if (Internal.contains(Each.Name) && (Each.Dynamic || !Each.Const))
+      Bound.insert(Each.Name);
+    for (const auto *Part : {&Each.Initializer, &Each.Destructor})
+      if (*Part)
+        AddUser(**Part);
+  }
+  for (const Function &Body : Made.Functions)
+    if (Body.Inline || Internal.contains(Body.Name))
+      AddUser(Body);
+  for (size_t Next = 0; Next < Bound.size(); ++Next)
+    for (Digest User : Users.lookup(Bound[Next]))
+      Bound.insert(User);
+  std::vector<Digest> External;
+  llvm::copy_if(Bound, std::back_inserter(External),
+                [&](Digest Id) { return !Internal.contains(Id); });
+  return External;
+}
+
 /// Names what the file defines, and then defines all that has been named.
 class Extractor {
 public:
   explicit Extractor(Extraction &Unit) : Unit(Unit) {}
 
-  void run(ArrayRef<const Decl *> TopLevel) {
-    visitAll(TopLevel);
+  void run(const Contents &Wanted) {
+    visitAll(Wanted.TopLevel);
+    const NamedDecl *Builder = streamBuilder(Unit.Context);
+    SourceLocation Streams =
+        Builder ? Wanted.Arrival(Builder->getLocation()) : SourceLocation();
+    if (Streams.isValid())
+      Unit.Facts.StreamsAfter = 0;
     for (const DeclaratorDecl *Definition : Found) {
       if (const auto *Function = dyn_cast<FunctionDecl>(Definition))
         Unit.Symbols.function(*Function);
       else // Statics go in at once, since this is the order they are built in.
         addOnce(*cast<VarDecl>(Definition));
+      if (Streams.isInvalid() || !isa<VarDecl>(Definition))
+        continue;
+      if (SourceLocation Own = Wanted.Arrival(Definition->getLocation());
+          Own.isValid() &&
+          Unit.Context.getSourceManager().isBeforeInTranslationUnit(Own,
+                                                                    Streams))
+        Unit.Facts.StreamsAfter = Unit.Made.Statics.size();
     }
     while (const NamedDecl *Named = Unit.Symbols.takeNamed()) {
       if (const auto *Function = dyn_cast<FunctionDecl>(Named))
@@ -136,13 +179,15 @@ private:
     if (!Definition && isa<CXXDestructorDecl>(Named) && Named.isDefaulted())
       Definition = &Named;
     if (!Definition || Definition->isDependentContext() ||
-        !runsOnHost(*Definition) || Unit.Symbols.isLibrary(*Definition))
+        !runsOnHost(*Definition) || Unit.Types.isModelled(*Definition))
       return;
     Function Body;
     Body.Name = Unit.Symbols.function(*Definition);
     Body.Where = Unit.Files.point(Definition->getLocation()).value_or(Point());
-    Body.Inline =
-        Definition->isInlined() || Definition->isTemplateInstantiation();
+    Body.Inline = Definition->isInlined() ||
+                  (Definition->isTemplateInstantiation() &&
+                   Definition->getTemplateSpecializationKind() !=
+                       TSK_ExplicitInstantiationDefinition);
     QualType Result = Definition->getReturnType()->getPointeeType();
     Body.Hidden = Definition->getVisibility() == HiddenVisibility;
     const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
@@ -151,16 +196,17 @@ private:
     Body.ReturnsMutable =
         !Result.isNull() && !Result.isConstant(Unit.Context) && !Body.Private;
     if (const auto *Early = Definition->getAttr<ConstructorAttr>()) {
-      Body.Is = Function::Role::RunsAtLoad;
+      Body.Role = FunctionRole::RunsAtLoad;
       Body.Priority =
           priorityOf(*Early, Unit.Context).value_or(DefaultPriority);
     } else if (const auto *Late = Definition->getAttr<DestructorAttr>()) {
-      Body.Is = Function::Role::RunsAtExit;
+      Body.Role = FunctionRole::RunsAtExit;
       Body.Priority = priorityOf(*Late, Unit.Context).value_or(DefaultPriority);
     }
-    Unit.Defined.push_back(Definition);
+    if (Body.Where.File)
+      Unit.Defined.emplace_back(Definition, Unit.Made.Functions.size());
     BodyWalker(Unit, Body).walkFunction(*Definition);
-    Unit.Facts.Functions.push_back(std::move(Body));
+    Unit.Made.Functions.push_back(std::move(Body));
   }
 
   void addClass(const CXXRecordDecl &Record) {
@@ -177,14 +223,7 @@ private:
         Facts.Table.push_back(
             {Unit.Symbols.function(*Method), Unit.Symbols.function(Final)});
     }
-    const CXXDestructorDecl *Destructor = destructorOf(typeOf(Record));
-    if (Destructor &&
-        !Record.getDefinition()
-             ->lookup(Unit.Context.DeclarationNames.getCXXOperatorName(OO_Call))
-             .empty())
-      Facts.Table.push_back(
-          {Unit.Symbols.disposalSlot(), Unit.Symbols.function(*Destructor)});
-    Unit.Facts.Classes.push_back(std::move(Facts));
+    Unit.Made.Classes.push_back(std::move(Facts));
   }
 
   Extraction &Unit;
@@ -208,9 +247,10 @@ Summary extractSummary(ASTContext &Context, const Catalogue &Known,
                   Wanted.Files);
   Unit.Facts.MicrosoftAbi = Context.getTargetInfo().getCXXABI().isMicrosoft();
   Unit.Facts.GuardsStatics = Context.getLangOpts().ThreadsafeStatics;
-  Extractor(Unit).run(Wanted.TopLevel);
-  Unit.Facts.Loads = findDlopenFacts(Unit);
-  return std::move(Unit.Facts);
+  Extractor(Unit).run(Wanted);
+  addDlopenRoutines(Unit);
+  Unit.Facts.FileBound = findFileBound(Unit.Made);
+  return Pool::summarize(std::move(Unit.Facts), std::move(Unit.Made));
 }
 
 } // namespace firstuse

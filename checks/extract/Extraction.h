@@ -7,7 +7,9 @@
 #ifndef FIRSTUSE_CHECKS_EXTRACT_EXTRACTION_H
 #define FIRSTUSE_CHECKS_EXTRACT_EXTRACTION_H
 
+#include "checks/extract/Compat.h"
 #include "checks/extract/LibraryBodies.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace firstuse {
 
@@ -16,18 +18,21 @@ struct Extraction {
              const Catalogue &Known, llvm::StringRef Root,
              llvm::ArrayRef<clang::FileID> Read)
       : Context(Context), Known(Known), Files(Sources, Root, Read, Facts),
-        Symbols(Context, Files, Known, Facts), Types(Symbols, Known),
+        Symbols(Context, Files, Known, Made), Types(Symbols, Known),
         Libraries(Symbols, Types, Known) {}
 
   clang::ASTContext &Context;
   const Catalogue &Known;
-  Summary Facts;
+  FileFacts Facts;
+  Pack Made;
   SourceFiles Files;
   Names Symbols;
   Shapes Types;
   LibraryBodies Libraries;
-  /// The functions and statics that the summary defines.
-  std::vector<const clang::DeclaratorDecl *> Defined;
+  /// The project's functions and statics, each with its place in Made.
+  std::vector<std::pair<const clang::DeclaratorDecl *, size_t>> Defined;
+  /// The classes whose fields StepBuilder::copyObject is going through.
+  llvm::SmallPtrSet<const clang::RecordDecl *, 8> Copying;
 };
 
 } // namespace firstuse

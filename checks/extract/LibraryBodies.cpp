@@ -52,14 +52,12 @@ private:
   /// Callables and shared pointers erase types, so their bodies tell nothing.
   bool scanHandle(const CXXMethodDecl &Method) {
     Shape Object = Bodies.Types.of(typeOf(*Method.getParent()));
-    if (Object.Callable) {
+    if (Object.Callable)
       Found.CallsPointer = Method.getOverloadedOperator() == OO_Call;
-      Found.DropsCallable = isa<CXXDestructorDecl>(Method);
-    }
-    if (!Object.SharedPointer || !isa<CXXDestructorDecl>(Method))
-      return Object.Callable;
-    Found.DropsShared = true;
-    destroy(Object.Element, /*Virtually=*/true);
+    if (!Object.Erases || Object.Elements.empty() ||
+        !isa<CXXDestructorDecl>(Method))
+      return Object.Erases && Object.Elements.empty();
+    destroy(Object.Elements.front(), /*Virtually=*/true);
     return true;
   }
 
@@ -93,7 +91,7 @@ private:
     if (!Bodies.Symbols.isLibrary(*Var) ||
         (!Var->getType().isConstant(Var->getASTContext()) &&
          !Bodies.Symbols.isStandard(Function) &&
-         Bodies.Symbols.category(Function) != Symbol::Category::Pure))
+         Bodies.Symbols.category(Function) != Category::Pure))
       Found.Statics.insert(Var);
   }
 
@@ -162,9 +160,8 @@ bool LibraryBodies::mayReachProject(const FunctionDecl &Function) {
 }
 
 bool LibraryBodies::isOpaque(const FunctionDecl &Function) {
-  Symbol::Category Is = Symbols.category(Function);
-  if (Is != Symbol::Category::Other)
-    return Is != Symbol::Category::Pure;
+  if (Category Kind = Symbols.category(Function); Kind != Category::Other)
+    return Kind != Category::Pure;
   return Symbols.isStandard(Function) ||
          (!Function.isDefined() && !Function.isDefaulted());
 }
@@ -181,7 +178,12 @@ const LibraryCallees &LibraryBodies::calleesOf(const FunctionDecl &Entry) {
   Reached.insert(&Entry);
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
     const FunctionDecl &Function = *Reached[Next];
-    if (!Symbols.isLibrary(Function) || isOpaque(Function)) {
+    // A library's own helpers are of no interest, but the classes that it is
+    // given to hold may be a library's too.
+    bool IsSummarised =
+        Next > 0 && !Types.isModelled(Function) &&
+        (Symbols.isStandard(Entry) || isa<CXXDestructorDecl>(Function));
+    if (!Symbols.isLibrary(Function) || IsSummarised || isOpaque(Function)) {
       Found.Functions.insert(&Function);
       continue;
     }
@@ -201,8 +203,6 @@ const LibraryCallees &LibraryBodies::calleesOf(const FunctionDecl &Entry) {
         Found.VirtualMethods.insert(Method);
     Found.Statics.insert(Named.Statics.begin(), Named.Statics.end());
     Found.CallsPointer |= Named.CallsPointer;
-    Found.DropsShared |= Named.DropsShared;
-    Found.DropsCallable |= Named.DropsCallable;
   }
   return Found;
 }

@@ -26,10 +26,6 @@ struct LibraryCallees {
   /// The project's statics, and the library's own mutable ones.
   llvm::SmallSetVector<const clang::VarDecl *, 1> Statics;
   bool CallsPointer = false;
-  /// It drops a shared pointer, and so may call the deleter that is in it.
-  bool DropsShared = false;
-  /// It destroys a callable, and so the object that is in it.
-  bool DropsCallable = false;
 };
 
 class LibraryBodies {

@@ -1,4 +1,4 @@
-//===- LibraryCall.h - Steps for a call into a library ----------*- C++ -*-===//
+//===- LibraryCall.h - A library's function, from outside -------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -11,45 +11,75 @@
 
 namespace firstuse {
 
-/// Stands in for the body of a library function: it touches the arguments as
-/// their types suggest, calls what the body would call, and passes on the
-/// values that go in.
+/// Stands in for the body of a library function. It touches the arguments as
+/// their types suggest and calls what the body would call (LibraryCall.cpp),
+/// and passes on the values that go in (LibraryValues.cpp).
 class LibraryCall {
 public:
   LibraryCall(Extraction &Unit, StepBuilder &Steps,
               const clang::FunctionDecl &Callee, clang::SourceLocation Where);
 
   void setObject(const Place &Given);
-  void addByReference(const Place &Given);
-  void addByValue(clang::QualType Type, const Sources &Value);
-  /// \p Result is a reference type if the call is a glvalue.
-  Sources finish(clang::QualType Result);
+  void addObject(const Place &Given, bool ByReference);
+  void addScalar(const clang::Expr &Given, const Sources &Value);
+  /// \p Result is a reference type if the call is a glvalue. If it is a class,
+  /// the result is built at \p Into.
+  Sources finish(clang::QualType Result, const Sources &Into);
 
 private:
   struct Argument {
     clang::QualType Type;
-    Shape Is;
-    Sources Value;
-    /// Set if it is passed by reference.
+    Shape Form;
+    /// Set unless it is a scalar that is passed by value.
     std::optional<Place> Object;
+    bool ByReference = false;
+    /// The pointer that it is or holds. valueOf() fills it in.
+    std::optional<Sources> Value;
   };
 
-  Argument byReference(const Place &Given);
-  Sources passed(const Argument &Given);
-  Sources asCallable(const Argument &Given);
-  Sources gather(const Shape &Into);
-  Sources elements(const Shape &As);
-  Sources argumentFor(clang::QualType Parameter);
-
+  Argument describe(const Place &Given, bool ByReference);
+  bool changesObject() const;
+  /// Whether it leaves a container or a pointer with nothing in it.
+  bool emptiesObject() const;
+  /// Whether it assigns to a tuple of references.
+  bool assignsThrough() const;
   void touchObject();
   bool isPassedOn(const Argument &Given);
-  void touchArgument(const Argument &Given, unsigned Index);
+  void touchArgument(Argument &Given, unsigned Index);
+  bool callHandlers();
   void callBack(const clang::FunctionDecl &Function, bool Virtually);
-  Sources callPointers(bool Named);
-  void dropShared();
-  void dropCallables();
-  Sources methodResult(clang::QualType Result);
-  Sources functionResult(clang::QualType Result);
+  void callPointers(bool Named);
+  void dispose();
+
+  const Sources &valueOf(Argument &Given);
+  Sources addressOf(Argument &Given);
+  /// The function that an argument stands for, and the object to call it on.
+  Sources asCallable(Argument &Given, bool IsKept);
+  /// A copy of the argument, as a class that erases its type keeps it.
+  Sources box(Argument &Given);
+  /// The addresses of the objects of this type in or behind an argument.
+  Sources find(Argument &Given, clang::QualType Wanted);
+  Sources findInArguments(clang::QualType Wanted);
+  /// In the object, or else in the arguments.
+  Sources findAnywhere(clang::QualType Wanted);
+  Sources search(const Sources &Address, clang::QualType Type,
+                 clang::QualType Wanted, unsigned Depth);
+  Sources argumentFor(clang::QualType Parameter);
+  /// Makes the argument a part of the object at \p Address.
+  void put(const Sources &Address, clang::QualType Type, Argument &Given);
+  void putInPointer(const Sources &Address, const Shape &Form, Argument &Given);
+  bool accepts(const Shape &Form, const Argument &Given);
+  /// Lets the shared pointer at \p Address remember how to end such an object.
+  void storeDisposer(const Sources &Address, clang::QualType Type);
+  void moveValues();
+  void writeArguments();
+  void allocate();
+  void buildResult();
+  Sources scalarResult();
+  /// The object in the one argument, if that is or points to an std::any.
+  std::optional<Sources> unbox();
+  /// Whether it is given a deleter that does nothing.
+  bool borrows() const;
 
   Extraction &Unit;
   StepBuilder &Steps;
@@ -58,7 +88,17 @@ private:
   clang::SourceLocation Where;
   std::optional<Argument> Self;
   llvm::SmallVector<Argument, 3> Arguments;
+  clang::QualType ResultType;
+  /// The result, if it is of class type.
+  std::optional<Argument> Built;
+  /// What the functions that it calls have returned.
+  Sources Returned;
+  /// The same, for an algorithm that stores their results.
+  Sources Produced;
 };
+
+/// Whether an object of one type can be, or be a part of, one of the other.
+bool areRelated(clang::QualType A, clang::QualType B);
 
 } // namespace firstuse
 

@@ -6,6 +6,7 @@
 
 #include "checks/extract/Names.h"
 #include "checks/extract/Compat.h"
+#include "checks/model/Serialize.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -16,79 +17,99 @@ namespace firstuse {
 
 // Keys need only agree between our own summaries, so one ABI serves all.
 Names::Names(ASTContext &Context, const SourceFiles &Files,
-             const Catalogue &Known, Summary &Facts)
-    : Context(Context), Files(Files), Known(Known), Facts(Facts),
+             const Catalogue &Known, Pack &Made)
+    : Context(Context), Files(Files), Known(Known), Made(Made),
       Mangler(ItaniumMangleContext::create(Context, Context.getDiagnostics())) {
 }
 
 Names::~Names() = default;
 
-SymbolIndex Names::add(Symbol New) {
-  Facts.Symbols.push_back(std::move(New));
-  return Facts.Symbols.size() - 1;
+bool isManaged(const VarDecl &Variable) {
+  // Clang knows the attribute only for HIP, so our header for nvcc adds a mark.
+  return Variable.hasAttr<HIPManagedAttr>() ||
+         llvm::any_of(Variable.specific_attrs<AnnotateAttr>(),
+                      [](const AnnotateAttr *Mark) {
+                        return Mark->getAnnotation() == "firstuse.managed";
+                      });
 }
 
-SymbolIndex Names::function(const FunctionDecl &Function) {
+const NamedDecl *streamBuilder(ASTContext &Context) {
+  const auto *Standard = Context.getTranslationUnitDecl()
+                             ->lookup(&Context.Idents.get("std"))
+                             .find_first<NamespaceDecl>();
+  return Standard ? Standard->lookup(&Context.Idents.get("__ioinit"))
+                        .find_first<VarDecl>()
+                  : nullptr;
+}
+
+Digest Names::add(Symbol New) {
+  Digest Id = New.Id = digestOf(toBytes(New));
+  if (Added.insert(Id).second)
+    Made.Symbols.push_back(std::move(New));
+  return Id;
+}
+
+Digest Names::function(const FunctionDecl &Function) {
   auto [Entry, IsNew] = Indexes.try_emplace(Function.getCanonicalDecl());
   if (IsNew) {
-    Entry->second = add({mangle(Function), spell(Function),
+    Entry->second = add({0, mangle(Function), spell(Function),
                          !Function.isExternallyVisible(), category(Function)});
     Pending.push_back(&Function);
   }
   return Entry->second;
 }
 
-SymbolIndex Names::deviceEntryPoint(StringRef Name) {
-  auto [Entry, IsNew] = EntryPoints.try_emplace(Name);
+Digest Names::deviceEntryPoint(StringRef Name) {
   // It is not the project's own wrapper of the same name.
-  if (IsNew)
-    Entry->second = add({("dlsym " + Name).str(), Name.str(), false,
-                         Symbol::Category::DeviceApi});
-  return Entry->second;
+  return add(
+      {0, ("dlsym " + Name).str(), Name.str(), false, Category::DeviceApi});
 }
 
-SymbolIndex Names::disposalSlot() {
-  if (Disposal == Absent)
-    Disposal = add({"dispose callable", "the destructor of a callable"});
-  return Disposal;
-}
-
-SymbolIndex Names::storage(const ValueDecl &Variable) {
-  auto [Entry, IsNew] = Indexes.try_emplace(Variable.getCanonicalDecl());
+Digest Names::storage(const ValueDecl &Named) {
+  auto [Entry, IsNew] = Indexes.try_emplace(Named.getCanonicalDecl());
   if (!IsNew)
     return Entry->second;
-  if (const auto *Field = dyn_cast<FieldDecl>(&Variable))
-    return Entry->second = add({mangle(typeOf(*Field->getParent())) + "." +
-                                    std::to_string(Field->getFieldIndex()),
+  if (const auto *Field = dyn_cast<FieldDecl>(&Named))
+    return Entry->second = add({0, "field " + std::to_string(field(*Field)),
                                 Field->getNameAsString(),
                                 !Field->getParent()->isExternallyVisible()});
-  Pending.push_back(&Variable);
-  return Entry->second = add({mangle(Variable), spell(Variable),
-                              !Variable.isExternallyVisible()});
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  if (!Variable || !Variable->hasGlobalStorage())
+    return Entry->second =
+               add({0, "capture " + toBytes(Files.point(Named.getLocation())),
+                    Named.getNameAsString()});
+  Category Kind = Category::Other;
+  if (isManaged(*Variable))
+    Kind = Category::Managed;
+  else if (Known.Streams.contains(catalogueName(Named)) &&
+           streamBuilder(Context))
+    Kind = Category::Stream;
+  Pending.push_back(Variable);
+  return Entry->second = add({0, mangle(Named), spell(Named),
+                              !Named.isExternallyVisible(), Kind});
 }
 
-SymbolIndex Names::memory(QualType Type) {
-  Type = Context.getBaseElementType(Type).getCanonicalType();
-  Type = Type.getUnqualifiedType();
-  auto [Entry, IsNew] = Indexes.try_emplace(Type.getTypePtr());
+std::uint32_t Names::field(const FieldDecl &Field) {
+  auto [Entry, IsNew] = Fields.try_emplace(&Field);
   if (IsNew)
-    Entry->second =
-        add({"*" + (Type->isVariablyModifiedType() ? "" : mangle(Type)),
-             "memory", !isExternallyVisible(Type->getLinkage())});
+    Entry->second = (digestOf(mangle(typeOf(*Field.getParent())) + "." +
+                              std::to_string(Field.getFieldIndex())) %
+                     (1U << 31)) +
+                    1;
   return Entry->second;
 }
 
-SymbolIndex Names::dynamicClass(const CXXRecordDecl &Record) {
+Digest Names::dynamicClass(const CXXRecordDecl &Record) {
   auto [Entry, IsNew] = Indexes.try_emplace(Record.getCanonicalDecl());
   if (IsNew) {
-    Entry->second = add(
-        {mangle(typeOf(Record)), spell(Record), !Record.isExternallyVisible()});
+    Entry->second = add({0, mangle(typeOf(Record)), spell(Record),
+                         !Record.isExternallyVisible()});
     Pending.push_back(&Record);
   }
   return Entry->second;
 }
 
-SymbolIndex Names::virtualSlot(const CXXMethodDecl &Method) {
+Digest Names::virtualSlot(const CXXMethodDecl &Method) {
   const CXXMethodDecl *First = Method.getCanonicalDecl();
   while (First->size_overridden_methods() != 0)
     First = *First->begin_overridden_methods();
@@ -170,8 +191,8 @@ StringRef Names::catalogueName(const NamedDecl &Named) {
   return CatalogueNames[&Named] = StringRef(Name).copy(Strings);
 }
 
-Symbol::Category Names::category(const FunctionDecl &Function) {
-  using Category = Symbol::Category;
+Category Names::category(const FunctionDecl &Function) {
+
   auto Classify = [&] {
     StringRef Name = catalogueName(Function);
     if (Function.hasAttr<CUDAGlobalAttr>())
@@ -196,6 +217,8 @@ Symbol::Category Names::category(const FunctionDecl &Function) {
       return Category::ReadsLocale;
     if (Known.LocaleWriters.contains(Name))
       return Category::WritesLocale;
+    if (Known.StreamBuilders.contains(Name))
+      return Category::BuildsStreams;
     if (Known.Releases.contains(Name))
       return Category::Releases;
     if (isStandard(Function))
@@ -208,9 +231,8 @@ Symbol::Category Names::category(const FunctionDecl &Function) {
   };
   if (auto Found = Categories.find(&Function); Found != Categories.end())
     return Found->second;
-  Category Is = Classify();
-  Categories[&Function] = Is;
-  return Is;
+  Category Kind = Classify();
+  return Categories[&Function] = Kind;
 }
 
 bool Names::isLibrary(const NamedDecl &Named) {
@@ -224,8 +246,7 @@ bool Names::isLibrary(const NamedDecl &Named) {
   // A C library's function is that, whoever declares it.
   if (!Function->isExternC())
     return false;
-  Symbol::Category Is = category(*Function);
-  if (Is == Symbol::Category::DeviceApi)
+  if (category(*Function) == Category::DeviceApi)
     return true;
   return Function->getBuiltinID() != 0 ||
          Known.ExitRegistrars.contains(catalogueName(Named)) ||

@@ -9,8 +9,10 @@
 
 #include "checks/extract/SourceFiles.h"
 #include "checks/model/Catalogue.h"
+#include "checks/model/Pool.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Type.h"
+#include "llvm/ADT/DenseSet.h"
 #include <deque>
 
 namespace clang {
@@ -22,35 +24,31 @@ class VarDecl;
 
 namespace firstuse {
 
-/// Fills Summary::Symbols, and remembers what has been named, since that is
+/// Fills Pack::Symbols, and remembers what has been named, since that is
 /// what the summary must define.
 class Names {
 public:
   Names(clang::ASTContext &Context, const SourceFiles &Files,
-        const Catalogue &Known, Summary &Facts);
+        const Catalogue &Known, Pack &Made);
   ~Names();
 
-  SymbolIndex function(const clang::FunctionDecl &Function);
+  Digest function(const clang::FunctionDecl &Function);
   /// A function of a device runtime that is looked up by this name.
-  SymbolIndex deviceEntryPoint(llvm::StringRef Name);
-  /// A static or a field. It names the slot too.
-  SymbolIndex storage(const clang::ValueDecl &Variable);
-  /// The slot for all objects of a type that are reached by pointer.
-  SymbolIndex memory(clang::QualType Type);
-  SymbolIndex dynamicClass(const clang::CXXRecordDecl &Record);
+  Digest deviceEntryPoint(llvm::StringRef Name);
+  /// A static. For DlopenWalker, also a field or a captured variable.
+  Digest storage(const clang::ValueDecl &Variable);
+  /// As Source::Field has it.
+  std::uint32_t field(const clang::FieldDecl &Field);
+  Digest dynamicClass(const clang::CXXRecordDecl &Record);
   /// The method that first declared this virtual function.
-  SymbolIndex virtualSlot(const clang::CXXMethodDecl &Method);
-  /// Stands for the virtual function by which a std::function, or its like,
-  /// destroys the object that it holds.
-  SymbolIndex disposalSlot();
-
+  Digest virtualSlot(const clang::CXXMethodDecl &Method);
   /// The next function, static or class that has been named, or null.
   const clang::NamedDecl *takeNamed();
 
   /// The name by which the catalogue knows a declaration.
   llvm::StringRef catalogueName(const clang::NamedDecl &Named);
-  Symbol::Category category(const clang::FunctionDecl &Function);
-  /// Whether we model it from outside, instead of summarising it.
+  Category category(const clang::FunctionDecl &Function);
+  /// Whether it belongs to a system header, and not to the project.
   bool isLibrary(const clang::NamedDecl &Named);
   bool isStandard(const clang::NamedDecl &Named);
   std::string spell(clang::QualType Type) const;
@@ -58,24 +56,30 @@ public:
   std::string mangle(const clang::NamedDecl &Named);
 
 private:
-  SymbolIndex add(Symbol New);
+  Digest add(Symbol New);
   std::string mangle(clang::QualType Type);
   std::string spell(const clang::NamedDecl &Named) const;
 
   clang::ASTContext &Context;
   const SourceFiles &Files;
   const Catalogue &Known;
-  Summary &Facts;
+  Pack &Made;
   std::unique_ptr<clang::MangleContext> Mangler;
   /// By canonical declaration or type.
-  llvm::DenseMap<const void *, SymbolIndex> Indexes;
-  llvm::StringMap<SymbolIndex> EntryPoints;
-  SymbolIndex Disposal = Absent;
+  llvm::DenseMap<const void *, Digest> Indexes;
+
+  llvm::DenseMap<const clang::FieldDecl *, std::uint32_t> Fields;
+  llvm::DenseSet<Digest> Added;
   llvm::DenseMap<const clang::NamedDecl *, llvm::StringRef> CatalogueNames;
-  llvm::DenseMap<const clang::NamedDecl *, Symbol::Category> Categories;
+  llvm::DenseMap<const clang::NamedDecl *, Category> Categories;
   llvm::BumpPtrAllocator Strings;
   std::deque<const clang::NamedDecl *> Pending;
 };
+
+/// Whether it is declared `__managed__`.
+bool isManaged(const clang::VarDecl &Variable);
+/// The static by which <iostream> builds the standard streams before GCC 13.
+const clang::NamedDecl *streamBuilder(clang::ASTContext &Context);
 
 } // namespace firstuse
 

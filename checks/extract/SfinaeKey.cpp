@@ -112,7 +112,7 @@ private:
 
 bool isTypedByTest(const SfinaeParameter &Parameter) {
   return isa<NonTypeTemplateParmDecl>(Parameter.Defaulted) &&
-         Parameter.Is == SfinaeParameter::Kind::EnableIf;
+         Parameter.Kind == SfinaeKind::EnableIf;
 }
 
 /// How compilers treat a template-id with dependent arguments in a signature.
@@ -191,7 +191,7 @@ private:
     // With concrete arguments, a library's parameter leaves only a plain value.
     if (!Unit.Files.isLibrary(Template.getLocation()))
       for (const SfinaeParameter &Parameter : sfinaeParameters(Template))
-        if (Parameter.Is != SfinaeParameter::Kind::Switch)
+        if (Parameter.Kind != SfinaeKind::Switch)
           add(Template, Parameter, Through,
               isa<FunctionTemplateDecl>(Template) && isTypedByTest(Parameter)
                   ? Split::AcrossCompilers
@@ -219,7 +219,7 @@ private:
     for (const SfinaeParameter &Parameter : sfinaeParameters(Template)) {
       Split Splits = splitInSignature(Parameter, Arguments);
       // A computed `bool` is seldom SFINAE, so it takes the worst shapes.
-      if (Parameter.Is == SfinaeParameter::Kind::Switch
+      if (Parameter.Kind == SfinaeKind::Switch
               ? Splits >= Split::OldNvcc
               : Splits != Split::Unknown ||
                     !Unit.Files.isLibrary(Template.getLocation()))

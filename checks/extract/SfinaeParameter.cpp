@@ -120,7 +120,7 @@ static bool classify(const RedeclarableTemplateDecl &Template,
     const Expr *Default = Value->getDefaultArgument().getSourceExpression();
     if (!Value->getType()->isInstantiationDependentType() &&
         Value->getType()->isBooleanType() && Default->isValueDependent()) {
-      Found.Is = SfinaeParameter::Kind::Switch;
+      Found.Kind = SfinaeKind::Switch;
       Found.Condition = Default->IgnoreParenImpCasts();
       return true;
     }
@@ -133,7 +133,7 @@ static bool classify(const RedeclarableTemplateDecl &Template,
   QualType Tested = Found.Tested.getType();
   if (matchEnableIf(Tested, Template.getASTContext(), Found))
     return true;
-  Found.Is = SfinaeParameter::Kind::Detection;
+  Found.Kind = SfinaeKind::Detection;
   if (Tested->isVoidType()) {
     Found.Result = Tested.getCanonicalType();
     return true;

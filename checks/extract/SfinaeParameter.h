@@ -11,18 +11,18 @@
 
 namespace firstuse {
 
+enum class SfinaeKind : std::uint8_t {
+  /// `class = enable_if_t<C>`, or `enable_if_t<C, int> = 0`.
+  EnableIf,
+  /// `class = void_t<...>`, `class = decltype(...)` and the like.
+  Detection,
+  /// `bool = C`. It rejects nothing, but puts C into symbols all the same.
+  Switch,
+};
+
 /// A defaulted template parameter that tests the others.
 struct SfinaeParameter {
-  enum class Kind : std::uint8_t {
-    /// `class = enable_if_t<C>`, or `enable_if_t<C, int> = 0`.
-    EnableIf,
-    /// `class = void_t<...>`, `class = decltype(...)` and the like.
-    Detection,
-    /// `bool = C`. It rejects nothing, but puts C into symbols all the same.
-    Switch,
-  };
-
-  Kind Is = Kind::EnableIf;
+  SfinaeKind Kind = SfinaeKind::EnableIf;
   unsigned Index = 0;
   /// In the declaration of the template that gives the default.
   const clang::NamedDecl *Defaulted = nullptr;

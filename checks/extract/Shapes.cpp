@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/Shapes.h"
+#include "checks/extract/Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -50,76 +52,122 @@ SmallVector<QualType, 2> typeArguments(const CXXRecordDecl &Record) {
   return Types;
 }
 
-Shape Shapes::pointerTo(QualType Pointee) {
-  return {of(Pointee) ? Shape::Kind::Holder : Shape::Kind::Pointer,
-          Pointee->isFunctionType(), false, Pointee};
+static Shape pointerTo(QualType Pointee) {
+  return {ShapeKind::Pointer, {Pointee}, Pointee->isFunctionType()};
 }
 
 Shape Shapes::of(QualType Type) {
   if (Type.isNull())
     return {};
-  const clang::Type *Element = Type.getAtomicUnqualifiedType()
-                                   .getCanonicalType()
-                                   ->getBaseElementTypeUnsafe();
+  const clang::Type *Element =
+      Type.getAtomicUnqualifiedType()->getBaseElementTypeUnsafe();
+  if (Element->isIntegerType()) {
+    for (const auto *Alias = Element->getAs<TypedefType>(); Alias;
+         Alias = Alias->desugar()->getAs<TypedefType>())
+      if (Known.AddressIntegers.contains(Alias->getDecl()->getName()))
+        return {ShapeKind::Pointer};
+    return {};
+  }
   if (Element->isPointerType() || Element->isReferenceType() ||
-      Element->isMemberFunctionPointerType())
-    return pointerTo(Element->getPointeeType());
+      Element->isMemberFunctionPointerType()) {
+    Shape Form = pointerTo(Element->getPointeeType());
+    Form.Refers = Element->isReferenceType();
+    return Form;
+  }
   const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();
   if (!Record)
     return {};
-  // The entry stands in for the class while we look into it.
   auto [Entry, IsNew] = ClassShapes.try_emplace(Record);
-  if (!IsNew || !Symbols.isLibrary(*Record))
-    return Entry->second;
-  Shape Found = ofLibraryClass(*Record);
-  return ClassShapes[Record] = Found;
+  if (IsNew && Symbols.isLibrary(*Record))
+    Entry->second = ofLibraryClass(*Record);
+  return Entry->second;
 }
 
 Shape Shapes::ofLibraryClass(const CXXRecordDecl &Record) {
   StringRef Name = Symbols.catalogueName(Record);
   if (Known.Callables.contains(Name))
-    return {Shape::Kind::Pointer, /*Callable=*/true, false, {}};
+    return {ShapeKind::Pointer, {}, /*Callable=*/true, /*Erases=*/true};
   SmallVector<QualType, 2> Arguments = typeArguments(Record);
   if (Known.Tuples.contains(Name))
-    return {llvm::any_of(Arguments, [&](QualType T) { return bool(of(T)); })
-                ? Shape::Kind::Bag
-                : Shape::Kind::Plain,
-            false,
-            false,
-            {}};
-
+    return {ShapeKind::Collection, Arguments};
   QualType Pointee = memberType(Record, "element_type");
   QualType Element = memberType(Record, "value_type");
   if (Pointee.isNull() && findMember(Record, "iterator_category"))
     Pointee = Element;
-  if (Pointee.isNull() && Known.Views.contains(Name))
+  bool Refers = Known.Views.contains(Name);
+  // An inserter stands for its container.
+  if (QualType Target = memberType(Record, "container_type");
+      !Target.isNull() && !Pointee.isNull() && Pointee->isVoidType())
+    std::tie(Pointee, Refers) = std::pair(Target, true);
+  if (Pointee.isNull() && Refers)
     Pointee = Arguments.empty() ? Record.getASTContext().CharTy : Arguments[0];
-  if (!Pointee.isNull()) {
-    Shape Handle = pointerTo(Pointee);
-    Handle.SharedPointer = Known.SharedPointers.contains(Name);
-    return Handle;
-  }
-  if (Record.hasDefinition() && Record.isEmpty()) // An allocator, or a trait.
+  bool Erases = Known.ErasingOwners.contains(Name);
+  if (!Pointee.isNull())
+    return {ShapeKind::Pointer, {Pointee}, false, Erases, Refers};
+  if (Erases)
+    return {ShapeKind::Pointer, {}, false, Erases};
+  // An allocator or a trait has a value_type too.
+  if (Element.isNull() || (Record.hasDefinition() && Record.isEmpty()))
     return {};
-  return {of(Element) ? Shape::Kind::Bag : Shape::Kind::Plain, false, false,
-          Element};
+  return {ShapeKind::Collection, {Element}};
+}
+
+SmallVector<QualType, 2> Shapes::leavesOf(QualType Type) {
+  SmallVector<QualType, 2> Leaves;
+  // A library's class may name itself as its element.
+  llvm::SmallSetVector<QualType, 4> Pending;
+  Pending.insert(Type);
+  for (size_t Next = 0; Next < Pending.size(); ++Next) {
+    QualType Each = Pending[Next];
+    if (Shape Form = of(Each); Form.isCollection())
+      Pending.insert(Form.Elements.begin(), Form.Elements.end());
+    else
+      Leaves.emplace_back(Each->getBaseElementTypeUnsafe(), 0);
+  }
+  return Leaves;
+}
+
+bool Shapes::holdsPointer(QualType Type) {
+  return llvm::any_of(leavesOf(Type),
+                      [&](QualType Leaf) { return of(Leaf).isPointer(); });
 }
 
 bool Shapes::hasValues(QualType Type) {
-  if (of(Type))
-    return true;
   const RecordDecl *Record =
       Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   Record = Record ? Record->getDefinition() : nullptr;
-  if (!Record)
+  Shape Form = of(Type);
+  if (!Record || Form.isPointer())
+    return Form.isPointer();
+  if (auto [Entry, IsNew] = ValueHolders.try_emplace(Record); !IsNew)
+    return Entry->second;
+  SmallVector<QualType, 2> Parts = Form.Elements;
+  if (!Form && !Symbols.isStandard(*Record)) {
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        Parts.push_back(Base.getType());
+    for (const FieldDecl *Field : Record->fields())
+      Parts.push_back(Field->getType());
+  }
+  // A class that holds its own kind is taken to have values while we look.
+  ValueHolders[Record] = true;
+  bool Has =
+      llvm::any_of(Parts, [&](QualType Part) { return hasValues(Part); });
+  return ValueHolders[Record] = Has;
+}
+
+bool Shapes::isModelled(const FunctionDecl &Function) {
+  if (!Symbols.isLibrary(Function))
     return false;
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      if (hasValues(Base.getType()))
-        return true;
-  return llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
-    return hasValues(Field->getType());
-  });
+  if (Symbols.isStandard(Function) ||
+      Symbols.category(Function) != Category::Other ||
+      (!Function.isDefined() && !Function.isDefaulted()))
+    return true;
+  // The inside of a class with a shape would not match its outside.
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+    return bool(of(typeOf(*Method->getParent())));
+  StringRef Name = Symbols.catalogueName(Function);
+  return Known.Makers.contains(Name) || Known.Invokers.contains(Name);
 }
 
 /// It can be iterated over, knows its size or can grow, and owns its elements.

@@ -1,4 +1,4 @@
-//===- Shapes.h - What kind of thing a type is ------------------*- C++ -*-===//
+//===- Shapes.h - How a type holds values -----------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -11,29 +11,30 @@
 
 namespace firstuse {
 
-/// How an object of some type carries the values that we follow. A library's
-/// class is seen from outside: a smart pointer is a pointer, std::function is a
-/// function pointer, and a container holds all that was ever put in it.
+enum class ShapeKind : std::uint8_t {
+  /// A number, or a class whose fields we follow one by one.
+  Plain,
+  /// It holds an address, or a function.
+  Pointer,
+  /// Its elements all lie at its own address, as if there were only one.
+  Collection,
+};
+
+/// A library's class is seen from outside: a smart pointer or an iterator is a
+/// pointer, std::function is a function pointer, and a container is an array.
 struct Shape {
-  enum class Kind : std::uint8_t {
-    /// It carries none. A project's class is this too: its fields are slots.
-    Plain,
-    Pointer,
-    /// It points to things that carry values.
-    Holder,
-    /// It contains things that carry values.
-    Bag,
-  };
-
-  Kind Is = Kind::Plain;
+  ShapeKind Kind = ShapeKind::Plain;
+  /// What it points to, or the types of its elements.
+  llvm::SmallVector<clang::QualType, 2> Elements;
   bool Callable = false;
-  bool SharedPointer = false;
-  /// What it points to or contains, if that is one type.
-  clang::QualType Element;
+  /// It owns an object, and remembers how to destroy it.
+  bool Erases = false;
+  /// It is made from an object, and points to that: a reference or a view.
+  bool Refers = false;
 
-  explicit operator bool() const { return Is != Kind::Plain; }
-  bool points() const { return Is == Kind::Pointer || Is == Kind::Holder; }
-  bool holds() const { return Is == Kind::Holder || Is == Kind::Bag; }
+  explicit operator bool() const { return Kind != ShapeKind::Plain; }
+  bool isPointer() const { return Kind == ShapeKind::Pointer; }
+  bool isCollection() const { return Kind == ShapeKind::Collection; }
 };
 
 class Shapes {
@@ -41,20 +42,29 @@ public:
   Shapes(Names &Symbols, const Catalogue &Known)
       : Symbols(Symbols), Known(Known) {}
 
-  /// An array has the shape of its elements, and a reference of a pointer.
+  /// An array has the shape of its elements.
   Shape of(clang::QualType Type);
-  /// Whether it, or any field in it, carries values.
+  /// The types that lie at an object's own address: itself, or for a collection
+  /// those of its elements.
+  llvm::SmallVector<clang::QualType, 2> leavesOf(clang::QualType Type);
+  /// Whether a pointer lies at its own address.
+  bool holdsPointer(clang::QualType Type);
+  /// Whether there is a pointer anywhere in it.
   bool hasValues(clang::QualType Type);
   /// As the page of firstuse-global-container defines it.
   bool isContainer(clang::QualType Type);
 
+  /// Whether a call is described from outside, by LibraryCall. Other functions
+  /// are summarised, even those of a library's header.
+  bool isModelled(const clang::FunctionDecl &Function);
+
 private:
   Shape ofLibraryClass(const clang::CXXRecordDecl &Record);
-  Shape pointerTo(clang::QualType Pointee);
 
   Names &Symbols;
   const Catalogue &Known;
   llvm::DenseMap<const clang::CXXRecordDecl *, Shape> ClassShapes;
+  llvm::DenseMap<const clang::RecordDecl *, bool> ValueHolders;
 };
 
 /// The declaration of this name in a class or its bases, or null.

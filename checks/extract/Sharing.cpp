@@ -150,6 +150,7 @@ static void describeOwner(Extraction &Unit, const DeclaratorDecl &Owner,
     if (Method && Method->getParent()->isLambda())
       return;
     Facts.Function = Unit.Symbols.function(*Function);
+    Facts.InlineHidden = Function->getVisibility() == HiddenVisibility;
     Facts.IsVirtual = Method && Method->isVirtual();
     if (Function->getDeclaredReturnType()->getContainedAutoType())
       Facts.DeducedResult = Unit.Symbols.spell(Function->getReturnType());
@@ -187,7 +188,7 @@ Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
   const NamedDecl &Written = patternOf(Owner);
   std::optional<Point> Where =
       Unit.Files.point(patternOf(Definition).getLocation());
-  if (!Where || Where->File == 0 || Definition.isConstexpr())
+  if (!Where || Unit.Facts.isInSource(*Where) || Definition.isConstexpr())
     return Facts;
   Facts.PerFile = !Written.isExternallyVisible();
   describeVisibility(Unit, Definition, Owner, Facts);

@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/SourceFiles.h"
+#include "checks/model/Pool.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -33,9 +35,9 @@ bool isOwnSystemHeader(StringRef Path, StringRef Root) {
 }
 
 SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
-                         ArrayRef<FileID> Files, Summary &Facts)
+                         ArrayRef<FileID> Files, FileFacts &Facts)
     : Sources(Sources) {
-  llvm::StringMap<std::uint32_t> Known;
+  llvm::DenseSet<Digest> Known;
   for (FileID File : Files) {
     bool IsSystem =
         File != Sources.getMainFileID() &&
@@ -46,10 +48,14 @@ SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
     std::string Path = realPathOf(Sources, File);
     if (Path.empty() || (IsSystem && !isOwnSystemHeader(Path, Root)))
       continue;
-    auto [Entry, IsNew] = Known.try_emplace(Path, Facts.Files.size());
-    if (IsNew)
+    // The key is the same in a checkout in another folder.
+    Digest Key = digestOf(StringRef(Path).drop_front(
+        isOwnSystemHeader(Path, Root) ? Root.size() + 1 : 0));
+    if (Known.insert(Key).second) {
       Facts.Files.push_back(Path);
-    Positions[File] = Entry->second;
+      Facts.FileKeys.push_back(Key);
+    }
+    Positions[File] = Key;
   }
 }
 

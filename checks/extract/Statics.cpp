@@ -6,6 +6,7 @@
 
 #include "checks/extract/Statics.h"
 #include "checks/extract/BodyWalker.h"
+#include "checks/extract/GccInitialization.h"
 #include "checks/extract/SfinaeKey.h"
 #include "checks/extract/Sharing.h"
 #include "clang/AST/ASTContext.h"
@@ -23,23 +24,24 @@ static bool livesOnDevice(const VarDecl &Variable) {
   };
   return IsWritten(Variable.getAttr<CUDADeviceAttr>()) ||
          IsWritten(Variable.getAttr<CUDAConstantAttr>()) ||
-         Variable.hasAttr<CUDASharedAttr>() ||
-         Variable.hasAttr<HIPManagedAttr>();
+         Variable.hasAttr<CUDASharedAttr>() || isManaged(Variable);
 }
 
 static bool needsDynamicInitialization(const VarDecl &Variable) {
   const Expr *Init = Variable.getInit();
   if (!Init || !Variable.getASTContext().getLangOpts().CPlusPlus ||
       Init->isValueDependent() || Init->containsErrors() ||
-      Variable.isConstexpr() || Variable.hasConstantInitialization())
+      Variable.isConstexpr())
     return false;
+  if (Variable.hasConstantInitialization())
+    return isDynamicUnderGcc(Variable);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(Init))
     if (Construct->getNumArgs() == 0 &&
         Construct->getConstructor()->isTrivial())
       return false;
   // Compilers also fold what the standard does not oblige them to.
   return Variable.needsDestruction(Variable.getASTContext()) ||
-         !Variable.evaluateValue();
+         !Variable.evaluateValue() || isDynamicUnderGcc(Variable);
 }
 
 /// The type of the object that ends with the variable.
@@ -78,32 +80,31 @@ static std::vector<std::string> definingMacros(SourceLocation Name,
   return Macros;
 }
 
-static Static::Definition definitionKind(const VarDecl &Variable) {
+static DefinitionKind definitionKind(const VarDecl &Variable) {
   if (isTemplateInstantiation(Variable.getTemplateSpecializationKind()))
-    return Static::Definition::Instantiated;
+    return DefinitionKind::Instantiated;
   if (const auto *Owner = dyn_cast_or_null<FunctionDecl>(
           Variable.getParentFunctionOrMethod())) {
     if (Owner->isTemplateInstantiation())
-      return Static::Definition::Instantiated;
+      return DefinitionKind::Instantiated;
     if (Owner->isInlined() && Variable.isExternallyVisible())
-      return Static::Definition::Inline;
+      return DefinitionKind::Inline;
   }
   return Variable.isInline() && Variable.isExternallyVisible()
-             ? Static::Definition::Inline
-             : Static::Definition::Single;
+             ? DefinitionKind::Inline
+             : DefinitionKind::Single;
 }
 
 template <typename Walk>
-static std::uint32_t addFunction(Extraction &Unit, const Static &Owner,
-                                 Function::Role Is, Walk Fill) {
+static Function makeFunction(Extraction &Unit, const Static &Owner,
+                             FunctionRole Role, Walk Fill) {
   Function Body;
   Body.Name = Owner.Name;
   Body.Where = Owner.Where;
-  Body.Is = Is;
+  Body.Role = Role;
   Body.Priority = Owner.Priority;
   Fill(BodyWalker(Unit, Body));
-  Unit.Facts.Functions.push_back(std::move(Body));
-  return Unit.Facts.Functions.size() - 1;
+  return Body;
 }
 
 void addStatic(Extraction &Unit, const VarDecl &Definition) {
@@ -112,22 +113,23 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   if (!Written)
     Written = &Definition;
   std::optional<Point> Where = Unit.Files.point(Written->getLocation());
-  if (!Where || livesOnDevice(Definition) || Definition.isInvalidDecl())
+  if ((!Where && Unit.Symbols.isStandard(Definition)) ||
+      livesOnDevice(Definition) || Definition.isInvalidDecl())
     return;
 
   QualType Type = Definition.getType();
   Static Facts;
   Facts.Name = Unit.Symbols.storage(Definition);
   Facts.Spelling = Definition.getNameAsString();
-  Facts.Where = *Where;
+  Facts.Where = Where.value_or(Point());
   Facts.Type = Unit.Symbols.spell(Type.getUnqualifiedType());
   if (const CXXRecordDecl *Record =
           Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
     Facts.ClassName = Unit.Symbols.catalogueName(*Record);
   Facts.Macros = definingMacros(Written->getLocation(), Unit.Context);
-  Facts.In = Definition.isStaticLocal()        ? Static::Scope::Function
-             : Definition.isStaticDataMember() ? Static::Scope::Member
-                                               : Static::Scope::Namespace;
+  Facts.Scope = Definition.isStaticLocal()        ? StaticScope::Function
+                : Definition.isStaticDataMember() ? StaticScope::Member
+                                                  : StaticScope::Namespace;
   Facts.Defined = definitionKind(Definition);
   Facts.ThreadLocal = Definition.getTLSKind() != VarDecl::TLS_None;
   Facts.Dynamic = needsDynamicInitialization(Definition);
@@ -141,23 +143,26 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
                Unit.Known.Locks.contains(Facts.Type);
   Facts.Hidden = Definition.getVisibility() == HiddenVisibility;
   Facts.Private = Definition.getAccess() == AS_private;
-  Facts.Shared = describeSharing(Unit, Definition);
-  Facts.SfinaeKeys = findSfinaeKeys(Unit, Definition);
+  if (Where) {
+    Facts.Shared = describeSharing(Unit, Definition);
+    Facts.SfinaeKeys = findSfinaeKeys(Unit, Definition);
+  }
   if (const auto *Priority = Definition.getAttr<InitPriorityAttr>())
     Facts.Priority = Priority->getPriority();
 
   if (Facts.Dynamic || (Definition.getInit() && Unit.Types.hasValues(Type)))
-    Facts.Initializer =
-        addFunction(Unit, Facts, Function::Role::Initializer,
-                    [&](BodyWalker Walk) { Walk.walkInitializer(Definition); });
+    Facts.Initializer = makeFunction(
+        Unit, Facts, FunctionRole::Initializer,
+        [&](BodyWalker Walk) { Walk.walkInitializer(Definition); });
   QualType Owned = ownedType(Definition);
-  if (destructorOf(Owned) && !Definition.isNoDestroy(Unit.Context) &&
+  if (Where && destructorOf(Owned) && !Definition.isNoDestroy(Unit.Context) &&
       (Owned != Type || Definition.needsDestruction(Unit.Context)))
-    Facts.Destructor = addFunction(
-        Unit, Facts, Function::Role::Destructor,
+    Facts.Destructor = makeFunction(
+        Unit, Facts, FunctionRole::Destructor,
         [&](BodyWalker Walk) { Walk.walkDestruction(Definition, Owned); });
-  Unit.Defined.push_back(&Definition);
-  Unit.Facts.Statics.push_back(std::move(Facts));
+  if (Where)
+    Unit.Defined.emplace_back(&Definition, Unit.Made.Statics.size());
+  Unit.Made.Statics.push_back(std::move(Facts));
 }
 
 } // namespace firstuse

@@ -1,42 +1,54 @@
-//===- StepBuilder.cpp - Appends the steps of one function ----------------===//
+//===- StepBuilder.cpp - Appends steps to a function ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/StepBuilder.h"
-#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/BitVector.h"
 
 using namespace clang;
 
 namespace firstuse {
 
 void append(Sources &To, const Sources &More) {
-  // A long table is not worth a quadratic search for repeats.
-  bool IsShort = To.size() < 16;
   for (Source Each : More)
-    if (!IsShort || !llvm::is_contained(To, Each))
+    if (!llvm::is_contained(To, Each))
       To.push_back(Each);
 }
 
-void StepBuilder::addSwitch(std::uint32_t Parameter) {
-  if (!llvm::is_contained(Body.Switches, Parameter))
-    Body.Switches.push_back(Parameter);
+static bool mayBeAddress(const Source &From) {
+  return From.Kind == SourceKind::Local || From.Kind == SourceKind::Static ||
+         From.Kind == SourceKind::Object || From.Kind == SourceKind::Unknown;
 }
 
-Step &StepBuilder::add(Step::Kind Is, SourceLocation Where,
-                       ArrayRef<Sources> Operands, SymbolIndex Target) {
+static Sources addressesIn(const Sources &Value) {
+  return Sources(llvm::make_filter_range(Value, mayBeAddress));
+}
+
+Place StepBuilder::newObject(QualType Type, SourceLocation Where) {
+  Sources Address = classOf(Type);
+  Address.push_back({SourceKind::Object, Objects++});
+  return {Address, Type, Where};
+}
+
+Step &StepBuilder::add(StepKind Kind, SourceLocation Where,
+                       ArrayRef<Sources> Operands, Digest Target) {
   // A library's default argument shows at the code around it.
-  LastPoint = Unit.Files.point(Where).value_or(LastPoint);
+  if (Body.Where.File)
+    LastPoint = Unit.Files.point(Where).value_or(LastPoint);
   Step &Added = Body.Steps.emplace_back();
-  Added.Is = Is;
-  Added.Failing = When.Failing;
-  Added.Only = When.Only;
+  Added.Kind = Kind;
+  Added.Block = Block;
   Added.Target = Target;
   Added.Where = LastPoint;
   for (auto [Index, Operand] : llvm::enumerate(Operands))
-    for (Source From : Operand)
-      Added.Sources.push_back({From.Is, std::uint16_t(Index), From.Id});
+    for (Source From : Operand) {
+      From.Operand = Index;
+      Added.Sources.push_back(From);
+    }
   return Added;
 }
 
@@ -46,90 +58,176 @@ Sources StepBuilder::resultOf(Step &Added) {
 }
 
 void StepBuilder::copy(std::uint32_t Local, const Sources &Value) {
-  if (!Value.empty())
-    add(Step::Kind::Copy, {}, Value).Result = Local;
+  add(StepKind::Copy, {},
+      Value.empty() ? Sources{constantSource(AnyNumber)} : Value)
+      .Result = Local;
 }
 
 void StepBuilder::touch(const Sources &Address, bool Writes,
                         SourceLocation Where) {
   Sources New;
   for (Source From : Address) {
-    if (From.Is == Source::Kind::Address)
+    // A read is of a whole object, so one stands for all in its block.
+    if (!Writes)
+      From.Field = 0;
+    if (From.Kind == SourceKind::Static || From.Kind == SourceKind::Unknown ||
+        (From.Kind == SourceKind::Local &&
+         (Writes || Reads.insert({Block, From.Id}).second)))
       New.push_back(From);
-    if (From.Is != Source::Kind::Local ||
-        TouchedLocals.contains({From.Id, Writes}))
-      continue;
-    New.push_back(From);
-    // Locals don't change along a function, so one touch stands for all.
-    if (!When.Failing && When.Only.Parameter == Absent)
-      TouchedLocals.insert({From.Id, Writes});
   }
   if (!New.empty())
-    add(Writes ? Step::Kind::Write : Step::Kind::Read, Where, New);
+    add(Writes ? StepKind::Write : StepKind::Read, Where, New);
 }
 
-Sources StepBuilder::hold(const Sources &Value) {
-  return Value.empty() ? Value : resultOf(add(Step::Kind::Hold, {}, Value));
+void StepBuilder::touchVariadic(const FunctionDecl &Callee, QualType Type,
+                                const Sources &Value, SourceLocation Where) {
+  QualType Pointee = Type->getPointeeType();
+  if (Pointee.isNull())
+    return;
+  const auto *Format = Callee.getAttr<FormatAttr>();
+  bool Scans = Format && Format->getType()->getName().contains("scanf");
+  if (Pointee->isAnyCharacterType())
+    touch(Value, Scans, Where);
+  else if (Scans || !Format)
+    touch(Value, !Pointee.isConstQualified(), Where);
 }
 
-Sources StepBuilder::unhold(const Sources &Holder) {
-  return Holder.empty() ? Holder : resultOf(add(Step::Kind::Fetch, {}, Holder));
+Sources StepBuilder::load(const Sources &Address) {
+  Sources From = addressesIn(Address);
+  return From.empty() ? From : resultOf(add(StepKind::Load, {}, From));
 }
 
-Sources StepBuilder::convert(const Sources &Value, const Shape &From,
-                             const Shape &To) {
-  if (!To)
-    return {};
-  if (To.Is == Shape::Kind::Bag || (To.holds() && !From.holds()))
-    return hold(Value);
-  return From.holds() && !To.holds() ? unhold(Value) : Value;
+Sources StepBuilder::load(const Place &Object) {
+  return Object.Local != Absent ? Sources{localSource(Object.Local)}
+                                : load(Object.Address);
 }
 
-SymbolIndex StepBuilder::slotOf(const Place &Object) {
-  return Object.Slot ? Unit.Symbols.storage(*Object.Slot)
-                     : Unit.Symbols.memory(Object.Type);
-}
-
-Sources StepBuilder::contents(const Place &Object) {
-  Shape Is = Unit.Types.of(Object.Type);
-  if (!Is)
-    return {};
-  if (Object.Local != Absent)
-    return {localSource(Object.Local)};
-  Sources Fetched =
-      resultOf(add(Is.holds() ? Step::Kind::FetchHolder : Step::Kind::Fetch,
-                   Object.Where, Object.Address, slotOf(Object)));
-  return Is.Is == Shape::Kind::Bag ? hold(Fetched) : Fetched;
-}
-
-Sources StepBuilder::address(const Place &Object) {
-  Sources Result = Object.Address;
-  // What was reached by pointer has its held values in that pointer already.
-  if (Object.Local != Absent || Object.Slot)
-    append(Result, hold(contents(Object)));
-  return Result;
+void StepBuilder::store(const Sources &Address, const Sources &Value) {
+  Sources To = addressesIn(Address);
+  if (!To.empty() && !Value.empty())
+    add(StepKind::Store, {}, {To, Value});
 }
 
 void StepBuilder::store(const Place &Object, const Sources &Value) {
-  if (Value.empty() || !Unit.Types.of(Object.Type))
-    return;
   if (Object.Local != Absent)
     copy(Object.Local, Value);
   else
-    add(Step::Kind::Store, Object.Where, Value, slotOf(Object));
+    store(Object.Address, Value);
 }
 
-Sources StepBuilder::objectOf(QualType Type) {
+void StepBuilder::copyObject(const Sources &To, const Sources &From,
+                             QualType Type) {
+  if (To.empty() || From.empty() || !Unit.Types.hasValues(Type))
+    return;
+  if (Unit.Types.holdsPointer(Type))
+    store(To, load(From));
+  for (QualType Leaf : Unit.Types.leavesOf(Type)) {
+    const RecordDecl *Record = Leaf->getAsRecordDecl();
+    Record = Record ? Record->getDefinition() : nullptr;
+    // A class may have a container of its own kind as a member.
+    if (!Record || Unit.Types.of(Leaf) || !Unit.Copying.insert(Record).second)
+      continue;
+    if (const auto *Derived = dyn_cast<CXXRecordDecl>(Record))
+      for (const CXXBaseSpecifier &Base : Derived->bases())
+        copyObject(To, From, Base.getType());
+    for (const FieldDecl *Field : Record->fields())
+      if (Unit.Types.hasValues(Field->getType()))
+        copyObject(field(To, *Field, {}).Address,
+                   field(From, *Field, {}).Address, Field->getType());
+    Unit.Copying.erase(Record);
+  }
+}
+
+Sources StepBuilder::address(const Place &Object) {
+  if (Object.Local == Absent)
+    return Object.Address;
+  bool IsPointer = Unit.Types.of(Object.Type).isPointer();
+  Sources &Spill = Spills[Object.Local];
+  if (Spill.empty() && IsPointer) {
+    Spill = newObject(Object.Type, {}).Address;
+    store(Spill, load(Object));
+  }
+  // Whoever gets the address may change the variable.
+  if (!Object.Type.isConstQualified())
+    copy(Object.Local, load(Spill));
+  return Spill;
+}
+
+Place StepBuilder::field(const Sources &Object, const FieldDecl &Field,
+                         SourceLocation Where) {
+  Sources Address = classOf(Field.getType());
+  // The members of a union overlap, as the elements of a collection do.
+  std::uint32_t Key =
+      Field.getParent()->isUnion() ? 0 : Unit.Symbols.field(Field);
+  for (Source From : addressesIn(Object)) {
+    if (From.Field && Key)
+      From = resultOf(add(StepKind::Copy, {}, Sources{From})).front();
+    if (Key)
+      From.Field = Key;
+    Address.push_back(From);
+  }
+  return {Address, Field.getType(), Where};
+}
+
+Sources StepBuilder::classOf(QualType Type) {
   const CXXRecordDecl *Record =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Record || !Record->hasDefinition() || !Record->isPolymorphic() ||
       Unit.Symbols.isStandard(*Record))
     return {};
-  return {{Source::Kind::Object, 0, Unit.Symbols.dynamicClass(*Record)}};
+  return {{SourceKind::Class, Unit.Symbols.dynamicClass(*Record)}};
 }
 
 Sources StepBuilder::functionValue(const FunctionDecl &Function) {
-  return {{Source::Kind::Function, 0, Unit.Symbols.function(Function)}};
+  return {{SourceKind::Function, Unit.Symbols.function(Function)}};
+}
+
+Sources StepBuilder::callOperators(const CXXRecordDecl &Functor) {
+  Sources Operators;
+  for (const NamedDecl *Found : Functor.getDefinition()->lookup(
+           Unit.Context.DeclarationNames.getCXXOperatorName(OO_Call))) {
+    if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(Found))
+      for (const FunctionDecl *Instance : Generic->specializations())
+        append(Operators, functionValue(*Instance));
+    else if (const auto *Operator = dyn_cast<FunctionDecl>(Found))
+      append(Operators, functionValue(*Operator));
+  }
+  // The order in which Clang made instances depends on the parse's shortcuts.
+  llvm::sort(Operators, [](Source A, Source B) { return A.Id < B.Id; });
+  return Operators;
+}
+
+void StepBuilder::requireOwner(size_t First, const Sources &Owned) {
+  if (Owned.size() != 1 || Owned.front().Kind != SourceKind::Local)
+    return;
+  for (Step &Each : llvm::drop_begin(Body.Steps, First))
+    if (Each.isCall())
+      Each.Sources.push_back({SourceKind::Local, Owned[0].Id, 0, OwnerOperand});
+}
+
+void StepBuilder::removeDeadSteps() {
+  llvm::BitVector Needed(Body.Locals);
+  for (const firstuse::Block &Each : Body.Blocks)
+    if (Each.Tested != Absent)
+      Needed.set(Each.Tested);
+  // A step that names a symbol stays: that makes the compiler emit the symbol.
+  auto IsDead = [&](const Step &Each) {
+    return Each.Kind <= StepKind::Load && !Needed[Each.Result] &&
+           (Each.Kind == StepKind::Load ||
+            llvm::none_of(Each.Sources, std::mem_fn(&Source::namesSymbol)));
+  };
+  for (size_t Before = Absent; Before != Needed.count();) {
+    Before = Needed.count();
+    for (const Step &Each : llvm::reverse(Body.Steps))
+      if (!IsDead(Each))
+        for (const Source &From : Each.Sources)
+          if (From.Kind == SourceKind::Local)
+            Needed.set(From.Id);
+  }
+  llvm::erase_if(Body.Steps, IsDead);
+  for (Step &Each : Body.Steps)
+    if (Each.isCall() && Each.Result != Absent && !Needed[Each.Result])
+      Each.Result = Absent;
 }
 
 } // namespace firstuse

@@ -1,16 +1,13 @@
-//===- WalkCalls.cpp - Steps for calls and lifetimes ----------------------===//
+//===- WalkCalls.cpp - Calls ----------------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/BodyWalker.h"
-#include "checks/extract/Branches.h"
 #include "checks/extract/LibraryCall.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -21,10 +18,23 @@ static QualType resultType(const Expr &Call, const ASTContext &Context) {
                           : Call.getType();
 }
 
-Sources BodyWalker::call(const CallExpr &Call) {
+/// What an unknown function says in a number would not be worth keeping.
+static bool returnsPointer(const Expr &Call) {
+  return Call.isGLValue() || Call.getType()->isPointerType();
+}
+
+static bool returnsScalar(const Expr &Call) {
+  return Call.isGLValue() ||
+         (!Call.getType()->isVoidType() && !isAggregateType(Call.getType()));
+}
+
+Sources BodyWalker::call(const CallExpr &Call, const Sources &Result) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
+    for (const Expr *Setting : Launch->getConfig()->arguments())
+      discard(*Setting);
   const FunctionDecl *Callee = Call.getDirectCallee();
   if (!Callee)
-    return callPointer(Call);
+    return callPointer(Call, Result);
   if (Callee->isConsteval() || Call.isUnevaluatedBuiltinCall(Unit.Context))
     return {};
   ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
@@ -38,206 +48,117 @@ Sources BodyWalker::call(const CallExpr &Call) {
     Arguments = Arguments.drop_front();
   }
   if (!Object || !Method || !Method->isImplicitObjectMemberFunction()) {
-    walk(Object);
-    return invoke(Call, *Callee, std::nullopt, Arguments, false);
+    if (Object)
+      discard(*Object);
+    return invoke(Call, *Callee, std::nullopt, Arguments, Result, false);
   }
 
-  Place Self = Member && Member->isArrow()
-                   ? Place{value(Object), Object->getType()->getPointeeType(),
-                           Object->getExprLoc()}
-                   : place(Object);
-  if (Method->getParent()->isLambda() && isa<CXXConversionDecl>(Method)) {
-    Sources Bodies;
-    const CXXRecordDecl &Closure = *Method->getParent();
-    if (!Closure.isGenericLambda())
-      return Steps.functionValue(*Closure.getLambdaCallOperator());
-    for (const FunctionDecl *Instance :
-         Closure.getDependentLambdaCallOperator()->specializations())
-      append(Bodies, Steps.functionValue(*Instance));
-    return Bodies;
+  Place Self;
+  if (Member && Member->isArrow()) {
+    // A library's class keeps its shape when its methods are in a base.
+    QualType Whole =
+        Object->IgnoreParenBaseCasts()->getType()->getPointeeType();
+    Self = {value(*Object),
+            Unit.Types.of(Whole) ? Whole : Object->getType()->getPointeeType(),
+            Object->getExprLoc()};
+  } else {
+    Self = place(*Object);
   }
+  if (Method->getParent()->isLambda() && isa<CXXConversionDecl>(Method))
+    return Steps.callOperators(*Method->getParent());
   bool Virtually = Method->isVirtual() && !(Member && Member->hasQualifier());
+  const CXXMethodDecl *Known = nullptr;
   // While an object is built or destroyed, it is of the class that does so.
   if (Virtually &&
       isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(Walked) &&
-      isa<CXXThisExpr>(Object->IgnoreParenImpCasts())) {
-    if (const CXXMethodDecl *Own = Method->getCorrespondingMethodInClass(
-            cast<CXXMethodDecl>(Walked)->getParent()))
-      return invoke(Call, *Own, Self, Arguments, false);
-  }
-  if (Virtually)
-    if (const CXXMethodDecl *Known =
-            Method->getDevirtualizedMethod(Object, false))
-      return invoke(Call, *Known, Self, Arguments, false);
-  return invoke(Call, *Method, Self, Arguments, Virtually);
+      isa<CXXThisExpr>(Object->IgnoreParenImpCasts()))
+    Known = Method->getCorrespondingMethodInClass(
+        cast<CXXMethodDecl>(Walked)->getParent());
+  if (Virtually && !Known)
+    Known = Method->getDevirtualizedMethod(Object, false);
+  return invoke(Call, Known ? *Known : *Method, Self, Arguments, Result,
+                Virtually && !Known);
 }
 
-Sources BodyWalker::callPointer(const CallExpr &Call) {
-  const Expr *Callee = Call.getCallee()->IgnoreParens();
+Sources BodyWalker::callPointer(const CallExpr &Call, const Sources &Result) {
+  const Expr &Callee = *Call.getCallee()->IgnoreParens();
   if (isa<CXXPseudoDestructorExpr>(Callee))
     return {};
-  // For a pointer to a member, this is both the object and the function.
-  Sources Target;
-  if (const auto *Bound = dyn_cast<BinaryOperator>(Callee);
+  SmallVector<Sources, 4> Operands{{}, Result, {}};
+  if (const auto *Bound = dyn_cast<BinaryOperator>(&Callee);
       Bound && Bound->isPtrMemOp()) {
-    Target = value(Bound->getLHS());
-    append(Target, value(Bound->getRHS()));
+    Operands[ThisOperand] = value(*Bound->getLHS());
+    Operands[CalleeOperand] = value(*Bound->getRHS());
   } else {
-    Target = value(Callee);
+    Operands[CalleeOperand] = value(Callee);
   }
-  auto Operands = operands(Target, {Call.getArgs(), Call.getNumArgs()});
-  Step &Added =
-      Steps.add(Step::Kind::IndirectCall, Call.getExprLoc(), Operands);
-  return Unit.Types.of(resultType(Call, Unit.Context)) ? Steps.resultOf(Added)
-                                                       : Sources();
-}
-
-SmallVector<Sources, 4> BodyWalker::operands(Sources Object,
-                                             ArrayRef<const Expr *> Arguments) {
-  SmallVector<Sources, 4> Operands{std::move(Object)};
-  for (const Expr *Argument : Arguments) {
-    Operands.push_back(value(Argument));
-    if (!Argument->isPRValue() ||
-        !Argument->getType()->isIntegralOrEnumerationType())
-      continue;
-    const auto *Load = dyn_cast<ImplicitCastExpr>(Argument->IgnoreParens());
-    std::uint32_t Switch = Load && Load->getCastKind() == CK_LValueToRValue
-                               ? switchNamedBy(*Load->getSubExpr())
-                               : Absent;
-    if (Switch != Absent)
-      Operands.back() = {localSource(Switch)};
-    else if (std::optional<std::uint32_t> Known =
-                 constantOf(Argument, Unit.Context))
-      Operands.back() = {{Source::Kind::Constant, 0, *Known}};
-  }
-  return Operands;
+  for (const Expr *Argument : Call.arguments())
+    Operands.push_back(keptValue(*Argument));
+  Step &Added = Steps.add(StepKind::IndirectCall, Call.getExprLoc(), Operands);
+  return returnsPointer(Call) ? Steps.resultOf(Added) : Sources();
 }
 
 Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
                            const std::optional<Place> &Object,
-                           ArrayRef<const Expr *> Arguments, bool Virtually) {
+                           ArrayRef<const Expr *> Arguments,
+                           const Sources &Result, bool Virtually) {
   SourceLocation Where = Call.getExprLoc();
-  QualType Result = resultType(Call, Unit.Context);
   bool IsLibrary = Unit.Symbols.isLibrary(Callee);
-  if (IsLibrary && !Object && Arguments.size() == 1 &&
-      Unit.Known.Identities.contains(Unit.Symbols.catalogueName(Callee)))
-    return value(Arguments.front());
+  if (IsLibrary && !Object && !Arguments.empty() && returnsScalar(Call) &&
+      Unit.Known.Identities.contains(Unit.Symbols.catalogueName(Callee)) &&
+      (Arguments.size() == 1 || Callee.getBuiltinID()))
+    return value(*Arguments.front());
 
-  if (Callee.isTrivial() && !Unit.Types.of(Object ? Object->Type : Result)) {
-    for (const Expr *Copied : Arguments)
-      copyFields(place(Copied));
-    if (!Object || isa<CXXConstructorDecl>(Callee))
-      return {};
-    Steps.touch(Object->Address, /*Writes=*/true, Object->Where);
+  if (Callee.isTrivial() && Object &&
+      (Arguments.size() == 1 || isa<CXXConstructorDecl>(Callee))) {
+    for (const Expr *Copied : Arguments) {
+      Place From = place(*Copied);
+      Steps.touch(From.Address, /*Writes=*/false, From.Where);
+      Steps.copyObject(Object->Address, From.Address, Object->Type);
+    }
+    if (!isa<CXXConstructorDecl>(Callee))
+      Steps.touch(Object->Address, /*Writes=*/true, Object->Where);
     return Object->Address;
   }
 
-  if (IsLibrary && (!Virtually || Unit.Symbols.isStandard(Callee))) {
+  if ((Unit.Types.isModelled(Callee) ||
+       (IsLibrary && Object && Unit.Types.of(Object->Type))) &&
+      (!Virtually || Unit.Symbols.isStandard(Callee))) {
     LibraryCall Model(Unit, Steps, Callee, Where);
-    if (Object && !isa<CXXConstructorDecl>(Callee))
+    if (Object)
       Model.setObject(*Object);
     for (const Expr *Argument : Arguments) {
-      if (Argument->isGLValue())
-        Model.addByReference(place(Argument));
+      if (Argument->isGLValue() || isAggregateType(Argument->getType()))
+        Model.addObject(place(*Argument), Argument->isGLValue());
       else
-        Model.addByValue(Argument->getType(), value(Argument));
+        Model.addScalar(*Argument, keptValue(*Argument));
     }
-    return Model.finish(Result);
+    return Model.finish(resultType(Call, Unit.Context), Result);
   }
 
-  auto Operands =
-      operands(Object ? Steps.address(*Object) : Sources(), Arguments);
-  // We don't follow what goes through an ellipsis, so it is read here.
-  while (Operands.size() > Callee.getNumParams() + 1)
-    Steps.touch(Operands.pop_back_val(), /*Writes=*/false, Where);
+  Sources This = Object ? Steps.address(*Object) : Sources();
+  SmallVector<Sources, 4> Operands{Virtually ? This : Sources(), Result, This};
+  for (const Expr *Argument : Arguments) {
+    Operands.push_back(keptValue(*Argument));
+    // Of most literals we keep only that they are not null.
+    if (isa<StringLiteral>(unwrap(*Argument).IgnoreParenImpCasts()))
+      llvm::replace(Operands.back(), constantSource(AnyNumber),
+                    constantSource(1));
+  }
+  // We don't follow what goes through an ellipsis, so it is used here.
+  for (; Arguments.size() > Callee.getNumParams();
+       Arguments = Arguments.drop_back())
+    Steps.touchVariadic(Callee, Arguments.back()->getType(),
+                        Operands.pop_back_val(), Where);
   Step &Added =
       Virtually
-          ? Steps.add(Step::Kind::VirtualCall, Where, Operands,
+          ? Steps.add(StepKind::VirtualCall, Where, Operands,
                       Unit.Symbols.virtualSlot(cast<CXXMethodDecl>(Callee)))
-          : Steps.add(Step::Kind::Call, Where, Operands,
+          : Steps.add(StepKind::Call, Where, Operands,
                       Unit.Symbols.function(Callee));
-  return Unit.Types.of(Result) ? Steps.resultOf(Added) : Sources();
-}
-
-/// A copy shares its fields' slots with the original. But what a static has in
-/// them may only be known through its address, so we fetch that now.
-void BodyWalker::copyFields(const Place &From) {
-  Steps.touch(From.Address, /*Writes=*/false, From.Where);
-  const RecordDecl *Record = From.Type->getAsRecordDecl();
-  if (!Record || From.Address.empty() || Unit.Symbols.isLibrary(*Record))
-    return;
-  for (const FieldDecl *Field : Record->fields()) {
-    if (!Unit.Types.of(Field->getType()).Callable)
-      continue;
-    Place Part = fieldPlace(From.Address, *Field, From.Where);
-    Steps.store(Part, Steps.contents(Part));
-  }
-}
-
-Sources BodyWalker::construct(const CXXConstructExpr &Construct,
-                              const Sources &Storage) {
-  ArrayRef<const Expr *> Arguments(Construct.getArgs(), Construct.getNumArgs());
-  if (Construct.isElidable())
-    return initialValue(Arguments.front()->IgnoreImplicit());
-  return invoke(Construct, *Construct.getConstructor(),
-                Place{Storage, Construct.getType(), Construct.getExprLoc()},
-                Arguments, /*Virtually=*/false);
-}
-
-Sources BodyWalker::allocate(const CXXNewExpr &New) {
-  if (std::optional<const Expr *> Size = New.getArraySize())
-    walk(*Size);
-  Sources Address = Steps.objectOf(New.getAllocatedType());
-  const FunctionDecl *Allocator = New.getOperatorNew();
-  for (const Expr *Placement : New.placement_arguments()) {
-    Sources Given = value(Placement);
-    if (Allocator && Allocator->isReservedGlobalPlacementOperator())
-      append(Address, Given);
-  }
-  if (isa_and_nonnull<CXXMethodDecl>(Allocator) &&
-      !Unit.Symbols.isLibrary(*Allocator))
-    Steps.add(Step::Kind::Call, New.getExprLoc(), {},
-              Unit.Symbols.function(*Allocator));
-  Steps.touch(Address, /*Writes=*/true, New.getExprLoc());
-  const CXXConstructExpr *Construct = New.getConstructExpr();
-  Sources Value = Construct ? construct(*Construct, Address)
-                            : initialValue(New.getInitializer());
-  append(Address, Steps.hold(Value));
-  return Address;
-}
-
-void BodyWalker::deallocate(const CXXDeleteExpr &Delete) {
-  Place Object{value(Delete.getArgument()), Delete.getDestroyedType(),
-               Delete.getExprLoc()};
-  destroy(Object, /*Virtually=*/true);
-  Steps.touch(Object.Address, /*Writes=*/true, Object.Where);
-  if (const FunctionDecl *Deallocator = Delete.getOperatorDelete();
-      isa_and_nonnull<CXXMethodDecl>(Deallocator) &&
-      !Unit.Symbols.isLibrary(*Deallocator))
-    Steps.add(Step::Kind::Call, Object.Where, {},
-              Unit.Symbols.function(*Deallocator));
-}
-
-void BodyWalker::destroy(const Place &Object, bool Virtually) {
-  const CXXDestructorDecl *Destructor = destructorOf(Object.Type);
-  if (!Destructor)
-    return;
-  Virtually = Virtually && Destructor->isVirtual() &&
-              !Destructor->getParent()->isEffectivelyFinal() &&
-              !Unit.Symbols.isStandard(*Destructor);
-  if (Virtually) {
-    Steps.add(Step::Kind::VirtualCall, Object.Where, Object.Address,
-              Unit.Symbols.virtualSlot(*Destructor));
-  } else if (!Unit.Symbols.isLibrary(*Destructor)) {
-    Steps.add(Step::Kind::Call, Object.Where, Object.Address,
-              Unit.Symbols.function(*Destructor));
-  } else {
-    Place Element = Object;
-    Element.Type = Unit.Context.getBaseElementType(Object.Type);
-    LibraryCall Model(Unit, Steps, *Destructor, Object.Where);
-    Model.setObject(Element);
-    Model.finish(Unit.Context.VoidTy);
-  }
+  return (Virtually ? returnsPointer(Call) : returnsScalar(Call))
+             ? Steps.resultOf(Added)
+             : Sources();
 }
 
 } // namespace firstuse

@@ -1,14 +1,12 @@
-//===- WalkStatements.cpp - Steps for functions and statements ------------===//
+//===- WalkStatements.cpp - Blocks and statements -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/BodyWalker.h"
-
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -17,55 +15,154 @@ namespace firstuse {
 
 void BodyWalker::walkFunction(const FunctionDecl &Definition) {
   Walked = &Definition;
-  for (const ParmVarDecl *Parameter : Definition.parameters())
-    Locals[Parameter] = Steps.newLocal();
+  for (const ParmVarDecl *Parameter : Definition.parameters()) {
+    Place &Own = Locals[Parameter] = {{}, Parameter->getType(), {}};
+    Own.Local = Steps.newLocal();
+    // The caller builds an argument of class type, and passes its address.
+    if (isAggregateType(Own.Type))
+      Own.Address = {localSource(std::exchange(Own.Local, Absent))};
+  }
+  Body.Inputs = Body.Locals;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
       Method && Method->getParent()->isLambda())
     Method->getParent()->getCaptureFields(Captures, CapturedThis);
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
-    walkMemberInitializers(*Constructor);
-  walk(Definition.getBody());
+  if (const Stmt *Code = Definition.getBody())
+    walkBlocks(Definition, *Code, [&](const Expr &Root) { discard(Root); });
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
     destroyMembers(*Destructor);
+  finish();
 }
 
-// The constructor is not given the address of its static: building an object is
-// no use of it, and what the constructor writes there is no outside effect.
 void BodyWalker::walkInitializer(const VarDecl &Variable) {
-  Steps.store(
-      {{}, Variable.getType(), Variable.getLocation(), Absent, &Variable},
-      initialValue(Variable.getInit()));
+  Place Object{Steps.classOf(Variable.getType()), Variable.getType(),
+               Variable.getLocation()};
+  Object.Address.push_back({SourceKind::Static, Body.Name});
+  // A constant has no branches left, and may be a very long table.
+  if (!Variable.hasConstantInitialization())
+    walkBlocks(Variable, *Variable.getInit(), [&](const Expr &Root) {
+      if (&unwrap(Root) != &unwrap(*Variable.getInit()) && neverReturns(&Root))
+        discard(Root);
+    });
+  initialize(Object, Variable.getInit());
+  destroyTemporaries();
+  finish();
 }
 
 void BodyWalker::walkDestruction(const VarDecl &Variable, QualType Type) {
-  Sources Address = Steps.objectOf(Type);
-  Address.push_back(localSource(ThisLocal));
-  destroy({Address, Type, Variable.getLocation(), Absent, &Variable},
-          /*Virtually=*/false);
+  Sources Address{{SourceKind::Static, Body.Name}};
+  if (Variable.getType()->isReferenceType()) {
+    Steps.touch(Address, /*Writes=*/true, Variable.getLocation());
+    Address = Steps.load(Address);
+  }
+  append(Address, Steps.classOf(Type));
+  destroy({Address, Type, Variable.getLocation()}, /*Virtually=*/false);
+  finish();
 }
 
-void BodyWalker::walkMemberInitializers(const CXXConstructorDecl &Constructor) {
-  Sources This{localSource(ThisLocal)};
-  for (const CXXCtorInitializer *Init : Constructor.inits()) {
-    const Expr *Given = Init->getInit();
-    SourceLocation Where = Init->getSourceLocation();
-    if (const FieldDecl *Field = Init->getAnyMember()) {
-      Steps.store(fieldPlace(This, *Field, Where), initialValue(Given));
-      continue;
-    }
-    const auto *Base = dyn_cast<CXXConstructExpr>(Given->IgnoreImplicit());
-    Steps.store({This, Given->getType(), Where},
-                Base ? construct(*Base, This) : initialValue(Given));
+void BodyWalker::walkBlocks(const Decl &Owner, const Stmt &Code,
+                            ExprVisitor Root) {
+  Flow.emplace(Owner, Code, Unit.Known, Body.Blocks);
+  if (!Flow->isValid()) {
+    Steps.add(StepKind::IndirectCall, Code.getBeginLoc(),
+              Sources{UnknownSource});
+    return;
   }
+  for (auto [Number, Each] : llvm::enumerate(Flow->blocks())) {
+    Steps.Block = Number;
+    for (const CFGElement &Element : *Each) {
+      walkElement(Element, Root);
+      destroyTemporaries();
+    }
+  }
+}
+
+void BodyWalker::walkElement(const CFGElement &Element, ExprVisitor Root) {
+  if (auto Member = Element.getAs<CFGInitializer>())
+    return walkMemberInitializer(*Member->getInitializer());
+  if (auto End = Element.getAs<CFGAutomaticObjDtor>()) {
+    const VarDecl &Variable = *End->getVarDecl();
+    // A local shared pointer is seldom the last owner.
+    if (!Variable.isNRVOVariable() && !Variable.getType()->isReferenceType() &&
+        !Unit.Types.of(Variable.getType()).Erases)
+      destroy(localPlace(Variable), /*Virtually=*/false);
+    return;
+  }
+  if (auto Cleanup = Element.getAs<CFGCleanupFunction>()) {
+    const VarDecl &Variable = *Cleanup->getVarDecl();
+    Steps.add(StepKind::Call, Variable.getLocation(),
+              {{}, {}, {}, Steps.address(localPlace(Variable))},
+              Unit.Symbols.function(*Cleanup->getFunctionDecl()));
+    return;
+  }
+  auto Statement = Element.getAs<CFGStmt>();
+  if (!Statement || Flow->isOperand(*Statement->getStmt()))
+    return;
+  const Stmt *Node = Statement->getStmt();
+  if (const auto *Expression = dyn_cast<Expr>(Node)) {
+    Root(*Expression);
+  } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
+    for (const Decl *Each : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(Each))
+        walkDeclaration(*Variable);
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
+    const VarDecl *Named = Return->getNRVOCandidate();
+    if (Return->getRetValue() && !(Named && Named->isNRVOVariable()))
+      walkReturn(*Return->getRetValue());
+  } else if (isa<AsmStmt>(Node)) {
+    // Assembly can do anything, like a call of a function that we don't know.
+    Steps.add(StepKind::IndirectCall, Node->getBeginLoc(),
+              Sources{UnknownSource});
+  }
+}
+
+void BodyWalker::walkDeclaration(const VarDecl &Variable) {
+  if (Variable.isStaticLocal()) {
+    if (!Variable.isConstexpr())
+      Steps.add(StepKind::Initialize, Variable.getLocation(), {},
+                Unit.Symbols.storage(Variable));
+  } else if (Variable.hasLocalStorage()) {
+    initialize(localPlace(Variable), Variable.getInit());
+    if (const auto *Parts = dyn_cast<DecompositionDecl>(&Variable))
+      for (const BindingDecl *Part : Parts->bindings())
+        if (const VarDecl *Holder = Part->getHoldingVar())
+          walkDeclaration(*Holder);
+  }
+}
+
+void BodyWalker::walkReturn(const Expr &Value) {
+  if (Value.isPRValue() && isAggregateType(Value.getType())) {
+    Sources Address = Steps.classOf(Value.getType());
+    Address.push_back(localSource(ResultOperand));
+    return construct({Address, Value.getType(), Value.getExprLoc()}, Value);
+  }
+  forEachArm(Value, [&](const Expr &Arm) {
+    if (Sources Result = keptValue(Arm); !Result.empty())
+      Steps.add(StepKind::Return, Arm.getExprLoc(), Result);
+    else if (!Arm.getType()->isVoidType())
+      ReturnsNumber = true;
+  });
+}
+
+void BodyWalker::walkMemberInitializer(const CXXCtorInitializer &Init) {
+  Sources This{localSource(ThisOperand)};
+  SourceLocation Where = Init.getSourceLocation();
+  if (const IndirectFieldDecl *Nested = Init.getIndirectMember())
+    for (const NamedDecl *Outer : Nested->chain().drop_back())
+      This = fieldPlace(This, *cast<FieldDecl>(Outer), Where).Address;
+  const FieldDecl *Field = Init.getAnyMember();
+  initialize(Field ? fieldPlace(This, *Field, Where)
+                   : Place{This, Init.getInit()->getType(), Where},
+             Init.getInit());
 }
 
 void BodyWalker::destroyMembers(const CXXDestructorDecl &Destructor) {
   const CXXRecordDecl &Record = *Destructor.getParent();
   if (Record.isUnion())
     return;
-  Sources This{localSource(ThisLocal)};
+  Sources This{localSource(ThisOperand)};
   // The object loses its class, even if no member has anything to release.
-  if (Record.isPolymorphic() && !Record.field_empty())
+  if (Record.isPolymorphic() &&
+      (!Record.field_empty() || Record.getNumBases() > 0))
     Steps.touch(This, /*Writes=*/true, Destructor.getLocation());
   for (const FieldDecl *Field : Record.fields())
     if (destructorOf(Field->getType()))
@@ -74,73 +171,75 @@ void BodyWalker::destroyMembers(const CXXDestructorDecl &Destructor) {
     destroy({This, Base.getType(), Base.getBaseTypeLoc()}, false);
 }
 
-void BodyWalker::walk(const Stmt *Node) {
-  if (!Node)
-    return;
-  if (const auto *Expression = dyn_cast<Expr>(Node)) {
-    if (Expression->isGLValue())
-      place(Expression);
-    else
-      value(Expression);
-  } else if (const auto *Block = dyn_cast<CompoundStmt>(Node)) {
-    walkBlock(*Block);
-  } else if (const auto *If = dyn_cast<IfStmt>(Node)) {
-    walkIf(*If);
-  } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
-    walkSwitch(*Switch);
-  } else if (const auto *Declarations = dyn_cast<DeclStmt>(Node)) {
-    for (const Decl *Each : Declarations->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(Each))
-        walkDeclaration(*Variable);
-  } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
-    Sources Value = initialValue(Return->getRetValue());
-    if (!Value.empty())
-      Steps.add(Step::Kind::Copy, Return->getRetValue()->getExprLoc(), Value)
-          .Result = ResultLocal;
-  } else if (const auto *While = dyn_cast<WhileStmt>(Node)) {
-    walk(While->getConditionVariableDeclStmt());
-    walk(While->getCond());
-    branch(While->getCond(), true, While->getBody(),
-           [&] { walk(While->getBody()); });
-  } else if (const auto *Handler = dyn_cast<CXXCatchStmt>(Node)) {
-    llvm::SaveAndRestore Failing(Steps.When.Failing, true);
-    walk(Handler->getHandlerBlock());
-  } else if (const auto *Parallel = dyn_cast<CapturedStmt>(Node)) {
-    walk(Parallel->getCapturedStmt());
-  } else {
-    // Assembly can do anything, like a call of a function that we don't know.
-    if (isa<AsmStmt>(Node))
-      Steps.add(Step::Kind::IndirectCall, Node->getBeginLoc(), {});
-    for (const Stmt *Child : Node->children())
-      walk(Child);
+void BodyWalker::destroyTemporaries() {
+  llvm::SaveAndRestore Outer(Steps.Block);
+  while (!Temporaries.empty()) {
+    auto [Object, Home] = Temporaries.pop_back_val();
+    Steps.Block = Home;
+    destroy(Object, /*Virtually=*/false);
+    // This is how a fatal log message ends the program.
+    if (!Body.Blocks.empty() && destructorOf(Object.Type)->isNoReturn())
+      Body.Blocks[Home].Aborts = true;
   }
 }
 
-void BodyWalker::walkDeclaration(const VarDecl &Variable) {
-  SourceLocation Where = Variable.getLocation();
-  if (Variable.isStaticLocal()) {
-    if (!Variable.isConstexpr())
-      Steps.add(Step::Kind::Initialize, Where, {},
-                Unit.Symbols.storage(Variable));
-    return;
+void BodyWalker::finish() {
+  // A caller must not take the other results for all that there are.
+  if (ReturnsNumber)
+    for (Step &Each : Body.Steps)
+      if (Each.Kind == StepKind::Return)
+        Each.Sources.push_back(constantSource(AnyNumber));
+  for (Block &Each : Body.Blocks) {
+    if (Each.Aborts)
+      Each.Successors.clear();
+    if (Each.Tested == Absent)
+      for (Block::Edge &Edge : Each.Successors)
+        Edge.Test = Relation::Any;
   }
-  if (!Variable.hasLocalStorage())
+  if (llvm::all_of(Body.Blocks, [](const Block &Each) {
+        return Each.Successors.size() < 2;
+      }))
+    Body.Blocks.clear();
+  Steps.removeDeadSteps();
+  if (Body.Steps.empty())
+    Body.Blocks.clear();
+  if (Body.Blocks.empty())
+    for (Step &Each : Body.Steps)
+      Each.Block = 0;
+}
+
+void BodyWalker::conditionally(const Expr &Operand, ExprVisitor Visit) {
+  llvm::SaveAndRestore Outer(Steps.Block);
+  if (Flow)
+    Steps.Block = Flow->blockOf(Operand).value_or(Steps.Block);
+  if (Steps.Block != Absent)
+    Visit(Operand);
+}
+
+void BodyWalker::forEachArm(const Expr &Node, ExprVisitor Visit) {
+  const auto *Choice = dyn_cast<AbstractConditionalOperator>(&unwrap(Node));
+  if (!Choice)
+    return Visit(Node);
+  discard(*Choice->getCond());
+  // The graph has no blocks for a default argument or a constant.
+  std::optional<bool> Outcome;
+  if (!Flow || !Flow->blockOf(*Choice))
+    Outcome = constantOutcome(Choice->getCond(), Unit.Context);
+  for (const Expr *Arm : {Choice->getTrueExpr(), Choice->getFalseExpr()})
+    if (Outcome != (Arm != Choice->getTrueExpr()))
+      conditionally(*Arm, [&](const Expr &Own) { forEachArm(Own, Visit); });
+}
+
+void BodyWalker::noteTest(const Expr &Subject,
+                          llvm::function_ref<Sources()> Get) {
+  std::optional<std::uint32_t> Tester =
+      Flow ? Flow->testerOf(Subject) : std::nullopt;
+  Sources Value = Tester ? Get() : Sources();
+  if (Value.empty())
     return;
-  Place Object{Steps.objectOf(Variable.getType()), Variable.getType(), Where};
-  if (Unit.Types.of(Variable.getType()))
-    Object.Local = Locals[&Variable] = Steps.newLocal();
-  Steps.store(Object, initialValue(Variable.getInit()));
-  if (const auto *Parts = dyn_cast<DecompositionDecl>(&Variable))
-    for (const BindingDecl *Part : Parts->bindings())
-      if (const VarDecl *Holder = Part->getHoldingVar())
-        walkDeclaration(*Holder);
-  // A local shared pointer is seldom the last owner.
-  if (!Variable.isNRVOVariable() &&
-      !Unit.Types.of(Variable.getType()).SharedPointer)
-    destroy(Object, /*Virtually=*/false);
-  if (const auto *Cleanup = Variable.getAttr<CleanupAttr>())
-    Steps.add(Step::Kind::Call, Where, {{}, Steps.address(Object)},
-              Unit.Symbols.function(*Cleanup->getFunctionDecl()));
+  if (Value.size() > 1 || Value[0].Kind != SourceKind::Local || Value[0].Field)
+    Value = Steps.resultOf(Steps.add(StepKind::Copy, {}, Value));
+  Body.Blocks[*Tester].Tested = Value[0].Id;
 }
 
 } // namespace firstuse

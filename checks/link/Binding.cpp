@@ -5,16 +5,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/link/Binding.h"
+#include "checks/model/CatalogueList.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-using Kind = LinkUnit::Kind;
-
-Binding::Binding(const Program &Whole, const Emission &Code)
-    : Whole(Whole), Links(Whole.layout()), Code(Code),
+Binding::Binding(const Program &Whole)
+    : Whole(Whole), Links(Whole.layout()),
       LinkedWith(Links.units().size(), BitVector(Links.units().size())),
       Openers(Links.units().size()) {
   for (const LinkUnit &Unit : Links.units()) {
@@ -38,12 +37,9 @@ BitVector Binding::withLibraries(unsigned Binary) const {
   return BitVector(Links.librariesOf(Binary)).set(Binary);
 }
 
-static bool opensLibraries(const Summary &Facts) {
-  static constexpr StringLiteral Functions[] = {
-      "dlopen",       "dlmopen",        "lt_dlopen",     "LoadLibraryA",
-      "LoadLibraryW", "LoadLibraryExA", "LoadLibraryExW"};
-  return any_of(Facts.Symbols, [](const Symbol &Named) {
-    return is_contained(Functions, Named.Key);
+static bool opensLibraries(const Summary &Facts, const NameSet &Openers) {
+  return any_of(Facts.Symbols, [&](const Symbol *Named) {
+    return Named->Key == Named->Name && Openers.contains(Named->Key);
   });
 }
 
@@ -69,15 +65,16 @@ void Binding::addOpenedLibraries() {
   unsigned Count = Links.units().size();
   BitVector Modules(Count), Unlinked(Count), Opens(Count), OpensItself(Count);
   for (unsigned Binary = 0; Binary < Count; ++Binary) {
-    Modules[Binary] = is(Binary, Kind::Module);
-    Unlinked[Binary] = is(Binary, Kind::SharedLibrary);
+    Modules[Binary] = is(Binary, UnitKind::Module);
+    Unlinked[Binary] = is(Binary, UnitKind::SharedLibrary);
   }
   for (unsigned Binary = 0; Binary < Count; ++Binary)
     Unlinked.reset(Links.librariesOf(Binary));
   if (Modules.none() && Unlinked.none())
     return;
+  NameSet Functions = catalogueList("library-openers");
   for (FileIndex File = 0; File < Whole.fileCount(); ++File) {
-    if (!opensLibraries(Whole.summary(File)))
+    if (!opensLibraries(Whole.summary(File), Functions))
       continue;
     Opens |= Links.binariesOf(File);
     for (unsigned Binary : Links.binariesOf(File).set_bits())
@@ -91,7 +88,7 @@ void Binding::addOpenedLibraries() {
   };
   BitVector Opened = Modules;
   for (unsigned Host = 0; Host < Count; ++Host) {
-    if (!is(Host, Kind::Program) || !withLibraries(Host).anyCommon(Opens))
+    if (!is(Host, UnitKind::Program) || !withLibraries(Host).anyCommon(Opens))
       continue;
     Openers |= withLibraries(Host);
     if (OpensItself[Host])
@@ -112,42 +109,31 @@ bool Binding::excludes(unsigned Binary, FileIndex File) const {
 bool Binding::holds(unsigned Binary, FileIndex File) {
   if (!Links.binariesOf(File)[Binary])
     return false;
-  return is(Binary, Kind::Archive) || owns(Binary, File) ||
+  return is(Binary, UnitKind::Archive) || owns(Binary, File) ||
          filesOf(Binary)[File];
 }
 
 void Binding::indexSymbols() {
-  Undefined.resize(Whole.fileCount());
+
   for (const Variable &Var : Whole.variables())
-    if (Var.Facts->Defined == Static::Definition::Single)
+    if (Var.Facts->Defined == DefinitionKind::Single)
       Definers[Var.Id].push_back({Var.File, Var.Facts->Hidden});
   for (const Routine &Next : Whole.routines())
     if (!Next.Owner && !Next.Body->Inline)
       Definers[Next.Id].push_back({Next.File, Next.Body->Hidden});
-  for (const Routine &Next : Whole.routines())
-    if (Code.isCompiled(Next))
-      for (const Step &Action : Next.Body->Steps)
-        Code.forEachReference({&Next, &Action}, [&](SymbolId Id) {
-          if (!Whole.symbol(Id).Internal && Definers.contains(Id))
-            Undefined[Next.File].push_back(Id);
-        });
-  for (std::vector<SymbolId> &Ids : Undefined) {
-    sort(Ids);
-    Ids.erase(unique(Ids), Ids.end());
-  }
 }
 
 /// The member of an archive that a reference brings in, unless something that
 /// comes earlier on the link line defines the symbol.
 std::optional<FileIndex> Binding::memberFor(SymbolId Id, unsigned Binary,
                                             const BitVector &Taken) {
-  ArrayRef<std::pair<FileIndex, bool>> All = Definers.find(Id)->second;
+  ArrayRef<std::pair<FileIndex, bool>> All = listAt(Definers, Id);
   if (any_of(make_first_range(All),
              [&](FileIndex File) { return Taken[File]; }))
     return std::nullopt;
   for (unsigned Link : unit(Binary).Links)
     for (auto [File, Hidden] : All) {
-      if (is(Link, Kind::Archive)) {
+      if (is(Link, UnitKind::Archive)) {
         if (Links.binariesOf(File)[Binary] && owns(Link, File))
           return File;
       } else if (!Hidden && holds(Link, File) && !excludes(Link, File) &&
@@ -159,7 +145,7 @@ std::optional<FileIndex> Binding::memberFor(SymbolId Id, unsigned Binary,
 }
 
 const BitVector &Binding::filesOf(unsigned Binary) {
-  if (Undefined.empty())
+  if (Files.empty())
     indexSymbols();
   auto [Entry, IsNew] = Files.try_emplace(Binary, Whole.fileCount());
   BitVector &Taken = Entry->second;
@@ -171,7 +157,7 @@ const BitVector &Binding::filesOf(unsigned Binary) {
   while (!Pending.empty()) {
     FileIndex File = Pending.back();
     Pending.pop_back();
-    for (SymbolId Id : Undefined[File])
+    for (SymbolId Id : Whole.emission().undefinedIn(File))
       if (std::optional<FileIndex> Member = memberFor(Id, Binary, Taken)) {
         Taken.set(*Member);
         Pending.push_back(*Member);
@@ -185,11 +171,11 @@ std::optional<Barrier> Binding::barrier(const Definer &A, const Definer &B,
                                         StringRef Symbol) const {
   auto Own = [&](const Definer &Side) -> std::optional<Barrier> {
     if (Side.Hidden)
-      return Barrier{Barrier::Kind::Visibility, Side.Binary};
+      return Barrier{BarrierKind::Visibility, Side.Binary};
     if (scriptHides(Side.Binary, Symbol))
-      return Barrier{Barrier::Kind::VersionScript, Side.Binary};
+      return Barrier{BarrierKind::VersionScript, Side.Binary};
     if (excludes(Side.Binary, Side.File))
-      return Barrier{Barrier::Kind::ExcludedArchive, Side.Binary};
+      return Barrier{BarrierKind::ExcludedArchive, Side.Binary};
     return std::nullopt;
   };
   for (const Definer *Side : {&A, &B})
@@ -199,20 +185,20 @@ std::optional<Barrier> Binding::barrier(const Definer &A, const Definer &B,
   // What is opened at run time binds first to what its host exports.
   auto IsGlobal = [&](const Definer &Any) {
     return Openers[Any.Binary] && !Own(Any) &&
-           (!is(Any.Binary, Kind::Program) || unit(Any.Binary).ExportsAll);
+           (!is(Any.Binary, UnitKind::Program) || unit(Any.Binary).ExportsAll);
   };
   bool AreApart = !LinkedWith[A.Binary][B.Binary] && none_of(All, IsGlobal);
   for (auto [Side, Other] :
        {std::pair(A.Binary, B.Binary), std::pair(B.Binary, A.Binary)}) {
-    if (is(Side, Kind::Program)) {
+    if (is(Side, UnitKind::Program)) {
       if (AreApart)
-        return Barrier{Barrier::Kind::ClosedProgram, Side};
+        return Barrier{BarrierKind::ClosedProgram, Side};
     } else if (unit(Side).BindsLocally && !Links.librariesOf(Side)[Other]) {
-      return Barrier{Barrier::Kind::Symbolic, Side};
+      return Barrier{BarrierKind::Symbolic, Side};
     }
   }
   if (AreApart)
-    return Barrier{Barrier::Kind::LocalScope, A.Binary};
+    return Barrier{BarrierKind::LocalScope, A.Binary};
   return std::nullopt;
 }
 
@@ -221,7 +207,7 @@ bool Binding::canCallWithin(unsigned Binary, FileIndex User,
   // An archive has other clients, so it must not come to need this binary.
   if (owns(Binary, Home) || owns(Binary, User))
     return owns(Binary, User) &&
-           (owns(Binary, Home) || !is(Binary, Kind::Archive));
+           (owns(Binary, Home) || !is(Binary, UnitKind::Archive));
   // The linker goes through archives once, from left to right.
   bool HasPassedUser = false;
   for (unsigned Link = 0; Link < Links.units().size(); ++Link)
@@ -241,14 +227,14 @@ bool Binding::canImport(unsigned Binary, unsigned Exporter,
     return true;
   // A library may leave a symbol to the loader, if each of its hosts has it.
   if (OnWindows || unit(Binary).NeedsAllSymbols ||
-      !(is(Binary, Kind::SharedLibrary) || is(Binary, Kind::Module)) ||
+      !(is(Binary, UnitKind::SharedLibrary) || is(Binary, UnitKind::Module)) ||
       Links.librariesOf(Exporter)[Binary])
     return false;
   if (Links.librariesOf(Binary)[Exporter])
     return true;
   bool HasHost = false;
   for (unsigned Host : Neighbours[Binary].set_bits()) {
-    if (!is(Host, Kind::Program))
+    if (!is(Host, UnitKind::Program))
       continue;
     // A program's link fails unless it names what its libraries need.
     if (Host == Exporter ? !unit(Host).ExportsAll || LinkedWith[Host][Binary]

@@ -19,21 +19,21 @@
 
 namespace firstuse {
 
+enum class BarrierKind : std::uint8_t {
+  Visibility,
+  Dll,
+  VersionScript,
+  ExcludedArchive,
+  /// A program exports nothing to what it opens at run time.
+  ClosedProgram,
+  /// GCC's unique symbols get past these two.
+  Symbolic,
+  LocalScope,
+};
+
 /// What keeps two binaries of one process from sharing a symbol.
 struct Barrier {
-  enum class Kind : std::uint8_t {
-    Visibility,
-    Dll,
-    VersionScript,
-    ExcludedArchive,
-    /// A program exports nothing to what it opens at run time.
-    ClosedProgram,
-    /// GCC's unique symbols get past these two.
-    Symbolic,
-    LocalScope,
-  };
-
-  Kind Is;
+  BarrierKind Kind;
   /// The one that keeps its definition to itself.
   unsigned Binary;
 };
@@ -46,11 +46,11 @@ inline llvm::StringRef sourceOf(const Program &Whole, FileIndex File) {
 
 class Binding {
 public:
-  Binding(const Program &Whole, const Emission &Code);
+  explicit Binding(const Program &Whole);
 
   const LinkUnit &unit(unsigned Binary) const { return Links.units()[Binary]; }
-  bool is(unsigned Binary, LinkUnit::Kind Wanted) const {
-    return unit(Binary).Is == Wanted;
+  bool is(unsigned Binary, UnitKind Wanted) const {
+    return unit(Binary).Kind == Wanted;
   }
   /// The other binaries that are in some process with this one.
   const llvm::BitVector &neighboursOf(unsigned Binary) const {
@@ -97,7 +97,7 @@ private:
 
   const Program &Whole;
   const Layout &Links;
-  const Emission &Code;
+
   std::vector<VersionScript> Scripts;
   std::vector<llvm::BitVector> OwnFiles;
   /// Those that a binary meets by linking alone, and all that it meets.
@@ -107,7 +107,7 @@ private:
 
   // These are filled when an archive is first asked about.
   std::map<unsigned, llvm::BitVector> Files;
-  std::vector<std::vector<SymbolId>> Undefined;
+
   /// The files with a definition that is not inline, and whether it is hidden.
   llvm::DenseMap<SymbolId, llvm::SmallVector<std::pair<FileIndex, bool>, 1>>
       Definers;

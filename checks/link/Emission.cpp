@@ -11,80 +11,121 @@ using namespace llvm;
 
 namespace firstuse {
 
-Emission::Emission(const Program &Whole)
-    : Whole(Whole), Entries(Whole.routines().size()) {
-  for (FileIndex File = 0; File < Whole.fileCount(); ++File)
-    for (const Class &Record : Whole.summary(File).Classes)
-      Classes[{File, Record.Name}] = &Record;
-  spread(Need::Used);
-  spread(Need::Compiled);
-}
-
-Emission::Need Emission::ownNeed(const Routine &Code) const {
-  const Function &Body = *Code.Body;
-  if (Code.Owner) {
-    const Static &Facts = *Code.Owner->Facts;
-    if (Facts.In == Static::Scope::Function)
-      return Need::None;
-    if (!Facts.ThreadLocal &&
-        (Facts.Dynamic || Body.Is == Function::Role::Destructor))
-      return Need::Used;
-    if (Facts.Defined != Static::Definition::Single)
-      return Need::None;
-  } else if (Body.Is != Function::Role::Ordinary) {
-    return Need::Used;
-  } else if (Body.Inline) {
-    return Need::None;
+/// Goes from a file's own definitions to all that they need.
+class Emission::FileWalk {
+public:
+  FileWalk(const Program &Whole, FileIndex File) : Whole(Whole), File(File) {
+    std::vector<const Routine *> All = Whole.functionsOf(File);
+    for (const Routine *Code : All)
+      Definitions[Code->Body->Name].Code = Code;
+    for (const Variable &Var : Whole.variablesOf(File)) {
+      Definitions[Var.Facts->Name].Var = &Var;
+      for (const Routine *Code : {Var.Initializer, Var.Destructor})
+        if (Code)
+          All.push_back(Code);
+    }
+    for (const Class *Record : Whole.summary(File).Classes)
+      Definitions[Record->Name].Record = Record;
+    spread(All, Need::Used);
+    UsedCount = Order.size();
+    spread(All, Need::Compiled);
   }
-  return Body.Where.File == 0 || !Whole.symbol(Code.Id).Internal
-             ? Need::Used
-             : Need::Compiled;
-}
 
-void Emission::forEachReference(Site Where,
-                                function_ref<void(SymbolId)> Visit) const {
-  FileIndex File = Where.In->File;
-  if (Where.At->Is == Step::Kind::Call ||
-      Where.At->Is == Step::Kind::Initialize)
-    Visit(Whole.target(Where));
-  for (Source From : Where.At->Sources) {
-    if (From.Is == Source::Kind::Address || From.Is == Source::Kind::Function)
-      Visit(Whole.id(File, From.Id));
-    if (From.Is != Source::Kind::Object)
-      continue;
-    if (const Class *Record = Classes.lookup({File, From.Id}))
-      for (const Class::Entry &Virtual : Record->Table)
-        Visit(Whole.id(File, Virtual.Overrider));
-  }
-}
+  /// The used routines, and then those that are only compiled.
+  std::vector<const Routine *> Order;
+  size_t UsedCount = 0;
+  Reasons Causes;
+  DenseMap<const Variable *, Reference> References;
+  std::vector<SymbolId> Undefined;
 
-void Emission::spread(Need Level) {
-  std::vector<const Routine *> Pending;
-  auto Add = [&](const Routine *Code, Site Reason) {
-    if (!Code || isCompiled(*Code))
-      return;
-    Entries[Code - Whole.routines().data()] = {Level, Reason};
-    Pending.push_back(Code);
+private:
+  enum class Need : std::uint8_t { None, Compiled, Used };
+  struct Definition {
+    const Routine *Code = nullptr;
+    const Variable *Var = nullptr;
+    const Class *Record = nullptr;
+    bool IsFollowed = false;
   };
-  for (const Routine &Code : Whole.routines())
-    if (ownNeed(Code) == Level)
-      Add(&Code, {});
 
-  DenseSet<std::pair<FileIndex, SymbolId>> Followed;
-  for (size_t Next = 0; Next < Pending.size(); ++Next) {
-    const Routine *Code = Pending[Next];
-    for (const Step &Action : Code->Body->Steps)
-      forEachReference({Code, &Action}, [&](SymbolId Id) {
-        if (!Followed.insert({Code->File, Id}).second)
-          return;
-        for (const Routine *Callee : Whole.callees(Id, Code->File))
-          Add(Callee, {Code, &Action});
-        if (const Variable *Var = Whole.variable(Id, Code->File)) {
-          Add(Var->Initializer, {Code, &Action});
-          Add(Var->Destructor, {Code, &Action});
-        }
-      });
+  Need ownNeed(const Routine &Code) const {
+    const Function &Body = *Code.Body;
+    if (Code.Owner) {
+      const Static &Facts = *Code.Owner->Facts;
+      if (Facts.Scope == StaticScope::Function)
+        return Need::None;
+      if (!Facts.ThreadLocal &&
+          (Facts.Dynamic || Body.Role == FunctionRole::Destructor))
+        return Need::Used;
+      if (Facts.Defined != DefinitionKind::Single)
+        return Need::None;
+    } else if (Body.Role != FunctionRole::Ordinary) {
+      return Need::Used;
+    } else if (Body.Inline) {
+      return Need::None;
+    }
+    return Whole.isInSource(File, Body.Where) || !Whole.symbol(Code.Id).Internal
+               ? Need::Used
+               : Need::Compiled;
   }
+
+  void add(const Routine *Code, Site Cause) {
+    if (Code && Causes.try_emplace(Code, Cause).second)
+      Order.push_back(Code);
+  }
+
+  void spread(ArrayRef<const Routine *> All, Need Level) {
+    size_t Next = Order.size();
+    for (const Routine *Code : All)
+      if (ownNeed(*Code) == Level)
+        add(Code, {});
+    for (; Next < Order.size(); ++Next) {
+      const Routine *Code = Order[Next];
+      Code->Body->forEachReference([&](Digest Name, const Step &Action) {
+        follow(Name, {Code, &Action}, Level);
+      });
+    }
+  }
+
+  void follow(Digest Name, Site From, Need Level) {
+    Definition &Entry = Definitions[Name];
+    if (Entry.Var && From.Code->Body->Name != Name &&
+        From.Action->Kind != StepKind::Initialize)
+      References.try_emplace(
+          Entry.Var, Reference{Level == Need::Used ? From : Site(), true});
+    if (std::exchange(Entry.IsFollowed, true))
+      return;
+    add(Entry.Code, From);
+    if (Entry.Var) {
+      add(Entry.Var->Initializer, From);
+      add(Entry.Var->Destructor, From);
+    } else if (const Class *Record = Entry.Record) {
+      for (const Class::Entry &Virtual : Record->Table)
+        follow(Virtual.Overrider, From, Level);
+    } else if (!Entry.Code) {
+      Undefined.push_back(Whole.id(File, Name));
+    }
+  }
+
+  const Program &Whole;
+  FileIndex File;
+  DenseMap<Digest, Definition> Definitions;
+};
+
+Emission::Emission(const Program &Whole)
+    : Whole(Whole), Used(Whole.routines().size()),
+      References(Whole.variables().size()) {
+  for (FileIndex File = 0; File < Whole.fileCount(); ++File) {
+    FileWalk Walk(Whole, File);
+    for (const Routine *Code : ArrayRef(Walk.Order).take_front(Walk.UsedCount))
+      Used.set(Code->Index);
+    for (const auto &[Var, First] : Walk.References)
+      References[Var - Whole.variables().data()] = First;
+    Undefined.push_back(std::move(Walk.Undefined));
+  }
+}
+
+Emission::Reasons Emission::reasonsIn(FileIndex File) const {
+  return FileWalk(Whole, File).Causes;
 }
 
 } // namespace firstuse

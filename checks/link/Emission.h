@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // A summary has every function of its headers, but the object only has those
-// that the file's own code leads to. Only they give it a copy of a static.
+// that the file's own code leads to. Only they give it a copy of a static, or
+// make the linker take a member of an archive.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,7 +14,6 @@
 #define FIRSTUSE_CHECKS_LINK_EMISSION_H
 
 #include "checks/link/Program.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace firstuse {
 
@@ -21,34 +21,36 @@ class Emission {
 public:
   explicit Emission(const Program &Whole);
 
-  bool isUsed(const Routine &Code) const { return of(Code).Is == Need::Used; }
-  /// Without optimization, an unused `static` function is compiled too.
-  bool isCompiled(const Routine &Code) const {
-    return of(Code).Is != Need::None;
-  }
-  /// The step that first leads to used code; null for the file's own.
-  Site reason(const Routine &Code) const { return of(Code).Reason; }
+  /// Whether the own code of some file leads to it.
+  bool isUsed(const Routine &Code) const { return Used[Code.Index]; }
 
-  /// Visits the functions and statics that a step needs from the linker.
-  void forEachReference(Site Where,
-                        llvm::function_ref<void(SymbolId)> Visit) const;
+  struct Reference {
+    /// The first step of the file's used code that names the static.
+    Site Use;
+    /// The object refers to it. Without optimization, an unused `static`
+    /// function is compiled too.
+    bool IsNeeded = false;
+  };
+  /// Apart from those of the static's own initializer and destructor.
+  const Reference &referenceTo(const Variable &Var) const {
+    return References[&Var - Whole.variables().data()];
+  }
+  /// The symbols that the file's object needs from the linker.
+  llvm::ArrayRef<SymbolId> undefinedIn(FileIndex File) const {
+    return Undefined[File];
+  }
+
+  /// For each function that a file uses, the step that first leads to it.
+  using Reasons = llvm::DenseMap<const Routine *, Site>;
+  Reasons reasonsIn(FileIndex File) const;
 
 private:
-  enum class Need : std::uint8_t { None, Compiled, Used };
-  struct Entry {
-    Need Is = Need::None;
-    Site Reason;
-  };
-
-  const Entry &of(const Routine &Code) const {
-    return Entries[&Code - Whole.routines().data()];
-  }
-  Need ownNeed(const Routine &Code) const;
-  void spread(Need Level);
+  class FileWalk;
 
   const Program &Whole;
-  std::vector<Entry> Entries;
-  llvm::DenseMap<std::pair<FileIndex, SymbolIndex>, const Class *> Classes;
+  llvm::BitVector Used;
+  std::vector<Reference> References;
+  std::vector<std::vector<SymbolId>> Undefined;
 };
 
 } // namespace firstuse

@@ -13,18 +13,23 @@ namespace firstuse {
 Layout::Layout(ArrayRef<LinkUnit> Units, unsigned Files)
     : Units(Units), BinariesOf(Files, BitVector(Units.size())),
       ProcessesOf(BinariesOf),
-      LibrariesOf(Units.size(), BitVector(Units.size())), Hosts(LibrariesOf) {
+      LibrariesOf(Units.size(), BitVector(Units.size())), Hosts(LibrariesOf),
+      ArchiveMembers(Files) {
   BitVector Linked(Units.size());
-  for (const LinkUnit &Unit : Units)
+  for (const LinkUnit &Unit : Units) {
     for (unsigned Link : Unit.Links)
       Linked.set(Link);
+    if (Unit.Kind == UnitKind::Archive)
+      for (FileIndex File : Unit.Files)
+        ArchiveMembers.set(File);
+  }
 
   // An archive's link line does not name the archives that it needs, so those
   // that nothing here links are taken to meet in one client.
   std::optional<unsigned> Client;
   for (unsigned Unit = 0; Unit < Units.size(); ++Unit) {
     unsigned Binary = Unit;
-    if (Units[Unit].Is == LinkUnit::Kind::Archive) {
+    if (Units[Unit].Kind == UnitKind::Archive) {
       if (Linked[Unit])
         continue;
       Binary = *(Client = Client.value_or(Unit));
@@ -47,7 +52,7 @@ void Layout::addArchive(unsigned Archive, unsigned Binary, BitVector &Seen) {
   for (FileIndex File : Units[Archive].Files)
     BinariesOf[File].set(Binary);
   for (unsigned Link : Units[Archive].Links)
-    if (Units[Link].Is == LinkUnit::Kind::Archive && !Seen[Link])
+    if (Units[Link].Kind == UnitKind::Archive && !Seen[Link])
       addArchive(Link, Binary, Seen);
 }
 
@@ -56,7 +61,7 @@ void Layout::addLibraries(unsigned Unit, unsigned Binary, BitVector &Seen) {
   for (unsigned Link : Units[Unit].Links) {
     if (Seen[Link])
       continue;
-    if (Units[Link].Is != LinkUnit::Kind::Archive)
+    if (Units[Link].Kind != UnitKind::Archive)
       LibrariesOf[Binary].set(Link);
     addLibraries(Link, Binary, Seen);
   }

@@ -41,6 +41,11 @@ public:
   const llvm::BitVector &processesOf(FileIndex File) const {
     return ProcessesOf[File];
   }
+  /// The processes that a binary is in.
+  const llvm::BitVector &hostsOf(unsigned Binary) const {
+    return Hosts[Binary];
+  }
+  bool isArchiveMember(FileIndex File) const { return ArchiveMembers[File]; }
   /// The shared libraries that a binary links, directly or not.
   const llvm::BitVector &librariesOf(unsigned Binary) const {
     return LibrariesOf[Binary];
@@ -54,6 +59,7 @@ private:
   std::vector<llvm::BitVector> BinariesOf, ProcessesOf, LibrariesOf;
   /// For each binary, the processes that it is in.
   std::vector<llvm::BitVector> Hosts;
+  llvm::BitVector ArchiveMembers;
 };
 
 } // namespace firstuse

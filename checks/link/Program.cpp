@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/link/Program.h"
+#include "checks/link/Binding.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 using namespace llvm;
@@ -18,71 +18,118 @@ Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
     : Summaries(std::move(All)), Links(Units, Summaries.size()),
       Partial(Partial) {
   numberSymbols();
-  // Definitions point to each other, so the vectors must not grow.
-  size_t FunctionCount = 0, StaticCount = 0;
-  for (const Summary *Facts : Summaries) {
-    FunctionCount += Facts->Functions.size();
+  groupFiles();
+  // Definitions point to variables, so the vector must not grow.
+  size_t StaticCount = 0;
+  for (const Summary *Facts : Summaries)
     StaticCount += Facts->Statics.size();
-  }
-  Routines.reserve(FunctionCount);
   Variables.reserve(StaticCount);
+  SharedRoutines Shared;
   for (FileIndex File = 0; File < fileCount(); ++File) {
-    addDefinitions(File);
+    addDefinitions(File, Shared);
     addClasses(File);
   }
   for (auto &[Method, List] : Overriders) {
     sort(List);
-    List.erase(std::unique(List.begin(), List.end()), List.end());
+    List.erase(unique(List), List.end());
   }
+  for (const Routine &Code : Routines)
+    for (const Step &Action : Code.Body->Steps)
+      for (const Source &From : Action.Sources)
+        // An initializer or destructor has its object without naming it.
+        if (From.namesSymbol() && From.Kind != SourceKind::Class &&
+            (!Code.Owner || From.Id != Code.Body->Name))
+          Mentions[id(Code.File, From.Id)].push_back({&Code, &Action});
   findOpenFiles();
+  Emitted = std::make_unique<Emission>(*this);
+  Binaries = std::make_unique<Binding>(*this);
 }
 
+Program::~Program() = default;
+
 void Program::numberSymbols() {
-  DenseMap<StringRef, SymbolId> External;
+  DenseMap<StringRef, SymbolId> ByKey;
   for (const Summary *Facts : Summaries) {
-    std::vector<SymbolId> &FileIds = Ids.emplace_back();
-    for (const Symbol &Name : Facts->Symbols) {
-      SymbolId Id = Entities.size();
-      if (!Name.Internal)
-        Id = External.try_emplace(Name.Key, Id).first->second;
+    for (auto [Key, Path] : zip(Facts->FileKeys, Facts->Files))
+      Paths.try_emplace(Key, Path);
+    auto &Own = InternalIds.emplace_back();
+    for (const Symbol *Name : Facts->Symbols) {
+      auto [Entry, IsNew] = (Name->Internal ? Own : ExternalIds)
+                                .try_emplace(Name->Id, Entities.size());
+      if (!IsNew)
+        continue;
+      // Files with other options may classify one symbol differently.
+      SymbolId &Id = Entry->second;
+      if (!Name->Internal)
+        Id = ByKey.try_emplace(Name->Key, Id).first->second;
       if (Id == Entities.size())
-        Entities.push_back({&Name, {}, {}});
-      else if (Name.Is != Symbol::Category::Other)
-        Entities[Id].Facts = &Name;
-      FileIds.push_back(Id);
+        Entities.push_back({Name, {}, {}});
+      else if (Name->Kind > symbol(Id).Kind)
+        Entities[Id].Facts = Name;
     }
   }
 }
 
-void Program::addDefinitions(FileIndex File) {
-  size_t First = Routines.size();
-  for (const Function &Body : summary(File).Functions) {
-    Routines.push_back({&Body, File, id(File, Body.Name)});
-    if (Body.Is != Function::Role::Initializer &&
-        Body.Is != Function::Role::Destructor)
-      Entities[Routines.back().Id].Routines.push_back(&Routines.back());
-  }
-  for (const Static &Facts : summary(File).Statics) {
-    Variables.push_back({&Facts, File, id(File, Facts.Name)});
+SymbolId Program::id(FileIndex File, Digest Name) const {
+  auto Found = ExternalIds.find(Name);
+  return Found != ExternalIds.end() ? Found->second
+                                    : InternalIds[File].at(Name);
+}
+
+void Program::groupFiles() {
+  DenseMap<BitVector, FileIndex> First;
+  for (FileIndex File = 0; File < fileCount(); ++File)
+    Groups.push_back(
+        Links.binariesOf(File).none()
+            ? File
+            : First.try_emplace(Links.binariesOf(File), File).first->second);
+}
+
+void Program::addDefinitions(FileIndex File, SharedRoutines &Shared) {
+  const Summary &Facts = summary(File);
+  DenseSet<Digest> Bound(Facts.FileBound.begin(), Facts.FileBound.end());
+  auto Add = [&](const Function &Body, bool IsInline, const Variable *Owner) {
+    SymbolId Id = id(File, Body.Name);
+    const Routine *Own = nullptr;
+    const Routine *&Code =
+        IsInline && !symbol(Id).Internal && !Bound.contains(Body.Name)
+            ? Shared[{groupOf(File), &Body}]
+            : Own;
+    if (Code)
+      return Code;
+    Routines.push_back(
+        {&Body, File, Id, std::uint32_t(Routines.size()), Owner});
+    if (!Owner)
+      Entities[Id].Routines.push_back(&Routines.back());
+    return Code = &Routines.back();
+  };
+  std::vector<const Routine *> &Own = Functions.emplace_back();
+  Own.reserve(Facts.Functions.size());
+  for (const Function *Body : Facts.Functions)
+    Own.push_back(Add(
+        *Body, Body->Inline && Body->Role == FunctionRole::Ordinary, nullptr));
+  FirstVariable.push_back(Variables.size());
+  for (const Static *Each : Facts.Statics) {
+    Variables.push_back({Each, File, id(File, Each->Name)});
     Variable &Var = Variables.back();
-    auto Own = [&](std::uint32_t Index) -> const Routine * {
-      if (Index == Absent)
-        return nullptr;
-      Routines[First + Index].Owner = &Var;
-      return &Routines[First + Index];
-    };
-    Var.Initializer = Own(Facts.Initializer);
-    Var.Destructor = Own(Facts.Destructor);
+    // What runs at load has a place in the order of each file.
+    bool IsInline = Each->Defined != DefinitionKind::Single &&
+                    (Each->Scope == StaticScope::Function ||
+                     !(Each->Dynamic || Each->Destructor));
+    if (Each->Initializer)
+      Var.Initializer = Add(*Each->Initializer, IsInline, &Var);
+    if (Each->Destructor)
+      Var.Destructor = Add(*Each->Destructor, IsInline, &Var);
     Entities[Var.Id].Variables.push_back(&Var);
   }
 }
 
 void Program::addClasses(FileIndex File) {
-  for (const Class &Record : summary(File).Classes)
-    for (const Class::Entry &Entry : Record.Table) {
+  for (const Class *Record : summary(File).Classes)
+    for (const Class::Entry &Entry : Record->Table) {
       SymbolId Method = id(File, Entry.Method);
       SymbolId Overrider = id(File, Entry.Overrider);
-      if (VirtualTables.try_emplace({id(File, Record.Name), Method}, Overrider)
+      if (VirtualTables.try_emplace({id(File, Record->Name), Method}, Overrider)
               .second)
         Overriders[Method].push_back(Overrider);
     }
@@ -92,12 +139,12 @@ void Program::findOpenFiles() {
   Open.resize(fileCount(), Partial);
   DenseSet<FileIndex> HasMain;
   for (const Routine &Code : Routines)
-    if (symbol(Code.Id).Key == "main")
+    if (isMain(Code))
       HasMain.insert(Code.File);
   for (const LinkUnit &Unit : Links.units()) {
     bool IsProgram =
-        Unit.Is == LinkUnit::Kind::Program ||
-        (Unit.Is == LinkUnit::Kind::Unknown &&
+        Unit.Kind == UnitKind::Program ||
+        (Unit.Kind == UnitKind::Unknown &&
          any_of(Unit.Files, [&](FileIndex F) { return HasMain.contains(F); }));
     if (!IsProgram)
       for (FileIndex File : Unit.Files)
@@ -105,32 +152,59 @@ void Program::findOpenFiles() {
   }
 }
 
-/// Follows the linker: the file's own definition, else its binary's, else one
-/// of a process that it is in.
+/// Whether a binary that has or meets \p Other takes \p Member in.
+bool Program::isLinkedWith(FileIndex Member, FileIndex Other) const {
+  return any_of(Links.binariesOf(Member).set_bits(), [&](unsigned Binary) {
+    return Links.hostsOf(Binary).anyCommon(Links.processesOf(Other)) &&
+           Binaries->holds(Binary, Member);
+  });
+}
+
+bool Program::runTogether(FileIndex A, FileIndex B) const {
+  // A client of two archives may link any of their members.
+  return Links.shareProcess(A, B) &&
+         ((Links.isArchiveMember(A) && Links.isArchiveMember(B)) ||
+          (isLinkedWith(A, B) && isLinkedWith(B, A)));
+}
+
+static bool isInline(const Routine &Code) { return Code.Body->Inline; }
+static bool isInline(const Variable &Var) {
+  return Var.Facts->Defined != DefinitionKind::Single;
+}
+
 template <typename Definition>
 TinyPtrVector<const Definition *>
 Program::bind(ArrayRef<const Definition *> All, FileIndex From) const {
+  using List = TinyPtrVector<const Definition *>;
   auto Own = partition_point(
       All, [From](const Definition *Each) { return Each->File < From; });
   if (Own != All.end() && (*Own)->File == From)
-    return TinyPtrVector<const Definition *>(*Own);
-  TinyPtrVector<const Definition *> Found;
-  for (const Definition *Each : All)
-    if (Links.shareBinary(Each->File, From))
+    return List(*Own);
+  List Found;
+  for (auto Meets : {&Layout::shareBinary, &Layout::shareProcess}) {
+    for (const Definition *Each : All) {
+      if (!(Links.*Meets)(Each->File, From))
+        continue;
+      // The linker keeps the first.
+      if (isInline(*Each) && Found.empty())
+        return List(Each);
       Found.push_back(Each);
-  if (Found.empty())
-    for (const Definition *Each : All)
-      if (Links.shareProcess(Each->File, From))
-        Found.push_back(Each);
-  return Found;
+    }
+    if (!Found.empty())
+      break;
+  }
+  // A program's definition keeps an archive's from being linked.
+  List Linked;
+  if (Found.size() > 1)
+    for (const Definition *Each : Found)
+      if (isLinkedWith(Each->File, From))
+        Linked.push_back(Each);
+  return Linked.empty() ? Found : Linked;
 }
 
 TinyPtrVector<const Routine *> Program::callees(SymbolId Id,
                                                 FileIndex From) const {
-  auto Found = bind<Routine>(Entities[Id].Routines, From);
-  if (Found.size() > 1 && Found.front()->Body->Inline)
-    return TinyPtrVector<const Routine *>(Found.front());
-  return Found;
+  return bind<Routine>(Entities[Id].Routines, From);
 }
 
 const Variable *Program::variable(SymbolId Id, FileIndex From) const {
@@ -141,13 +215,6 @@ const Variable *Program::variable(SymbolId Id, FileIndex From) const {
 SymbolId Program::overrider(SymbolId Class, SymbolId Method) const {
   auto Found = VirtualTables.find({Class, Method});
   return Found == VirtualTables.end() ? Absent : Found->second;
-}
-
-ArrayRef<SymbolId> Program::overriders(SymbolId Method) const {
-  auto Found = Overriders.find(Method);
-  if (Found == Overriders.end())
-    return {};
-  return Found->second;
 }
 
 } // namespace firstuse

@@ -3,6 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// The only code that binds a symbol. It follows the linker: a file's own
+// definition comes first, then its binary's, then that of a process it is in.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef FIRSTUSE_CHECKS_LINK_PROGRAM_H
 #define FIRSTUSE_CHECKS_LINK_PROGRAM_H
@@ -12,20 +17,28 @@
 #include "checks/model/Summary.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/TinyPtrVector.h"
+#include <deque>
 
 namespace firstuse {
 
 /// A symbol of the whole program. An internal one has an id for each file.
 using SymbolId = std::uint32_t;
 
+class Binding;
+class Emission;
 struct Variable;
 
-/// One file's definition of a function.
+/// A function body with its references bound. Files that go into the same
+/// binaries share one routine for an inline body, and File is the first of
+/// them.
 struct Routine {
   const Function *Body;
   FileIndex File;
   SymbolId Id;
+  /// Its position in Program::routines().
+  std::uint32_t Index;
   /// The static that it initializes or destroys.
   const Variable *Owner = nullptr;
 };
@@ -40,11 +53,23 @@ struct Variable {
 
 /// A step, and the function that it is in.
 struct Site {
-  const Routine *In = nullptr;
-  const Step *At = nullptr;
+  const Routine *Code = nullptr;
+  const Step *Action = nullptr;
 
-  explicit operator bool() const { return At != nullptr; }
+  explicit operator bool() const { return Action != nullptr; }
+  /// False in a library's header.
+  bool isInProject() const { return Action->Where.File != 0; }
 };
+
+/// The list that a map has for a key, or an empty one.
+template <typename Map>
+llvm::ArrayRef<typename Map::mapped_type::value_type>
+listAt(const Map &Lists, typename Map::key_type Key) {
+  auto Found = Lists.find(Key);
+  if (Found == Lists.end())
+    return {};
+  return Found->second;
+}
 
 class Program {
 public:
@@ -53,23 +78,37 @@ public:
   Program(std::vector<const Summary *> Summaries,
           llvm::ArrayRef<LinkUnit> Units, bool Partial);
   Program(const Program &) = delete;
+  ~Program();
 
   const Layout &layout() const { return Links; }
+  const Emission &emission() const { return *Emitted; }
+  Binding &binding() const { return *Binaries; }
   const Summary &summary(FileIndex File) const { return *Summaries[File]; }
   unsigned fileCount() const { return Summaries.size(); }
   bool isPartial() const { return Partial; }
-  /// By file, and then in each summary's order.
-  llvm::ArrayRef<Routine> routines() const { return Routines; }
-  llvm::ArrayRef<Variable> variables() const { return Variables; }
+  /// The first file that goes into the same binaries as this one.
+  FileIndex groupOf(FileIndex File) const { return Groups[File]; }
 
-  SymbolId id(FileIndex File, SymbolIndex Index) const {
-    return Ids[File][Index];
+  const std::deque<Routine> &routines() const { return Routines; }
+  /// Parallel to the file's Summary::Functions.
+  llvm::ArrayRef<const Routine *> functionsOf(FileIndex File) const {
+    return Functions[File];
   }
+  /// By file, and then in each summary's order.
+  llvm::ArrayRef<Variable> variables() const { return Variables; }
+  llvm::ArrayRef<Variable> variablesOf(FileIndex File) const {
+    return variables().slice(FirstVariable[File], summary(File).Statics.size());
+  }
+
+  SymbolId id(FileIndex File, Digest Name) const;
   SymbolId target(Site Where) const {
-    return id(Where.In->File, Where.At->Target);
+    return id(Where.Code->File, Where.Action->Target);
   }
   const Symbol &symbol(SymbolId Id) const { return *Entities[Id].Facts; }
   const std::string &name(SymbolId Id) const { return symbol(Id).Name; }
+  bool isMain(const Routine &Code) const {
+    return !Code.Owner && symbol(Code.Id).Key == "main";
+  }
 
   /// The definitions that a reference in the file \p From may bind to.
   llvm::TinyPtrVector<const Routine *> callees(SymbolId Id,
@@ -81,25 +120,39 @@ public:
   }
   /// What a virtual call of \p Method runs in an object of \p Class, or Absent.
   SymbolId overrider(SymbolId Class, SymbolId Method) const;
-  llvm::ArrayRef<SymbolId> overriders(SymbolId Method) const;
+  llvm::ArrayRef<SymbolId> overriders(SymbolId Method) const {
+    return listAt(Overriders, Method);
+  }
+  /// The steps that name a static, or take the address of a function.
+  llvm::ArrayRef<Site> mentions(SymbolId Id) const {
+    return listAt(Mentions, Id);
+  }
 
   /// Whether code that we don't see can call the file's external functions.
   bool isOpen(FileIndex File) const { return Open[File]; }
+  /// Whether some process has the code of both files. Unlike Layout, this
+  /// leaves out the members of an archive that the linker does not take.
+  bool runTogether(FileIndex A, FileIndex B) const;
 
-  Location locate(FileIndex File, Point Where) const {
-    return {summary(File).Files[Where.File], Where.Offset};
+  Location locate(Point Where) const {
+    return {Paths.lookup(Where.File).str(), Where.Offset};
   }
-  Location locate(Site Where) const {
-    return locate(Where.In->File, Where.At->Where);
-  }
+  Location locate(Site Where) const { return locate(Where.Action->Where); }
   Location locate(const Routine &Code) const {
-    return locate(Code.File, Code.Body->Where);
+    return locate(Code.Body->Where);
   }
   Location locate(const Variable &Var) const {
-    return locate(Var.File, Var.Facts->Where);
+    return locate(Var.Facts->Where);
   }
   VariableKey key(const Variable &Var) const {
     return {locate(Var), Var.Facts->Spelling};
+  }
+  /// Whether it is written in the file's source, and not in a header.
+  bool isInSource(FileIndex File, Point Where) const {
+    return summary(File).isInSource(Where);
+  }
+  bool isInSource(const Variable &Var) const {
+    return isInSource(Var.File, Var.Facts->Where);
   }
 
 private:
@@ -108,11 +161,15 @@ private:
     llvm::TinyPtrVector<const Routine *> Routines;
     llvm::TinyPtrVector<const Variable *> Variables;
   };
+  using SharedRoutines =
+      llvm::DenseMap<std::pair<FileIndex, const Function *>, const Routine *>;
 
   void numberSymbols();
-  void addDefinitions(FileIndex File);
+  void groupFiles();
+  void addDefinitions(FileIndex File, SharedRoutines &Shared);
   void addClasses(FileIndex File);
   void findOpenFiles();
+  bool isLinkedWith(FileIndex Member, FileIndex Other) const;
   template <typename Definition>
   llvm::TinyPtrVector<const Definition *>
   bind(llvm::ArrayRef<const Definition *> All, FileIndex From) const;
@@ -120,13 +177,21 @@ private:
   std::vector<const Summary *> Summaries;
   Layout Links;
   bool Partial;
-  std::vector<std::vector<SymbolId>> Ids;
+  std::vector<FileIndex> Groups;
+  llvm::DenseMap<Digest, llvm::StringRef> Paths;
+  llvm::DenseMap<Digest, SymbolId> ExternalIds;
+  std::vector<llvm::DenseMap<Digest, SymbolId>> InternalIds;
   std::vector<Entity> Entities;
-  std::vector<Routine> Routines;
+  std::deque<Routine> Routines;
+  std::vector<std::vector<const Routine *>> Functions;
   std::vector<Variable> Variables;
+  std::vector<size_t> FirstVariable;
   llvm::DenseMap<std::pair<SymbolId, SymbolId>, SymbolId> VirtualTables;
   llvm::DenseMap<SymbolId, llvm::SmallVector<SymbolId, 2>> Overriders;
+  llvm::DenseMap<SymbolId, llvm::SmallVector<Site, 1>> Mentions;
   llvm::BitVector Open;
+  std::unique_ptr<Emission> Emitted;
+  std::unique_ptr<Binding> Binaries;
 };
 
 } // namespace firstuse

@@ -4,5 +4,6 @@ firstuse_library(model
   SOURCES
     Catalogue.cpp
     LibraryName.cpp
+    Pool.cpp
     Settings.cpp
     Summary.cpp)

@@ -16,8 +16,12 @@ namespace firstuse {
 struct Catalogue {
   explicit Catalogue(const Settings &Options);
 
-  NameSet Containers, Tuples, Views, Callables, SharedPointers;
-  NameSet Identities, Invokers, ExitRegistrars, SignalHandlers, SymbolLookups;
+  NameSet Containers, Tuples, Views, Callables;
+  NameSet ErasingOwners, AddressIntegers, Makers, Emplacers, Searchers,
+      Emptiers, FlagSetters, FlagReaders, Joiners, KeyMakers, KeySetters,
+      Streams, StreamBuilders, SuccessCodes;
+  NameSet Identities, Invokers, Spawners, ExitRegistrars, SignalHandlers,
+      SymbolLookups;
   NameSet Observers, Mutators, Removers;
   NameSet StandardEffects, Pure, EnvironmentReaders, EnvironmentWriters;
   NameSet LocaleReaders, LocaleWriters, Locks;

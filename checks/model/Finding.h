@@ -53,7 +53,7 @@ struct PathStep {
     CallsIndirectly,
     Initializes,
     Uses,
-    RefersTo,
+    WaitsFor,
   };
 
   Verb Action = Verb::Calls;
@@ -73,8 +73,8 @@ struct PathStep {
       return "initializes" + Object;
     case Verb::Uses:
       return "uses" + Object;
-    case Verb::RefersTo:
-      return "refers to" + Object;
+    case Verb::WaitsFor:
+      return "waits for a thread that runs" + Object;
     }
     return "calls" + Object;
   }

@@ -16,20 +16,20 @@ namespace firstuse {
 /// The position of a compile command among those of one run.
 using FileIndex = unsigned;
 
+enum class UnitKind : std::uint8_t {
+  Program,
+  SharedLibrary,
+  /// A shared object that is only ever opened at run time.
+  Module,
+  Archive,
+  /// Files that are taken to be linked together, into we don't know what.
+  Unknown,
+};
+
 /// One target of the build.
 struct LinkUnit {
-  enum class Kind : std::uint8_t {
-    Program,
-    SharedLibrary,
-    /// A shared object that is only ever opened at run time.
-    Module,
-    Archive,
-    /// Files that are taken to be linked together, into we don't know what.
-    Unknown,
-  };
-
   std::string Name;
-  Kind Is = Kind::Unknown;
+  UnitKind Kind = UnitKind::Unknown;
   /// Its own objects, and those of the object libraries that it takes in.
   std::vector<FileIndex> Files;
   /// The positions of the archives and shared libraries on its link line.

@@ -12,14 +12,17 @@
 
 namespace firstuse {
 
-/// A position in Summary::Symbols.
-using SymbolIndex = std::uint32_t;
-/// In place of a symbol, a local or a function that is not there.
+/// A hash that names a symbol, a definition or a file, whichever summary holds
+/// it. Zero names nothing.
+using Digest = std::uint64_t;
+
+/// In place of an index that is not there.
 constexpr std::uint32_t Absent = ~std::uint32_t(0);
 
-/// A Location, with its file as a position in Summary::Files.
+/// A Location, with its file as one of FileFacts::FileKeys.
 struct Point {
-  std::uint32_t File = 0;
+  /// Zero in a library's header.
+  Digest File = 0;
   std::uint32_t Offset = 0;
 
   auto fields() { return std::tie(File, Offset); }

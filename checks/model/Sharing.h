@@ -29,7 +29,7 @@ struct TemplatePart {
   auto fields() { return std::tie(Name, Where, Marked, IsArgument); }
 };
 
-/// What decides whether two files or binaries share a static. Its "bearer" is
+/// What decides whether two files or binaries share a static. Its "owner" is
 /// the function that it is local to, or else the static itself.
 struct Sharing {
   /// Its type has no members, so its copies can't differ.
@@ -42,7 +42,7 @@ struct Sharing {
 
   // The rest is only set for a static in a header.
 
-  /// The bearer is `static`, or in an unnamed namespace.
+  /// The owner is `static`, or in an unnamed namespace.
   bool PerFile = false;
   /// GCC or Clang would keep it from other binaries.
   bool Hidden = false;
@@ -52,10 +52,12 @@ struct Sharing {
   /// Its header marks something else for export.
   bool HeaderExports = false;
   bool HiddenByDefault = false;
+  /// The function that owns it is hidden, as by -fvisibility-inlines-hidden.
+  bool InlineHidden = false;
 
-  /// The function that bears it, if that has a name.
-  SymbolIndex Function = Absent;
-  /// The bearer's name in its definition, and then in its other declarations.
+  /// The function that owns it, if that has a name.
+  Digest Function = 0;
+  /// The owner's name in its definition, and then in its other declarations.
   std::vector<Point> Declarations;
   /// Where its definition starts, if that is in the body of a macro.
   std::optional<Point> StartInMacro;
@@ -64,17 +66,17 @@ struct Sharing {
   bool HasCLinkage = false;
   bool InInlineNamespace = false;
   bool IsVirtual = false;
-  /// The types in an unnamed namespace that the bearer involves. They must
-  /// leave it with the bearer, and HasLocalType says that one can't.
+  /// The types in an unnamed namespace that the owner involves. They must
+  /// leave it with the owner, and HasLocalType says that one can't.
   std::vector<Point> LocalTypes;
   bool HasLocalType = false;
 
   auto fields() {
     return std::tie(Stateless, OwnsMemory, Synchronizes, OnWindows, PerFile,
                     Hidden, Marked, InstantiatedExplicitly, Unexported,
-                    HeaderExports, HiddenByDefault, Function, Declarations,
-                    StartInMacro, DeducedResult, HasCLinkage, InInlineNamespace,
-                    IsVirtual, LocalTypes, HasLocalType);
+                    HeaderExports, HiddenByDefault, InlineHidden, Function,
+                    Declarations, StartInMacro, DeducedResult, HasCLinkage,
+                    InInlineNamespace, IsVirtual, LocalTypes, HasLocalType);
   }
 };
 

@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/model/Summary.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/ErrorHandling.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -14,51 +13,16 @@ using namespace llvm;
 namespace firstuse {
 namespace {
 
-StringRef spell(Step::Kind Kind) {
-  switch (Kind) {
-  case Step::Kind::Copy:
-    return "copy";
-  case Step::Kind::Hold:
-    return "hold";
-  case Step::Kind::Fetch:
-    return "fetch";
-  case Step::Kind::FetchHolder:
-    return "fetch-holder";
-  case Step::Kind::Store:
-    return "store";
-  case Step::Kind::Read:
-    return "read";
-  case Step::Kind::Write:
-    return "write";
-  case Step::Kind::Call:
-    return "call";
-  case Step::Kind::VirtualCall:
-    return "virtual-call";
-  case Step::Kind::IndirectCall:
-    return "indirect-call";
-  case Step::Kind::Initialize:
-    return "initialize";
-  case Step::Kind::AtExit:
-    return "at-exit";
-  }
-  llvm_unreachable("unknown step");
-}
+constexpr StringLiteral StepNames[] = {
+    "copy",   "load",       "store",        "read",           "write",
+    "return", "call",       "virtual-call", "indirect-call",  "dispose",
+    "join",   "initialize", "at-exit",      "at-thread-exit", "on-signal"};
+static_assert(std::size(StepNames) == unsigned(StepKind::OnSignal) + 1);
 
-StringRef spell(Function::Role Role) {
-  switch (Role) {
-  case Function::Role::Ordinary:
-    return "function";
-  case Function::Role::RunsAtLoad:
-    return "load-time function";
-  case Function::Role::RunsAtExit:
-    return "exit-time function";
-  case Function::Role::Initializer:
-    return "initializer of";
-  case Function::Role::Destructor:
-    return "destructor of";
-  }
-  llvm_unreachable("unknown role");
-}
+constexpr StringLiteral RoleNames[] = {"function", "load-time function",
+                                       "exit-time function", "initializer of",
+                                       "destructor of"};
+static_assert(std::size(RoleNames) == unsigned(FunctionRole::Destructor) + 1);
 
 class Printer {
 public:
@@ -66,23 +30,29 @@ public:
 
   void print(const Static &Variable) {
     OS << "static " << name(Variable.Name) << ": " << Variable.Type;
-    flag(Facts.Symbols[Variable.Name].Internal, "internal");
-    flag(Variable.In == Static::Scope::Function, "local");
-    flag(Variable.Defined == Static::Definition::Inline, "inline");
-    flag(Variable.Defined == Static::Definition::Instantiated, "instantiated");
+    flag(Facts.symbol(Variable.Name).Internal, "internal");
+    flag(Variable.Scope == StaticScope::Function, "local");
+    flag(Variable.Defined == DefinitionKind::Inline, "inline");
+    flag(Variable.Defined == DefinitionKind::Instantiated, "instantiated");
     flag(Variable.ThreadLocal, "thread-local");
     flag(Variable.Dynamic, "dynamic");
-    flag(Variable.Destructor != Absent, "destroyed");
+    flag(Variable.Destructor.has_value(), "destroyed");
     flag(Variable.Container, "container");
     if (Variable.Priority != DefaultPriority)
       OS << ", priority " << Variable.Priority;
     OS << '\n';
+    if (Variable.Initializer)
+      print(*Variable.Initializer);
+    if (Variable.Destructor)
+      print(*Variable.Destructor);
   }
 
   void print(const Function &Body) {
-    OS << spell(Body.Is) << ' ' << name(Body.Name) << '\n';
+    OS << RoleNames[unsigned(Body.Role)] << ' ' << name(Body.Name) << '\n';
     for (const Step &Each : Body.Steps)
       print(Each);
+    for (auto [Index, Each] : enumerate(Body.Blocks))
+      print(Index, Each);
   }
 
   void print(const Class &Record) {
@@ -94,49 +64,62 @@ public:
 
 private:
   void print(const Step &Action) {
-    OS << "  ";
+    OS << "  B" << Action.Block << ": ";
     if (Action.Result != Absent)
       OS << '%' << Action.Result << " = ";
-    OS << spell(Action.Is);
-    if (Action.Target != Absent)
+    OS << StepNames[unsigned(Action.Kind)];
+    if (Action.Target)
       OS << ' ' << name(Action.Target);
-    for (const Source &From : Action.Sources)
-      print(From);
-    if (Action.Only.Parameter != Absent)
-      OS << ", if %" << Action.Only.Parameter
-         << (Action.Only.Equals ? " == " : " != ")
-         << std::int32_t(Action.Only.Constant);
-    flag(Action.Failing, "failing");
+    for (const Source &From : Action.Sources) {
+      OS << ' '
+         << (From.Operand == OwnerOperand ? "owner" : utostr(From.Operand))
+         << ':' << spell(From);
+      if (From.Field)
+        OS << '.' << utohexstr(From.Field);
+    }
     OS << '\n';
   }
 
-  void print(const Source &From) {
-    OS << ' ' << From.Operand << ':';
-    switch (From.Is) {
-    case Source::Kind::Local:
-      OS << '%' << From.Id;
-      return;
-    case Source::Kind::Address:
-    case Source::Kind::Function:
-      OS << '&' << name(From.Id);
-      return;
-    case Source::Kind::Object:
-      OS << "object(" << name(From.Id) << ')';
-      return;
-    case Source::Kind::Constant:
-      if (From.Id == AnyNumber)
-        OS << "any";
-      else
-        OS << std::int32_t(From.Id);
-      return;
+  void print(size_t Index, const Block &From) {
+    if (From.Aborts)
+      OS << "  B" << Index << " aborts\n";
+    for (const Block::Edge &Edge : From.Successors) {
+      OS << "  B" << Index << " -> B" << Edge.To;
+      if (Edge.Test != Relation::Any)
+        OS << " if %" << From.Tested
+           << std::array{"", " == ", " != ", " < ", " >= "}[unsigned(Edge.Test)]
+           << std::int32_t(Edge.Constant);
+      flag(Edge.OnError, "on error");
+      OS << '\n';
     }
+  }
+
+  std::string spell(const Source &From) const {
+    switch (From.Kind) {
+    case SourceKind::Local:
+      return "%" + utostr(From.Id);
+    case SourceKind::Object:
+      return "#" + utostr(From.Id);
+    case SourceKind::Static:
+    case SourceKind::Function:
+      return "&" + name(From.Id);
+    case SourceKind::Class:
+      return "class(" + name(From.Id) + ")";
+    case SourceKind::Disposer:
+      return "disposer(" + name(From.Id) + ")";
+    case SourceKind::Constant:
+      return From.Id == AnyNumber ? "any" : itostr(std::int32_t(From.Id));
+    case SourceKind::Unknown:
+      break;
+    }
+    return "unknown";
   }
 
   void flag(bool Set, StringRef Text) {
     if (Set)
       OS << ", " << Text;
   }
-  StringRef name(SymbolIndex Index) const { return Facts.Symbols[Index].Name; }
+  const std::string &name(Digest Id) const { return Facts.symbol(Id).Name; }
 
   const Summary &Facts;
   raw_ostream &OS;
@@ -146,12 +129,12 @@ private:
 
 void print(const Summary &Facts, raw_ostream &OS) {
   Printer Out(Facts, OS);
-  for (const Static &Variable : Facts.Statics)
-    Out.print(Variable);
-  for (const Function &Body : Facts.Functions)
-    Out.print(Body);
-  for (const Class &Record : Facts.Classes)
-    Out.print(Record);
+  for (const Static *Variable : Facts.Statics)
+    Out.print(*Variable);
+  for (const Function *Body : Facts.Functions)
+    Out.print(*Body);
+  for (const Class *Record : Facts.Classes)
+    Out.print(*Record);
 }
 
 } // namespace firstuse

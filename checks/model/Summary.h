@@ -7,28 +7,19 @@
 // A Summary says what a file defines and what each of its functions does. It
 // draws no conclusions, and needs no other file.
 //
-// A function is a list of Steps over numbered locals. The only values that we
-// follow are those that decide what a later step touches or calls: addresses of
-// statics, functions, and the classes of objects. Memory is a set of slots, one
-// for each static, each field, and each type that is reached by pointer.
-//
-// A static's initializer and destructor are functions too, so that one
-// traversal serves every rule.
+// Most of what a file defines comes from headers that other files read too. So
+// a Pool keeps each symbol and definition once, by the digest of its content,
+// and a summary only lists those that its file has.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef FIRSTUSE_CHECKS_MODEL_SUMMARY_H
 #define FIRSTUSE_CHECKS_MODEL_SUMMARY_H
 
-#include "checks/model/DlopenTerms.h"
-#include "checks/model/Point.h"
+#include "checks/model/Function.h"
 #include "checks/model/SfinaeKey.h"
 #include "checks/model/Sharing.h"
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <tuple>
-#include <vector>
+#include <memory>
 
 namespace llvm {
 class raw_ostream;
@@ -36,180 +27,61 @@ class raw_ostream;
 
 namespace firstuse {
 
-/// The priority of an initializer that asks for none. Lower runs first.
-constexpr unsigned DefaultPriority = 65535;
+/// What the catalogue knows about a symbol.
+enum class Category : std::uint8_t {
+  Other,
+  /// Part of a device runtime, unless the program defines it itself.
+  DeviceApi,
+  /// The configuration says that it calls a device runtime.
+  DeviceWrapper,
+  Kernel,
+  /// A `__managed__` variable. Using it calls the runtime.
+  Managed,
+  /// Touches only its arguments and the heap.
+  Pure,
+  ReadsEnvironment,
+  WritesEnvironment,
+  ReadsLocale,
+  WritesLocale,
+  /// Gives back what the system takes back at exit anyway.
+  Releases,
+  /// A standard stream that is built by whichever file includes <iostream>.
+  Stream,
+  BuildsStreams,
+};
 
-/// Names a function, a static, a class or a slot across files.
+/// Names a function, a static or a class across files.
 struct Symbol {
-  /// What the catalogue knows about a function.
-  enum class Category : std::uint8_t {
-    Other,
-    /// Part of a device runtime, unless the program defines it itself.
-    DeviceApi,
-    /// The configuration says that it calls a device runtime.
-    DeviceWrapper,
-    Kernel,
-    /// Touches only its arguments and the heap.
-    Pure,
-    ReadsEnvironment,
-    WritesEnvironment,
-    ReadsLocale,
-    WritesLocale,
-    /// Gives back what the system takes back at exit anyway.
-    Releases,
-  };
-
+  Digest Id = 0;
   /// The mangled name.
   std::string Key;
   /// As a message shows it.
   std::string Name;
   /// Another file means something else by the same key.
   bool Internal = false;
-  Category Is = Category::Other;
+  Category Kind = Category::Other;
 
-  auto fields() { return std::tie(Key, Name, Internal, Is); }
+  bool isDeviceCall() const {
+    return Kind >= Category::DeviceApi && Kind <= Category::Managed;
+  }
+  auto fields() { return std::tie(Id, Key, Name, Internal, Kind); }
 };
 
-/// Where a step takes a value from.
-struct Source {
-  enum class Kind : std::uint8_t {
-    Local,
-    /// The address of the static Id, or of a part of it.
-    Address,
-    Function,
-    /// The address of some object whose dynamic class is Id.
-    Object,
-    /// The integer Id, or AnyNumber.
-    Constant,
-  };
+enum class StaticScope : std::uint8_t { Namespace, Member, Function };
 
-  Kind Is = Kind::Local;
-  /// The operand that it is a source of. One operand may have several.
-  std::uint16_t Operand = 0;
-  std::uint32_t Id = 0;
-
-  auto fields() { return std::tie(Is, Operand, Id); }
-  bool operator==(const Source &Other) const {
-    return Is == Other.Is && Operand == Other.Operand && Id == Other.Id;
-  }
-};
-
-/// The first locals of every function. Operand N of a call goes to the callee's
-/// local ThisLocal + N.
-enum : std::uint32_t { ResultLocal, ThisLocal, FirstParameterLocal };
-
-/// In place of a constant: the value is not known.
-constexpr std::uint32_t AnyNumber = 1U << 31;
-
-/// A step runs only if a parameter can equal a constant, or can differ from it.
-struct Guard {
-  /// A local, or Absent if the step always runs.
-  std::uint32_t Parameter = Absent;
-  std::uint32_t Constant = 0;
-  bool Equals = false;
-
-  auto fields() { return std::tie(Parameter, Constant, Equals); }
-};
-
-struct Step {
-  enum class Kind : std::uint8_t {
-    /// Result takes operand 0.
-    Copy,
-    /// Result points to memory that holds operand 0. Touching that memory does
-    /// not touch what the held value points to.
-    Hold,
-    /// Result takes what is in the slot Target, at the address in operand 0.
-    Fetch,
-    /// The same, for a value that itself points to held values.
-    FetchHolder,
-    /// The slot Target takes operand 0.
-    Store,
-    /// Touch the memory that operand 0 points to.
-    Read,
-    Write,
-    /// Operand 0 is the object, and the arguments follow.
-    Call,
-    /// Target is the method that first declared the virtual function.
-    VirtualCall,
-    /// Operand 0 is the function.
-    IndirectCall,
-    /// Initializes Target, a local static or a thread_local, if need be.
-    Initialize,
-    /// Registers operand 0 to be called at exit.
-    AtExit,
-  };
-
-  Kind Is = Kind::Copy;
-  /// It runs only on the way to an exception, an abort or an error message.
-  bool Failing = false;
-  /// A call that may have nothing to call: an indirect one of a deleter, or a
-  /// virtual one that disposes of what a callable holds.
-  bool Optional = false;
-  Guard Only;
-  std::uint32_t Result = Absent;
-  SymbolIndex Target = Absent;
-  Point Where;
-  std::vector<Source> Sources;
-
-  bool isDisposal() const { return Is == Kind::VirtualCall && Optional; }
-  bool isCall() const {
-    return Is == Kind::Call || Is == Kind::VirtualCall ||
-           Is == Kind::IndirectCall;
-  }
-  auto fields() {
-    return std::tie(Is, Failing, Optional, Only, Result, Target, Where,
-                    Sources);
-  }
-};
-
-struct Function {
-  enum class Role : std::uint8_t {
-    Ordinary,
-    /// It has the `constructor` or the `destructor` attribute.
-    RunsAtLoad,
-    RunsAtExit,
-    /// Made up for the static Name. A destructor's object is in ThisLocal.
-    Initializer,
-    Destructor,
-  };
-
-  SymbolIndex Name = Absent;
-  Point Where;
-  Role Is = Role::Ordinary;
-  unsigned Priority = DefaultPriority;
-  /// Every file that uses it has the same definition.
-  bool Inline = false;
-  /// Its caller may write through its result.
-  bool ReturnsMutable = false;
-  /// It is a private member.
-  bool Private = false;
-  bool Virtual = false;
-  /// Other shared objects can't bind to it.
-  bool Hidden = false;
-  std::uint32_t Locals = FirstParameterLocal;
-  /// The locals that are integer parameters, which steps may be guarded by.
-  std::vector<std::uint32_t> Switches;
-  /// In the order of evaluation.
-  std::vector<Step> Steps;
-
-  auto fields() {
-    return std::tie(Name, Where, Is, Priority, Inline, ReturnsMutable, Private,
-                    Virtual, Hidden, Locals, Switches, Steps);
-  }
+enum class DefinitionKind : std::uint8_t {
+  Single,
+  /// Each file that sees it defines it, and the linker keeps one.
+  Inline,
+  /// The same, and its initialization has no place in any file's order.
+  Instantiated,
 };
 
 /// The definition of a variable with static or thread storage.
 struct Static {
-  enum class Scope : std::uint8_t { Namespace, Member, Function };
-  enum class Definition : std::uint8_t {
-    Single,
-    /// Each file that sees it defines it, and the linker keeps one.
-    Inline,
-    /// The same, and its initialization has no place in any file's order.
-    Instantiated,
-  };
-
-  SymbolIndex Name = Absent;
+  Digest Id = 0;
+  /// A symbol.
+  Digest Name = 0;
   /// The unqualified name, at Where. For a template, that is in the pattern.
   std::string Spelling;
   Point Where;
@@ -217,8 +89,8 @@ struct Static {
   std::string Type, ClassName;
   /// The macros whose expansion defines it.
   std::vector<std::string> Macros;
-  Scope In = Scope::Namespace;
-  Definition Defined = Definition::Single;
+  StaticScope Scope = StaticScope::Namespace;
+  DefinitionKind Defined = DefinitionKind::Single;
   bool ThreadLocal = false;
   /// Its initializer runs as code. If not, it is only a source of values.
   bool Dynamic = false;
@@ -235,52 +107,78 @@ struct Static {
   /// It is a private member.
   bool Private = false;
   unsigned Priority = DefaultPriority;
-  /// Positions in Summary::Functions.
-  std::uint32_t Initializer = Absent, Destructor = Absent;
+  /// These are functions too, so that one analysis serves every rule.
+  std::optional<Function> Initializer, Destructor;
   Sharing Shared;
   std::vector<SfinaeKey> SfinaeKeys;
 
   /// It is initialized when control first needs it, and not at load.
-  bool isLazy() const { return In == Scope::Function || ThreadLocal; }
+  bool isLazy() const { return Scope == StaticScope::Function || ThreadLocal; }
+  /// It is in a library's header: we follow it, but never report it.
+  bool isLibrary() const { return !Where.File; }
   auto fields() {
-    return std::tie(Name, Spelling, Where, Type, ClassName, Macros, In, Defined,
-                    ThreadLocal, Dynamic, DefaultConstructed, Const, Container,
-                    Flag, Lock, Hidden, Private, Priority, Initializer,
-                    Destructor, Shared, SfinaeKeys);
+    return std::tie(Id, Name, Spelling, Where, Type, ClassName, Macros, Scope,
+                    Defined, ThreadLocal, Dynamic, DefaultConstructed, Const,
+                    Container, Flag, Lock, Hidden, Private, Priority,
+                    Initializer, Destructor, Shared, SfinaeKeys);
   }
 };
 
 /// The virtual table of a class that has objects.
 struct Class {
   struct Entry {
-    SymbolIndex Method = Absent, Overrider = Absent;
+    Digest Method = 0, Overrider = 0;
 
     auto fields() { return std::tie(Method, Overrider); }
   };
 
-  SymbolIndex Name = Absent;
+  Digest Id = 0;
+  /// A symbol.
+  Digest Name = 0;
   std::vector<Entry> Table;
 
-  auto fields() { return std::tie(Name, Table); }
+  auto fields() { return std::tie(Id, Name, Table); }
 };
 
-struct Summary {
+/// The part of a summary that belongs to its file alone.
+struct FileFacts {
   /// Real paths: the source, then its headers apart from libraries'.
   std::vector<std::string> Files;
+  /// What a Point calls each of them.
+  std::vector<Digest> FileKeys;
   bool MicrosoftAbi = false;
   /// Two threads may safely race to initialize a local static.
   bool GuardsStatics = true;
-  std::vector<Symbol> Symbols;
-  /// Those outside functions are in the order of their definitions.
-  std::vector<Static> Statics;
-  std::vector<Function> Functions;
-  std::vector<Class> Classes;
-  DlopenFacts Loads;
+  /// How many statics are defined above <iostream>, if that is included and
+  /// builds the standard streams.
+  std::uint32_t StreamsAfter = Absent;
+  /// The symbols of inline definitions that lead to a static of which each file
+  /// has its own. They read alike in all files, but do not mean the same.
+  std::vector<Digest> FileBound;
 
-  auto fields() {
-    return std::tie(Files, MicrosoftAbi, GuardsStatics, Symbols, Statics,
-                    Functions, Classes, Loads);
+  bool isInSource(Point Where) const { return Where.File == FileKeys.front(); }
+  /// \p Where is in one of the files.
+  const std::string &path(Point Where) const {
+    return Files[llvm::find(FileKeys, Where.File) - FileKeys.begin()];
   }
+  auto fields() {
+    return std::tie(Files, FileKeys, MicrosoftAbi, GuardsStatics, StreamsAfter,
+                    FileBound);
+  }
+};
+
+class Pool;
+
+struct Summary : FileFacts {
+  /// Owns what the lists point to.
+  std::shared_ptr<const Pool> Storage;
+  std::vector<const Symbol *> Symbols;
+  /// Those outside functions are in the order of their definitions.
+  std::vector<const Static *> Statics;
+  std::vector<const Function *> Functions;
+  std::vector<const Class *> Classes;
+
+  const Symbol &symbol(Digest Id) const;
 };
 
 /// Prints the text that `firstuse check --dump-summaries` shows.

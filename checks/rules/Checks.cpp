@@ -66,8 +66,8 @@ Error validateOption(StringRef Key, StringRef Value) {
 }
 
 Checker::Checker(const Program &Whole, Preferences &User)
-    : User(User), Times(std::make_unique<Timeline>(Whole)),
-      Sequence(std::make_unique<Order>(*Times)) {}
+    : User(User), Effects(std::make_unique<ProgramEffects>(Whole)),
+      Sequence(std::make_unique<Order>(*Effects)) {}
 
 Checker::~Checker() = default;
 

@@ -15,7 +15,7 @@ namespace firstuse {
 
 class Order;
 class Program;
-class Timeline;
+class ProgramEffects;
 
 enum class CheckKind : std::uint8_t { Policy, Hazard };
 
@@ -66,7 +66,7 @@ public:
 
 private:
   Preferences &User;
-  std::unique_ptr<Timeline> Times;
+  std::unique_ptr<ProgramEffects> Effects;
   std::unique_ptr<Order> Sequence;
 };
 

@@ -9,17 +9,17 @@
 namespace firstuse {
 
 void checkDeviceCallAtExit(RuleContext &Context) {
-  for (const auto &[Root, Registration] : Context.Times.exitRoots()) {
+  for (const Conflict &Call :
+       Context.Sequence.deviceCalls(Context.Effects.exitRoots())) {
     Finding *New =
-        Context.reportDeviceCall(Context.Times.afterLoad(*Root),
-                                 "at exit, when the runtime may be gone");
+        Context.reportDeviceCall(Call, "at exit, when the runtime may be gone");
     if (!New)
       continue;
-    if (Registration)
+    if (Site Registration = Context.Sequence.registrationOf(*Call.User))
       New->Path.insert(New->Path.begin(), {Context.Whole.locate(Registration),
                                            "it is registered here"});
-    if (Root->Owner)
-      New->Fix = fixForDestruction(*Root->Owner, /*DropsDeviceCalls=*/true);
+    if (const Variable *Owner = Call.User->owner())
+      New->Fix = fixForDestruction(*Owner, /*DropsDeviceCalls=*/true);
     else
       New->NotFixed = {"the function is meant to run at exit",
                        "call it before main() returns, or leave the device's "

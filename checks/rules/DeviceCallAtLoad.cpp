@@ -9,12 +9,12 @@
 namespace firstuse {
 
 void checkDeviceCallAtLoad(RuleContext &Context) {
-  for (const Routine *Root : Context.Times.loadRoots()) {
-    Finding *New =
-        Context.reportDeviceCall(Context.Times.atLoad(*Root), "before main()");
+  for (const Conflict &Call :
+       Context.Sequence.deviceCalls(Context.Effects.loadRoots())) {
+    Finding *New = Context.reportDeviceCall(Call, "before main()");
     if (!New)
       continue;
-    if (Root->Owner)
+    if (Call.User->owner())
       New->Fix = LazyAccessorFix{{/*Reorders=*/true, /*Defers=*/true}};
     else
       New->NotFixed = {"a constructor function has no first use to wait for",

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "checks/link/Emission.h"
 #include "checks/rules/DuplicatedStateEvidence.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -20,8 +21,8 @@ Definers::Definers(const Program &Whole, const Binding &Links,
   // Of the visibilities that a binary's files give a symbol, the least wins.
   for (const Copy &One : All) {
     const Static &Facts = *One.Var->Facts;
-    if (One.IsNeeded || Facts.Defined == Static::Definition::Single ||
-        Facts.Where.File == 0)
+    if (One.IsNeeded || Facts.Defined == DefinitionKind::Single ||
+        Whole.isInSource(*One.Var))
       for (unsigned Binary :
            Whole.layout().binariesOf(One.Var->File).set_bits())
         ByBinary.insert({Binary, {Binary, One.Var->File, false}})
@@ -38,9 +39,9 @@ std::optional<Barrier> Definers::barrier(Side A, Side B) const {
   if (!Facts.Shared.OnWindows)
     return Links.barrier(First, Second, List,
                          Whole.symbol(A.HeldCopy->Var->Id).Key);
-  if (Facts.Defined == Static::Definition::Single || Exported || First.Hidden ||
+  if (Facts.Defined == DefinitionKind::Single || Exported || First.Hidden ||
       Second.Hidden)
-    return Barrier{Barrier::Kind::Dll, A.Binary};
+    return Barrier{BarrierKind::Dll, A.Binary};
   return std::nullopt;
 }
 
@@ -49,8 +50,8 @@ namespace {
 class Search {
 public:
   explicit Search(RuleContext &Context)
-      : Context(Context), Whole(Context.Whole), Flow(Context.Times.flow()),
-        Code(Whole), Links(Whole, Code), Signs(Context.Times, Code) {}
+      : Context(Context), Whole(Context.Whole), Links(Whole.binding()),
+        Signs(Context.Effects) {}
 
   /// \p Instances are those of one variable as it is written.
   void examine(std::map<StringRef, Copies> &Instances);
@@ -64,7 +65,7 @@ private:
     return StringRef(Whole.name(Var.Id)).rsplit("::").first;
   }
   void report(ArrayRef<Duplication> Faults);
-  void findUses(Copies &All) const;
+
   std::optional<Duplication> duplicationOf(const Copies &All);
   std::optional<Duplication> perFile(const Copies &All);
   std::optional<Duplication> unshared(const Copies &All);
@@ -75,33 +76,13 @@ private:
 
   RuleContext &Context;
   const Program &Whole;
-  const FlowGraph &Flow;
-  Emission Code;
-  Binding Links;
+  Binding &Links;
   Evidence Signs;
   /// The classes with a member that is reported.
   StringSet<> LeakyClasses;
 };
 
 } // namespace
-
-void Search::findUses(Copies &All) const {
-  for (Copy &One : All) {
-    // The mentions are in the order of the files.
-    ArrayRef<Site> Mentions = Flow.mentions(One.Var->Id);
-    for (const Site *At = partition_point(
-             Mentions,
-             [&](Site Next) { return Next.In->File < One.Var->File; });
-         At != Mentions.end() && At->In->File == One.Var->File && !One.Use;
-         ++At) {
-      if (At->In->Owner == One.Var)
-        continue;
-      One.IsNeeded |= Code.isCompiled(*At->In);
-      if (Code.isUsed(*At->In))
-        One.Use = *At;
-    }
-  }
-}
 
 /// Two copies in one process that pass \p Test. Only state that is per file can
 /// have both in one binary.
@@ -156,11 +137,11 @@ std::optional<Duplication> Search::perFile(const Copies &All) {
 
 /// Whether it is instantiated for a type of its source's. In another binary, a
 /// type of the same name is another type.
-static bool hasOwnArgument(const Copy &One) {
-  return any_of(One.Var->Facts->Shared.Unexported,
-                [](const TemplatePart &Part) {
-                  return Part.Where && Part.Where->File == 0;
-                });
+static bool hasOwnArgument(const Program &Whole, const Copy &One) {
+  return any_of(
+      One.Var->Facts->Shared.Unexported, [&](const TemplatePart &Part) {
+        return Part.Where && Whole.isInSource(One.Var->File, *Part.Where);
+      });
 }
 
 std::optional<Duplication> Search::unshared(const Copies &All) {
@@ -168,7 +149,8 @@ std::optional<Duplication> Search::unshared(const Copies &All) {
   std::optional<Barrier> Separation;
   std::optional<Duplication> Found =
       findPair(DuplicationKind::Unshared, All, [&](Side A, Side B) {
-        if (hasOwnArgument(*A.HeldCopy) && hasOwnArgument(*B.HeldCopy))
+        if (hasOwnArgument(Whole, *A.HeldCopy) &&
+            hasOwnArgument(Whole, *B.HeldCopy))
           return false;
         Separation = Binaries.barrier(A, B);
         return Separation.has_value();
@@ -186,18 +168,17 @@ std::optional<Duplication> Search::linkedTwice(const Copies &All) {
         const Variable &Var = *A.HeldCopy->Var;
         if (sourceOf(Whole, Var.File) !=
                 sourceOf(Whole, B.HeldCopy->Var->File) ||
-            (Var.Facts->Where.File != 0 &&
-             !(A.HeldCopy->Use && B.HeldCopy->Use)))
+            (!Whole.isInSource(Var) && !(A.HeldCopy->Use && B.HeldCopy->Use)))
           return false;
         if (!Binaries)
           Binaries.emplace(Whole, Links, All, /*Exported=*/false);
         Separation = Whole.symbol(Var.Id).Internal
-                         ? Barrier{Barrier::Kind::Visibility, A.Binary}
+                         ? Barrier{BarrierKind::Visibility, A.Binary}
                          : Binaries->barrier(A, B);
         // The loader may make the two one, but each binary still builds its
         // own.
         return Separation ||
-               (Var.Facts->Defined == Static::Definition::Single &&
+               (Var.Facts->Defined == DefinitionKind::Single &&
                 !Var.Facts->isLazy() && (Var.Facts->Dynamic || Var.Destructor));
       });
   if (Found)
@@ -212,8 +193,7 @@ std::optional<Duplication> Search::unexported(const Copies &All) const {
     if (Facts.InstantiatedExplicitly)
       return std::nullopt;
     auto IsPublic = [&](std::optional<Point> Where) {
-      return !Where || Context.User.isPublicHeader(
-                           Whole.locate(One.Var->File, *Where).File);
+      return !Where || Context.User.isPublicHeader(Whole.locate(*Where).File);
     };
     // A client can't name an instantiation for one of the library's own types.
     bool ClientsHaveIt =
@@ -232,8 +212,7 @@ std::optional<Duplication> Search::unexported(const Copies &All) const {
                        Whole.layout().librariesOf(Owner.Binary).count());
     };
     for (unsigned Binary : Whole.layout().binariesOf(One.Var->File).set_bits())
-      if ((isOneFile(Whole) ||
-           Links.is(Binary, LinkUnit::Kind::SharedLibrary)) &&
+      if ((isOneFile(Whole) || Links.is(Binary, UnitKind::SharedLibrary)) &&
           (!Found || Rank({&One, Binary}) < Rank(Found->First)))
         Found = Duplication{DuplicationKind::Unexported, {&One, Binary}};
   }
@@ -258,21 +237,26 @@ std::optional<Duplication> Search::duplicationOf(const Copies &All) {
       return Signs.tracksDeviceVariable(*Found->First.HeldCopy->Var)
                  ? std::nullopt
                  : Found;
-  } else if (Var.Facts->Where.File != 0 && !Whole.symbol(Var.Id).Internal &&
-             Var.Facts->Defined != Static::Definition::Single) {
+  } else if (!Whole.isInSource(Var) && !Whole.symbol(Var.Id).Internal &&
+             Var.Facts->Defined != DefinitionKind::Single) {
     std::optional<Duplication> Found = IfWritten(unshared(All));
     return Found ? Found : IfWritten(unexported(All));
   }
-  return IfWritten(linkedTwice(All));
+  std::optional<Duplication> Twice = linkedTwice(All);
+  if (std::optional<Duplication> Found = IfWritten(Twice))
+    return Found;
+  // Even a constant must not be destroyed twice.
+  if (!Twice || Twice->Separation || !Context.Sequence.isSpoiledAtExit(Var))
+    return std::nullopt;
+  Twice->AllCopies = &All;
+  return Twice;
 }
 
 void Search::examine(std::map<StringRef, Copies> &Instances) {
   std::vector<Duplication> Faults;
-  for (auto &[Key, All] : Instances) {
-    findUses(All);
+  for (auto &[Key, All] : Instances)
     if (std::optional<Duplication> Found = duplicationOf(All))
       Faults.push_back(*Found);
-  }
   if (Faults.empty())
     return;
   // The message is about an instantiation that is split already, if one is.
@@ -288,8 +272,8 @@ void Search::examine(std::map<StringRef, Copies> &Instances) {
 void Search::examineIdle(const Copies &All) {
   const Variable &Var = *All.front().Var;
   const Static &Facts = *Var.Facts;
-  if (Facts.In != Static::Scope::Member || Facts.Const ||
-      Facts.Defined != Static::Definition::Inline || Signs.isMentioned(Var) ||
+  if (Facts.Scope != StaticScope::Member || Facts.Const ||
+      Facts.Defined != DefinitionKind::Inline || Signs.isMentioned(Var) ||
       !LeakyClasses.contains(classOf(Var)))
     return;
   if (std::optional<Duplication> Fault = unexported(All)) {
@@ -303,9 +287,9 @@ void Search::report(ArrayRef<Duplication> Faults) {
   Finding *New = Context.report(Var);
   if (!New)
     return;
-  if (Var.Facts->In == Static::Scope::Member)
+  if (Var.Facts->Scope == StaticScope::Member)
     LeakyClasses.insert(classOf(Var));
-  describe(Whole, Code, Faults.front(), *New);
+  describe(Whole, Faults.front(), *New);
   chooseCure(Context, Links, Faults, *New);
 }
 
@@ -315,13 +299,17 @@ void checkDuplicatedState(RuleContext &Context) {
   using namespace duplicates;
   using Place = std::tuple<StringRef, unsigned, StringRef>;
   std::map<Place, std::map<StringRef, Copies>> Variables;
-  for (const Variable &Var : Context.Whole.variables()) {
+  const Program &Whole = Context.Whole;
+  for (const Variable &Var : Whole.variables()) {
     const Static &Facts = *Var.Facts;
-    if (Facts.Shared.Stateless || (Facts.Const && !Facts.Dynamic))
+    if (Facts.isLibrary() || Facts.Shared.Stateless ||
+        (Facts.Const && !Facts.Dynamic && !Facts.Destructor))
       continue;
-    Place Written{Context.Whole.summary(Var.File).Files[Facts.Where.File],
-                  Facts.Where.Offset, Facts.Spelling};
-    Variables[Written][Context.Whole.symbol(Var.Id).Key].push_back({&Var});
+    Place Written{Whole.summary(Var.File).path(Facts.Where), Facts.Where.Offset,
+                  Facts.Spelling};
+    auto [Use, IsNeeded] = Whole.emission().referenceTo(Var);
+    Variables[Written][Whole.symbol(Var.Id).Key].push_back(
+        {&Var, Use, IsNeeded});
   }
   if (Variables.empty())
     return;

@@ -14,8 +14,7 @@ Refusal ExportChooser::changeBuild() const {
   std::string Source = fileName(Whole, *Fault.First.HeldCopy);
   std::string Reason = "only the build can cure it";
   for (const LinkUnit &Unit : Plan.units())
-    if (Unit.Is == LinkUnit::Kind::Archive &&
-        is_contained(Unit.Files, Var.File))
+    if (Unit.Kind == UnitKind::Archive && is_contained(Unit.Files, Var.File))
       return {Reason, "make " + quote(Unit.Name) +
                           " a shared library, so that " +
                           nameOf(Fault.First.Binary) + " and " +
@@ -57,9 +56,9 @@ std::optional<Refusal> ExportChooser::exportTemplate() {
     return Refusal{
         "the link of " + nameOf(Left->Binary) +
             " keeps even an exported template's state apart",
-        Left->Is == Barrier::Kind::VersionScript
+        Left->Kind == BarrierKind::VersionScript
             ? "list the template under 'global:' in the version script"
-        : Left->Is == Barrier::Kind::ClosedProgram
+        : Left->Kind == BarrierKind::ClosedProgram
             ? "link the program with -rdynamic"
             : "keep the state behind a function that one shared library "
               "defines"};
@@ -76,7 +75,7 @@ std::optional<Refusal> ExportChooser::exportTemplate() {
             "its template argument " + quote(Part.Name) +
                 " is not a type of the project's that can be exported",
             "instantiate it for an exported tag type instead"};
-      Location Where = Whole.locate(One.Var->File, *Part.Where);
+      Location Where = Whole.locate(*Part.Where);
       if (!is_contained(Declarations, Where))
         Declarations.push_back(Where);
     }
@@ -84,8 +83,8 @@ std::optional<Refusal> ExportChooser::exportTemplate() {
 }
 
 const std::string &ExportChooser::accessorName() const {
-  return Whole.name(
-      Facts.Function == Absent ? Var.Id : Whole.id(Var.File, Facts.Function));
+  return Whole.name(Facts.Function ? Whole.id(Var.File, Facts.Function)
+                                   : Var.Id);
 }
 
 std::optional<Refusal> ExportChooser::checkOwner() const {
@@ -108,16 +107,16 @@ std::optional<Refusal> ExportChooser::checkOwner() const {
     return std::nullopt;
 
   // Its name is to become external, so nothing that it meets may have it.
-  Location Owner = Whole.locate(Var.File, Facts.Declarations.front());
+  Location Owner = Whole.locate(Facts.Declarations.front());
   auto Clash = [&](const Location &Where) {
     return Refusal{"another " + quote(accessorName()) +
                        " would clash with it once it has external linkage",
                    "rename one of the two, then run the fix again", Where};
   };
   auto IsNamesake = [&](SymbolId Id, FileIndex File, Point Where) {
-    return Whole.name(Id) == accessorName() &&
-           (Where.File != 0 || !Whole.symbol(Id).Internal) &&
-           Whole.locate(File, Where).File != Owner.File &&
+    return Whole.name(Id) == accessorName() && Where.File &&
+           (!Whole.isInSource(File, Where) || !Whole.symbol(Id).Internal) &&
+           Whole.locate(Where).File != Owner.File &&
            any_of(*Fault.AllCopies, [&](const Copy &One) {
              return Plan.shareProcess(File, One.Var->File);
            });
@@ -126,7 +125,7 @@ std::optional<Refusal> ExportChooser::checkOwner() const {
     if (!Other.Owner && IsNamesake(Other.Id, Other.File, Other.Body->Where))
       return Clash(Whole.locate(Other));
   for (const Variable &Other : Whole.variables())
-    if (Other.Facts->In != Static::Scope::Function &&
+    if (Other.Facts->Scope != StaticScope::Function &&
         IsNamesake(Other.Id, Other.File, Other.Facts->Where))
       return Clash(Whole.locate(Other));
   return std::nullopt;
@@ -152,7 +151,7 @@ std::optional<Refusal> ExportChooser::exportAccessor() {
       !barrierIfExported() && !macroServesOthers())
     for (Point Where : Facts.StartInMacro ? ArrayRef(*Facts.StartInMacro)
                                           : ArrayRef(Facts.Declarations))
-      Fix.Fallback.push_back(Whole.locate(Var.File, Where));
+      Fix.Fallback.push_back(Whole.locate(Where));
   std::optional<Refusal> Homeless = findHomes(Fix.Homes);
   if (Homeless && Fix.Fallback.empty())
     return Homeless;
@@ -178,7 +177,7 @@ void chooseCure(RuleContext &Context, const Binding &Links,
           Refusal{"its cure changes other files",
                   "run 'firstuse fix', which sees the whole program"};
     else if (Fault.First.HeldCopy->Var->Facts->Defined ==
-             Static::Definition::Instantiated)
+             DefinitionKind::Instantiated)
       Report.NotFixed = Next.exportTemplate();
     else if (Faults.size() > 1)
       Report.NotFixed = Refusal{"the header defines it under several names",

@@ -45,8 +45,8 @@ struct Duplication {
   /// Why the binaries don't share it.
   std::optional<Barrier> Separation;
   const Copies *AllCopies = nullptr;
-  /// None for a member that only clients can use.
-  Site Write;
+  /// None for a member that only clients can use, and for a constant.
+  std::optional<ProgramEffects::Touch> Write;
   /// The write is not of the static, but of a counter that its initializer
   /// takes a value from.
   bool IsDrawn = false;
@@ -85,8 +85,7 @@ private:
 };
 
 /// Sets the message and the notes of a finding.
-void describe(const Program &Whole, const Emission &Code,
-              const Duplication &Fault, Finding &Report);
+void describe(const Program &Whole, const Duplication &Fault, Finding &Report);
 
 /// Finds the cure of one duplication.
 class ExportChooser {

@@ -16,25 +16,27 @@ namespace firstuse::duplicates {
 /// that rightly exist many times.
 class Evidence {
 public:
-  Evidence(Timeline &Times, const Emission &Code)
-      : Times(Times), Whole(Times.program()), Flow(Times.flow()), Code(Code) {}
+  explicit Evidence(ProgramEffects &Effects)
+      : Effects(Effects), Whole(Effects.Whole) {}
 
   bool isRead(const Variable &Var) const;
   /// Whether any code but its own initializer and destructor names it.
   bool isMentioned(const Variable &Var) const;
-  Site writeOf(const Duplication &Fault) const;
+  std::optional<ProgramEffects::Touch> writeOf(const Duplication &Fault) const;
   /// For `static int Id = NextId++`, the write of NextId. Id is never written
   /// again, but each copy of it gets another value.
-  Site counterWriteOf(const Variable &Var) const;
+  std::optional<ProgramEffects::Touch>
+  counterWriteOf(const Variable &Var) const;
   /// Each file has its own device variables too, and so needs its own flag to
   /// say that they are filled in. Sharing that flag would break the program.
   bool tracksDeviceVariable(const Variable &Var) const;
 
 private:
-  Timeline &Times;
+  bool isUsed(Site Where) const;
+
+  ProgramEffects &Effects;
   const Program &Whole;
-  const FlowGraph &Flow;
-  const Emission &Code;
+
   NameSet SymbolFunctions = catalogueList("device-symbol-functions");
 };
 

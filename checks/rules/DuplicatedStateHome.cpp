@@ -14,8 +14,8 @@ namespace firstuse::duplicates {
 /// The mangled name that the accessor will have. For a function that is yet to
 /// get external linkage, we suppose that it has no parameters.
 std::string ExportChooser::accessorSymbol() const {
-  if (Facts.Function != Absent && !Facts.PerFile)
-    return Whole.summary(Var.File).Symbols[Facts.Function].Key;
+  if (Facts.Function && !Facts.PerFile)
+    return Whole.summary(Var.File).symbol(Facts.Function).Key;
   std::string Names;
   for (StringRef Name : split(accessorName(), "::"))
     Names += utostr(Name.size()) + Name.str();
@@ -36,7 +36,7 @@ bool ExportChooser::spansBinaries() const {
       Users |= Plan.binariesOf(One.Var->File);
   return any_of(Users.set_bits(), [&](unsigned Binary) {
     return Links.neighboursOf(Binary).anyCommon(Users) ||
-           (Links.is(Binary, LinkUnit::Kind::SharedLibrary) &&
+           (Links.is(Binary, UnitKind::SharedLibrary) &&
             Context.User.isPublicHeader(Report.Where.File));
   });
 }
@@ -49,20 +49,19 @@ bool ExportChooser::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
       return false;
     if (One.Var->File != Home)
       continue;
-    SymbolIndex Function = One.Var->Facts->Shared.Function;
-    if (Function == Absent)
+    Digest Function = One.Var->Facts->Shared.Function;
+    if (!Function)
       Moved = One.Var->Initializer;
     else
       for (const Routine *Body : Whole.callees(Whole.id(Home, Function), Home))
         Moved = Body;
   }
   return Moved &&
-         any_of(make_first_range(Context.Times.afterLoad(*Moved).Routines),
-                [&](const Routine *Called) {
-                  const BitVector &Holders = Plan.binariesOf(Called->File);
-                  return !Holders[Binary] &&
-                         !Holders.anyCommon(Plan.librariesOf(Binary));
-                });
+         any_of(Context.Effects.calleesOf(*Moved), [&](const Routine *Called) {
+           const BitVector &Holders = Plan.binariesOf(Called->File);
+           return !Holders[Binary] &&
+                  !Holders.anyCommon(Plan.librariesOf(Binary));
+         });
 }
 
 /// Whether every user could call an accessor in \p Home, and each process would
@@ -88,7 +87,7 @@ bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
     if (Links.neighboursOf(Provider).anyCommon(Providers) ||
         bringsNewNeeds(HomeIn[Provider], Provider))
       return false;
-    if (Links.is(Provider, LinkUnit::Kind::SharedLibrary) &&
+    if (Links.is(Provider, UnitKind::SharedLibrary) &&
         Context.User.isPublicHeader(Report.Where.File)) {
       if (!Exports(Provider))
         return false;
@@ -139,10 +138,10 @@ ExportChooser::findHomes(std::vector<std::string> &Homes) {
                                 Header.end())
                       .first -
                   Source.begin();
-    return std::tuple(isNamesake(Home), Whole.isOpen(File),
-                      sys::path::stem(Source) != "main",
-                      Linked.anyCommon(Plan.binariesOf(File)), bool(Home.Use),
-                      Fault.Write && File == Fault.Write.In->File, Common);
+    return std::tuple(
+        isNamesake(Home), Whole.isOpen(File), sys::path::stem(Source) != "main",
+        Linked.anyCommon(Plan.binariesOf(File)), bool(Home.Use),
+        Fault.Write && File == Fault.Write->Where.Code->File, Common);
   };
   std::map<StringRef, SmallVector<const Copy *, 1>> BySource;
   for (const Copy &One : *Fault.AllCopies)

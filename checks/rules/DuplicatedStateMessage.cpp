@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "checks/link/Emission.h"
 #include "checks/rules/DuplicatedStateCure.h"
 
 using namespace llvm;
@@ -13,24 +14,24 @@ namespace firstuse::duplicates {
 static std::string explain(const Program &Whole, const Barrier &Separation,
                            const Sharing &Facts) {
   std::string Keeper = binaryName(Whole, Separation.Binary);
-  switch (Separation.Is) {
-  case Barrier::Kind::Visibility:
+  switch (Separation.Kind) {
+  case BarrierKind::Visibility:
     if (!Facts.Unexported.empty() && Facts.Unexported.front().IsArgument)
       return "its template argument " + quote(Facts.Unexported.front().Name) +
              " is hidden in " + Keeper;
     return "it has hidden visibility in " + Keeper;
-  case Barrier::Kind::Dll:
+  case BarrierKind::Dll:
     return "each DLL keeps the inline state that it does not import";
-  case Barrier::Kind::VersionScript:
+  case BarrierKind::VersionScript:
     return "the version script of " + Keeper + " makes it local";
-  case Barrier::Kind::ExcludedArchive:
+  case BarrierKind::ExcludedArchive:
     return Keeper + " is linked with --exclude-libs";
-  case Barrier::Kind::ClosedProgram:
+  case BarrierKind::ClosedProgram:
     return Keeper + " does not export it to the libraries that it opens";
-  case Barrier::Kind::Symbolic:
+  case BarrierKind::Symbolic:
     return Keeper + " is linked with -Bsymbolic, which only GCC's unique "
                     "symbols get past";
-  case Barrier::Kind::LocalScope:
+  case BarrierKind::LocalScope:
     return "RTLD_LOCAL keeps them apart, which only GCC's unique symbols get "
            "past";
   }
@@ -68,12 +69,12 @@ static const char *explainWrite(const Duplication &Fault) {
   if (Fault.Kind == DuplicationKind::PerFile && !Fault.Second.HeldCopy)
     return "it is written here, but no code that can see this file's copy "
            "reads it";
-  switch (Fault.Write.At->Is) {
-  case Step::Kind::Write:
+  switch (Fault.Write->Does.Kind) {
+  case EffectKind::Write:
     return "it is written here";
-  case Step::Kind::Read:
+  case EffectKind::Read:
     return "it is used here, and holds a lock";
-  case Step::Kind::Copy:
+  case EffectKind::Expose:
     return "a caller may write it through this result";
   default:
     return "it is handed to code that may write it here";
@@ -81,20 +82,30 @@ static const char *explainWrite(const Duplication &Fault) {
 }
 
 /// Shows where the file's own code enters the header's.
-static Note noteUse(const Program &Whole, const Emission &Code, Site Use,
+static Note noteUse(const Program &Whole, const Copy &One,
                     const Twine &Message) {
+  Emission::Reasons Reasons = Whole.emission().reasonsIn(One.Var->File);
+  Site Use = One.Use;
   std::string Through;
-  for (; Use.At->Where.File != 0 && Code.reason(*Use.In);
-       Use = Code.reason(*Use.In))
-    Through = ", through " + quote(Whole.name(Use.In->Id));
+  for (; !Whole.isInSource(One.Var->File, Use.Action->Where);
+       Use = Reasons.lookup(Use.Code)) {
+    Site Caller = Reasons.lookup(Use.Code);
+    if (!Caller || !Caller.isInProject())
+      break;
+    Through = ", through " + quote(Whole.name(Use.Code->Id));
+  }
   return {Whole.locate(Use), (Message + Through).str()};
 }
 
-void describe(const Program &Whole, const Emission &Code,
-              const Duplication &Fault, Finding &Report) {
+void describe(const Program &Whole, const Duplication &Fault, Finding &Report) {
   Report.Message = quote(Report.Subject) + " " + explain(Whole, Fault);
   if (Fault.Write)
-    Report.Path.push_back({Whole.locate(Fault.Write), explainWrite(Fault)});
+    Report.Path.push_back(
+        {Whole.locate(Fault.Write->Where), explainWrite(Fault)});
+  else if (Fault.Kind == DuplicationKind::LinkedTwice)
+    Report.Path.push_back(
+        {Report.Where, "the loader makes the two copies one object, and both "
+                       "binaries run its destructor"});
   else
     Report.Path.push_back(
         {Report.Where, "only a client's code can use it, but it is not "
@@ -106,18 +117,18 @@ void describe(const Program &Whole, const Emission &Code,
                            std::pair(Fault.Second, " uses another here")})
     if (One.HeldCopy && One.HeldCopy->Use)
       Report.Path.push_back(
-          noteUse(Whole, Code, One.HeldCopy->Use,
+          noteUse(Whole, *One.HeldCopy,
                   (Fault.Kind == DuplicationKind::PerFile || isOneFile(Whole)
                        ? fileName(Whole, *One.HeldCopy)
                        : binaryName(Whole, One.Binary)) +
                       Uses));
 
   const Variable &Var = *Fault.First.HeldCopy->Var;
-  if (!Fault.Separation || Fault.Separation->Is == Barrier::Kind::Visibility)
+  if (!Fault.Separation || Fault.Separation->Kind == BarrierKind::Visibility)
     for (const TemplatePart &Part : Var.Facts->Shared.Unexported)
       if (Part.Where)
-        Report.Path.push_back({Whole.locate(Var.File, *Part.Where),
-                               quote(Part.Name) + " is not exported"});
+        Report.Path.push_back(
+            {Whole.locate(*Part.Where), quote(Part.Name) + " is not exported"});
 }
 
 } // namespace firstuse::duplicates

@@ -13,7 +13,7 @@ void checkGlobalContainer(RuleContext &Context) {
   for (const Variable &Var : Context.Whole.variables()) {
     const Static &Facts = *Var.Facts;
     if (!Facts.Container || !Facts.Dynamic ||
-        Facts.In == Static::Scope::Function)
+        Facts.Scope == StaticScope::Function)
       continue;
     Finding *New = Context.report(Var);
     if (!New)

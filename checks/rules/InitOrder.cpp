@@ -9,43 +9,66 @@
 
 namespace firstuse {
 
-static const char *explain(Order::UnorderedReason Reason) {
+static const char *explain(UnorderedReason Reason) {
   switch (Reason) {
-  case Order::UnorderedReason::OtherFile:
+  case UnorderedReason::OtherFile:
     return "may run first: the link order decides";
-  case Order::UnorderedReason::OtherBinary:
+  case UnorderedReason::OtherBinary:
     return "may run first: its binary does not link the variable's";
-  case Order::UnorderedReason::DefinedLater:
+  case UnorderedReason::DefinedLater:
     return "runs first: it comes earlier in the file";
-  case Order::UnorderedReason::Priority:
+  case UnorderedReason::Priority:
     return "runs first: its priority says so";
-  case Order::UnorderedReason::ConstructorFunction:
+  case UnorderedReason::ConstructorFunction:
     return "may run first: it has no place in its file's order";
-  case Order::UnorderedReason::Template:
+  case UnorderedReason::Template:
     return "may run first: a template's statics are built in no set order";
-  case Order::UnorderedReason::MicrosoftInline:
+  case UnorderedReason::MicrosoftInline:
     return "may run first: the MSVC ABI does not order inline variables";
-  case Order::UnorderedReason::None:
+  case UnorderedReason::None:
     break;
   }
   llvm_unreachable("an early use has a cause");
 }
 
+/// No file of the project defines a stream, so the finding is at its user.
+static void checkStreams(RuleContext &Context) {
+  for (const Conflict &Fault : Context.Sequence.earlyStreamUses()) {
+    Finding *New = Context.report(*Fault.User->Code);
+    if (!New)
+      continue;
+    New->Message =
+        quote(Context.Whole.name(Fault.Does.Id)) + " can be used by " +
+        describeRoot(Context.Whole, *Fault.User) + " before it is initialized";
+    addPath(*New, Context.Whole, Fault);
+    const Variable *Owner = Fault.User->owner();
+    New->NotFixed = {
+        "before GCC 13, the standard streams are built by the first file that "
+        "includes <iostream>",
+        Owner && Owner->Facts->Priority == DefaultPriority
+            ? "include <iostream> above this definition"
+            : "define a std::ios_base::Init object at the start of this code",
+        std::nullopt};
+  }
+}
+
 void checkInitOrder(RuleContext &Context) {
-  for (const Order::Conflict &Fault : Context.Sequence.earlyUses()) {
+  for (const Conflict &Fault : Context.Sequence.earlyUses()) {
     Finding *New = Context.report(*Fault.Used);
     if (!New)
       continue;
-    const Routine &Root = *Fault.Path->Root;
-    std::string User = describeRoot(Context.Whole, Root);
+    const Routine &Code = *Fault.User->Code;
+    std::string User = describeRoot(Context.Whole, *Fault.User);
     New->Message = quote(New->Subject) + " can be used by " + User +
                    " before it is initialized";
     New->Path.push_back(
-        {Context.Whole.locate(Root),
-         User + " " + explain(Context.Sequence.doubt(*Fault.Used, Root))});
+        {Context.Whole.locate(Code),
+         User + " " +
+             explain(Context.Sequence.whyUnordered(*Fault.Used, Code))});
     addPath(*New, Context.Whole, Fault);
     New->Fix = LazyAccessorFix{{/*Reorders=*/true}};
   }
+  checkStreams(Context);
 }
 
 } // namespace firstuse

@@ -15,6 +15,8 @@ Finding *RuleContext::report(const Variable &Subject) {
   VariableKey Key = Whole.key(Subject);
   const std::string &File = Key.Definition.File;
   const Static &Facts = *Subject.Facts;
+  if (Facts.isLibrary())
+    return nullptr;
   const NameSet &Types = names("IgnoredTypes", File);
   const NameSet &Macros = names("IgnoredMacros", File);
   if (Types.contains(Facts.Type) || Types.contains(Facts.ClassName) ||
@@ -36,15 +38,13 @@ Finding *RuleContext::report(const Routine &Code) {
                     : report(Whole.locate(Code), Whole.name(Code.Id));
 }
 
-Finding *RuleContext::reportDeviceCall(const Reach &Path, StringRef Phase) {
-  std::optional<Reach::OutsideCall> Call = Times.deviceCall(Path);
-  Finding *New = Call ? report(*Path.Root) : nullptr;
+Finding *RuleContext::reportDeviceCall(const Conflict &Call, StringRef When) {
+  Finding *New = report(*Call.User->Code);
   if (!New)
     return nullptr;
-  New->Message = describeRoot(Whole, *Path.Root) + " " +
-                 describeDeviceCall(Whole, Call->Callee) + " " + Phase.str();
-  addPath(*New, Whole, Path, Call->Where,
-          {PathStep::Verb::Calls, Whole.name(Call->Callee)});
+  New->Message = describeRoot(Whole, *Call.User) + " " +
+                 describeDeviceCall(Whole, Call.Does.Id) + " " + When.str();
+  addPath(*New, Whole, Call);
   return New;
 }
 
@@ -57,7 +57,8 @@ bool matchesPath(const NameSet &Globs, StringRef Path) {
 
 Finding *RuleContext::start(const VariableKey &Key, StringRef Subject) {
   const std::string &File = Key.Definition.File;
-  if (matchesPath(names("IgnoredPaths", File), File) ||
+  // A library's header has no path.
+  if (File.empty() || matchesPath(names("IgnoredPaths", File), File) ||
       !Seen.insert(Key).second)
     return nullptr;
   Finding &New = Found.emplace_back();

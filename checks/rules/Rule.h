@@ -18,11 +18,11 @@ class RuleContext {
 public:
   RuleContext(llvm::StringRef Check, Order &Sequence, Preferences &User,
               std::vector<Finding> &Found)
-      : Whole(Sequence.timeline().program()), Times(Sequence.timeline()),
+      : Whole(Sequence.Effects.Whole), Effects(Sequence.Effects),
         Sequence(Sequence), User(User), Check(Check), Found(Found) {}
 
   const Program &Whole;
-  Timeline &Times;
+  ProgramEffects &Effects;
   Order &Sequence;
   Preferences &User;
 
@@ -32,9 +32,10 @@ public:
   /// Reports the function, or the static that it builds or destroys.
   Finding *report(const Routine &Code);
   Finding *report(const Location &Where, llvm::StringRef Subject);
-  /// Reports the root of \p Path if that reaches a device call, with the way to
-  /// the call. \p Phase ends the message.
-  Finding *reportDeviceCall(const Reach &Path, llvm::StringRef Phase);
+  /// Reports the root of a device call, with the way to the call. \p When ends
+  /// the
+  /// message.
+  Finding *reportDeviceCall(const Conflict &Call, llvm::StringRef When);
 
   /// This check's option, as it is set for the file at a real path.
   llvm::StringRef text(llvm::StringRef Option, llvm::StringRef File) const {
@@ -57,7 +58,7 @@ inline FixRequest fixForDestruction(const Variable &Var,
                                     bool DropsDeviceCalls) {
   FixGoal Goal{/*Reorders=*/true, /*Defers=*/false, /*Immortalizes=*/true,
                DropsDeviceCalls};
-  if (Var.Facts->In == Static::Scope::Function)
+  if (Var.Facts->Scope == StaticScope::Function)
     return NeverDestroyFix{Goal};
   return LazyAccessorFix{Goal};
 }

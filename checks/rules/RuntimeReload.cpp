@@ -97,7 +97,7 @@ static LoadedCopyFix fixFor(ArrayRef<const OpenCall *> Calls,
 }
 
 void checkRuntimeReload(RuleContext &Context) {
-  std::map<Location, OpenCall> Calls = findOpenCalls(Context.Whole);
+  std::map<Location, OpenCall> Calls = findOpenCalls(Context.Effects);
   if (Calls.empty())
     return;
   Settings None;

@@ -31,9 +31,9 @@ static StringRef describe(Split Splits) {
 }
 
 static void addKey(Finding &Fault, StaticAssertFix &Fix, const Program &Whole,
-                   FileIndex File, const SfinaeKey &Key) {
+                   const SfinaeKey &Key) {
   if (Key.Through != SfinaeKey::Route::Owner && Key.UserWhere)
-    Fault.Path.push_back({Whole.locate(File, *Key.UserWhere),
+    Fault.Path.push_back({Whole.locate(*Key.UserWhere),
                           (Key.Through == SfinaeKey::Route::Signature
                                ? "its symbol holds the signature of "
                                : "its symbol holds a template argument of ") +
@@ -47,7 +47,7 @@ static void addKey(Finding &Fault, StaticAssertFix &Fix, const Program &Whole,
                       std::nullopt};
     return;
   }
-  Fix.Parameters.push_back(Whole.locate(File, *Key.Parameter));
+  Fix.Parameters.push_back(Whole.locate(*Key.Parameter));
   Fault.Path.push_back(
       {Fix.Parameters.back(),
        quote(Key.Template) + " has the SFINAE-defaulted parameter here"});
@@ -81,8 +81,8 @@ void checkSfinaeSingletonKey(RuleContext &Context) {
                      quote(Worst->Template) + "; " +
                      describe(Worst->Splits).str();
     StaticAssertFix Fix;
-    for (auto [Holder, Key] : Uses)
-      addKey(*Fault, Fix, Context.Whole, Holder->File, *Key);
+    for (const SfinaeKey *Key : make_second_range(Uses))
+      addKey(*Fault, Fix, Context.Whole, *Key);
     if (!Fault->NotFixed)
       Fault->Fix = std::move(Fix);
   }

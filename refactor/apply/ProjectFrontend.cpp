@@ -19,11 +19,13 @@ namespace firstuse {
 ProjectFrontend::ProjectFrontend(Workspace &Space) : Space(Space) {
   for (FileIndex Job = 0; Job < Space.Build.Jobs.size(); ++Job) {
     const Summary &Facts = Space.Found.summaryOf(Job);
-    for (const Static &Next : Facts.Statics) {
+    for (const Static &Next : make_pointee_range(Facts.Statics)) {
+      if (Next.isLibrary())
+        continue;
       Namesakes &Known = Statics[Next.Spelling];
       Known.Jobs.insert(Job);
-      Known.AnyIsExternal |= Next.In != Static::Scope::Function &&
-                             !Facts.Symbols[Next.Name].Internal;
+      Known.AnyIsExternal |= Next.Scope != StaticScope::Function &&
+                             !Facts.symbol(Next.Name).Internal;
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include "refactor/apply/Workspace.h"
 #include "checks/fix/text/Obstacle.h"
+#include "checks/model/SourceSuffixes.h"
 #include "checks/model/Summary.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/STLExtras.h"
@@ -39,7 +40,7 @@ static bool mayHoldCode(StringRef Path) {
     Path.consume_back(".cmake");
   StringRef Extension = sys::path::extension(Path);
   return !Extension.empty() &&
-         (isSourceName(Path) || isHeaderName(Path) ||
+         (hasSourceSuffix(Path) || isHeaderName(Path) ||
           is_contained({".mm", ".y", ".yy", ".l", ".ll"}, Extension));
 }
 
@@ -81,8 +82,8 @@ Error Workspace::load() {
 }
 
 static bool definesMain(const Summary &Facts) {
-  return any_of(Facts.Functions, [&](const Function &Next) {
-    return Next.Name != Absent && Facts.Symbols[Next.Name].Key == "main";
+  return any_of(Facts.Functions, [&](const Function *Next) {
+    return Facts.symbol(Next->Name).Key == "main";
   });
 }
 
@@ -91,8 +92,8 @@ Error Workspace::findPublicHeaders() {
     if (Error Failure = ListedHeaders.add(Glob))
       return Failure;
   bool HasProgram = any_of(Build.Units, [&](const LinkUnit &Unit) {
-    return Unit.Is == LinkUnit::Kind::Program ||
-           (Unit.Is == LinkUnit::Kind::Unknown &&
+    return Unit.Kind == UnitKind::Program ||
+           (Unit.Kind == UnitKind::Unknown &&
             any_of(Unit.Files, [&](FileIndex Job) {
               return definesMain(Found.summaryOf(Job));
             }));
@@ -122,7 +123,7 @@ std::optional<Refusal> Workspace::checkEditable(const Location &Where) {
 bool Workspace::isPublic(const std::string &Path) const {
   StringRef Relative = Path;
   Relative.consume_front(Build.Root + "/");
-  return (AllHeadersArePublic && !isSourceName(Path)) ||
+  return (AllHeadersArePublic && !hasSourceSuffix(Path)) ||
          (Build.InstalledHeaders &&
           binary_search(*Build.InstalledHeaders, Path)) ||
          ListedHeaders.contains(Path) || ListedHeaders.contains(Relative);

@@ -27,6 +27,7 @@ Analysis::Analysis(const Project &Build, Configuration &Config,
   for (const ParseFailure &Failure : Facts.Failures) {
     auto Empty = std::make_shared<Summary>();
     Empty->Files = {Build.Jobs[Failure.File].File};
+    Empty->FileKeys = {digestOf(Empty->Files.front())};
     Facts.ByJob[Failure.File] = std::move(Empty);
   }
 
@@ -87,6 +88,7 @@ Analysis Analysis::revise(const Overlay &Texts) const {
     return Old->second != New->second;
   };
   Summaries Kept(Build);
+  Kept.Definitions = Facts.Definitions;
   for (auto [Job, Known] : enumerate(Facts.ByJob))
     if (none_of(Known->Files, Differs))
       Kept.ByJob[Job] = Known;

@@ -24,7 +24,7 @@ using namespace llvm;
 
 namespace firstuse {
 
-constexpr StringLiteral Magic = "firstuse summaries ", FormatVersion = "1";
+constexpr StringLiteral Magic = "firstuse summaries ", FormatVersion = "2";
 
 /// The variables of the environment that add to Clang's include path.
 constexpr StringLiteral SearchVariables[] = {"CPATH", "C_INCLUDE_PATH",
@@ -84,21 +84,29 @@ std::uint64_t Records::keyOf(FileIndex File) const {
   return xxh3_64bits(toBytes(Parts));
 }
 
-Record Records::make(Summary Facts, ArrayRef<Input> Inputs) const {
+Record Records::make(const Summary &Facts, ArrayRef<Input> Inputs) const {
   Record Made;
   for (const Input &Each : Inputs)
     Made.Inputs.push_back({toPortable(Each.Path), Each.State});
-  for (const std::string &File : std::exchange(Facts.Files, {}))
-    Made.Files.push_back(toPortable(File));
-  Made.Facts = toBytes(Facts);
-  if (any_of(Folders, [&](const auto &Each) {
-        return StringRef(Made.Facts).contains(Each.first);
-      }))
-    Made.OnlyInRoot = Build.Root;
+  Made.Facts = manifestOf(Facts);
+  for (std::string &File : Made.Facts.Own.Files)
+    File = toPortable(File);
+  auto NoteRoot = [&](const Function &Body) {
+    for (const DlopenTerm &Term :
+         Body.Dlopen ? ArrayRef(Body.Dlopen->Terms) : ArrayRef<DlopenTerm>())
+      for (const auto &[Folder, Mark] : Folders)
+        if (StringRef(Term.Text).contains(Folder))
+          Made.OnlyInRoot = Build.Root;
+  };
+  for (const Function *Body : Facts.Functions)
+    NoteRoot(*Body);
+  for (const Static *Each : Facts.Statics)
+    if (Each->Initializer)
+      NoteRoot(*Each->Initializer);
   return Made;
 }
 
-Expected<Summary> Records::use(const Record &Stored) {
+Expected<Summary> Records::use(const Record &Stored, const Pool &Definitions) {
   if (!Stored.OnlyInRoot.empty() && Stored.OnlyInRoot != Build.Root)
     return createStringError("it holds only for a checkout in '" +
                              Stored.OnlyInRoot + "'");
@@ -113,11 +121,10 @@ Expected<Summary> Records::use(const Record &Stored) {
                                     ? "is gone"
                                     : "has changed"));
   }
-  Expected<Summary> Facts = fromBytes<Summary>(Stored.Facts);
-  if (Facts)
-    for (const std::string &File : Stored.Files)
-      Facts->Files.push_back(fromPortable(File));
-  return Facts;
+  Manifest Facts = Stored.Facts;
+  for (std::string &File : Facts.Own.Files)
+    File = fromPortable(File);
+  return Definitions.resolve(std::move(Facts));
 }
 
 Error Records::write(const Twine &Path, StringRef Payload) const {

@@ -12,7 +12,7 @@
 #ifndef FIRSTUSE_REFACTOR_INDEX_RECORDS_H
 #define FIRSTUSE_REFACTOR_INDEX_RECORDS_H
 
-#include "checks/model/Summary.h"
+#include "checks/model/Pool.h"
 #include "refactor/parse/Inputs.h"
 #include "refactor/project/Project.h"
 
@@ -23,13 +23,14 @@ class Configuration;
 /// One job's summary, and what it was made from.
 struct Record {
   std::vector<Input> Inputs;
-  std::vector<std::string> Files;
-  /// The rest of the summary.
-  std::string Facts;
-  /// Set if Facts spell the root after all, as a macro's value may.
+  /// With portable paths.
+  Manifest Facts;
+  /// In the cache: the packs that have its definitions.
+  std::vector<Digest> Packs;
+  /// Set if the definitions spell the root after all, as a macro's value may.
   std::string OnlyInRoot;
 
-  auto fields() { return std::tie(Inputs, Files, Facts, OnlyInRoot); }
+  auto fields() { return std::tie(Inputs, Facts, Packs, OnlyInRoot); }
 };
 
 class Records {
@@ -39,9 +40,9 @@ public:
   /// A digest of the job's command, and of the options that apply to it.
   std::uint64_t keyOf(FileIndex File) const;
 
-  Record make(Summary Facts, llvm::ArrayRef<Input> Inputs) const;
+  Record make(const Summary &Facts, llvm::ArrayRef<Input> Inputs) const;
   /// Fails, and names the cause, if a parse might now give something else.
-  llvm::Expected<Summary> use(const Record &Stored);
+  llvm::Expected<Summary> use(const Record &Stored, const Pool &Definitions);
 
   /// Writes a whole file or none, with our version and a checksum.
   llvm::Error write(const llvm::Twine &Path, llvm::StringRef Payload) const;

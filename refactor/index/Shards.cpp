@@ -8,6 +8,7 @@
 #include "checks/model/Serialize.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -33,8 +34,9 @@ struct ShardFile {
   /// A digest of the keys of all jobs, in whichever share.
   std::uint64_t Database = 0;
   std::vector<Entry> Entries;
+  Pack Definitions;
 
-  auto fields() { return std::tie(Share, Database, Entries); }
+  auto fields() { return std::tie(Share, Database, Entries, Definitions); }
 };
 
 /// Shards name jobs by key, since their order depends on the checkout's path.
@@ -44,11 +46,11 @@ struct JobKeys {
       Jobs[Format.keyOf(File)].push_back(File);
     std::vector<std::uint64_t> Keys;
     append_range(Keys, make_first_range(Jobs));
-    Digest = xxh3_64bits(toBytes(Keys));
+    Database = xxh3_64bits(toBytes(Keys));
   }
 
   std::map<std::uint64_t, std::vector<FileIndex>> Jobs;
-  std::uint64_t Digest;
+  std::uint64_t Database;
 };
 
 } // namespace
@@ -69,10 +71,16 @@ std::vector<FileIndex> jobsOf(const Project &Build, Shard Share) {
 
 Expected<std::string> writeShard(StringRef Folder, Shard Share,
                                  const Project &Build, const Records &Format,
-                                 std::map<FileIndex, Record> Made) {
-  ShardFile File{Share, JobKeys(Build, Format).Digest, {}};
-  for (auto &[Job, Each] : Made)
+                                 std::map<FileIndex, Record> Made,
+                                 const Pool &Definitions) {
+  ShardFile File{Share, JobKeys(Build, Format).Database, {}};
+  SetVector<Digest> Needed;
+  for (auto &[Job, Each] : Made) {
+    Needed.insert(Each.Facts.Entries.begin(), Each.Facts.Entries.end());
+    Each.Packs.clear();
     File.Entries.push_back({Format.keyOf(Job), std::move(Each)});
+  }
+  File.Definitions = Definitions.pack(Needed.getArrayRef());
   if (std::error_code Code = sys::fs::create_directories(Folder))
     return createFileError(Folder, Code);
   std::string Path = formatv("{0}/{1}-of-{2}{3}", Folder, Share.Number,
@@ -92,14 +100,15 @@ static Expected<Shard> readShard(StringRef Path, const JobKeys &Keys,
       expectedToOptional(fromBytes<ShardFile>(*Bytes));
   if (!File)
     return createStringError("is truncated or corrupt");
-  if (File->Database != Keys.Digest)
+  if (File->Database != Keys.Database)
     return createStringError(
         "was made from other compile commands or other CheckOptions");
+  Into.Definitions->add(std::move(File->Definitions));
   for (const ShardFile::Entry &Each : File->Entries) {
     auto Jobs = Keys.Jobs.find(Each.Key);
     if (Jobs == Keys.Jobs.end())
       return createStringError("is truncated or corrupt");
-    Expected<Summary> Facts = Format.use(Each.Made);
+    Expected<Summary> Facts = Format.use(Each.Made, *Into.Definitions);
     if (!Facts)
       return createStringError("is stale: " + toString(Facts.takeError()));
     auto Shared = std::make_shared<const Summary>(std::move(*Facts));

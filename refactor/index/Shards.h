@@ -26,7 +26,8 @@ std::vector<FileIndex> jobsOf(const Project &Build, Shard Share);
 llvm::Expected<std::string> writeShard(llvm::StringRef Folder, Shard Share,
                                        const Project &Build,
                                        const Records &Format,
-                                       std::map<FileIndex, Record> Made);
+                                       std::map<FileIndex, Record> Made,
+                                       const Pool &Definitions);
 
 /// Reads every shard in the folders. Fails, and says which, if one is missing,
 /// stale, or made from another database or by another build of firstuse.

@@ -25,10 +25,12 @@ namespace {
 
 /// What a worker sends back.
 struct Result {
-  Summary Facts;
+  Manifest Facts;
+  /// The definitions that the parent lacked when the worker began.
+  Pack New;
   std::vector<Input> Inputs;
 
-  auto fields() { return std::tie(Facts, Inputs); }
+  auto fields() { return std::tie(Facts, New, Inputs); }
 };
 
 using UnitHandler = function_ref<void(ASTContext &)>;
@@ -96,15 +98,21 @@ void summarize(const Project &Build, Configuration &Config,
     const CompileJob &Job = Build.Jobs[File];
     Catalogue Names(Config.settingsFor(Job.File));
     Result Made;
+    Summary Facts;
     auto Extract = [&](ASTContext &Context) {
-      Made.Facts = extractSummary(Context, Names, Build.Root);
+      Facts = extractSummary(Context, Names, Build.Root);
     };
     if (Error Failure =
             Fast
-                ? Fast->summarize(File, Names, Made.Inputs).moveInto(Made.Facts)
+                ? Fast->summarize(File, Names, Made.Inputs).moveInto(Facts)
                 : parse(Job, Edited, std::make_unique<WholeUnitAction>(Extract),
                         Done ? &Made.Inputs : nullptr))
       return Failure;
+    Made.Facts = manifestOf(Facts);
+    std::vector<Digest> New = Made.Facts.Entries;
+    erase_if(New, [&](Digest Id) { return Known.Definitions->contains(Id); });
+    if (!New.empty())
+      Made.New = Facts.Storage->pack(New);
     return toBytes(Made);
   };
   // A long file that started last would leave the other cores idle.
@@ -122,10 +130,13 @@ void summarize(const Project &Build, Configuration &Config,
                    toString(Made.takeError()));
       return (Again ? Quick : Exact).push_back(File);
     }
-    if (Made)
-      Known.ByJob[File] = std::make_shared<Summary>(std::move(Made->Facts));
-    else
+    if (Made) {
+      Known.Definitions->add(std::move(Made->New));
+      Known.ByJob[File] = std::make_shared<Summary>(
+          cantFail(Known.Definitions->resolve(std::move(Made->Facts))));
+    } else {
       Known.Failures.push_back({File, toString(Made.takeError())});
+    }
     if (Done)
       Done(File, Made ? ArrayRef(Made->Inputs) : ArrayRef<Input>());
   };

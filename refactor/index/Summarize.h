@@ -7,6 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_INDEX_SUMMARIZE_H
 #define FIRSTUSE_REFACTOR_INDEX_SUMMARIZE_H
 
+#include "checks/model/Pool.h"
 #include "refactor/parse/Parse.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -14,7 +15,6 @@
 namespace firstuse {
 
 class Configuration;
-struct Summary;
 
 /// A file that could not be analysed.
 struct ParseFailure {
@@ -29,6 +29,7 @@ struct Summaries {
   /// The jobs that have neither a summary nor a failure.
   std::vector<FileIndex> missing() const;
 
+  std::shared_ptr<Pool> Definitions = std::make_shared<Pool>();
   /// Null for a job that has not been parsed, or did not parse.
   std::vector<std::shared_ptr<const Summary>> ByJob;
   /// Sorted by job.

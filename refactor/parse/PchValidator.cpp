@@ -11,7 +11,6 @@
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/BitVector.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace clang;
@@ -45,13 +44,19 @@ public:
     checkFolders();
   }
 
-  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+  SourceLocation arrivalAt(SourceLocation Where) const {
+    std::optional<std::uint32_t> Home = homeOf(Sources.getExpansionLoc(Where));
+    return Home && Sources.isLoadedSourceLocation(Where) ? Included[*Home]
+                                                         : Where;
+  }
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
                           CharSourceRange, OptionalFileEntryRef File, StringRef,
                           StringRef, const clang::Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    include(CommandLine);
+    includeCommandLine();
     if (std::optional<std::uint32_t> Position = positionOf(File))
-      include(*Position);
+      include(*Position, Hash);
   }
 
   void LexedFileChanged(FileID Now, LexedFileChangeReason Why,
@@ -59,7 +64,7 @@ public:
                         SourceLocation) override {
     if (Why == LexedFileChangeReason::ExitFile &&
         Now == Sources.getMainFileID())
-      include(CommandLine);
+      includeCommandLine();
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *New) override {
@@ -112,11 +117,16 @@ private:
     return Found->second;
   }
 
+  void includeCommandLine() {
+    include(CommandLine,
+            Sources.getLocForStartOfFile(PP.getPredefinesFileID()));
+  }
+
   /// The file has come to where it would have read this header.
-  void include(std::uint32_t Position) {
-    if (Included[Position])
+  void include(std::uint32_t Position, SourceLocation At) {
+    if (Included[Position].isValid())
       return;
-    Included.set(Position);
+    Included[Position] = At;
     const SharedHeader::Header &Header = Shared.Headers[Position];
     // Preamble has seen to it that the layer above reads the same.
     if (!Changed.empty() && Position < Shared.LibraryCount)
@@ -126,7 +136,7 @@ private:
             return object("it sets " + Macro->getName() + " before " +
                           Header.Path);
     for (std::uint32_t Next : Header.Includes)
-      include(Next);
+      include(Next, At);
   }
 
   /// Libraries are written to be included in any order, so only the project's
@@ -151,7 +161,7 @@ private:
 
   void noteChange(const Token &Name, const MacroInfo *Old) {
     if (auto Home = Old ? homeOf(Old->getDefinitionLoc()) : std::nullopt;
-        Home && *Home >= Shared.LibraryCount && !Included[*Home])
+        Home && *Home >= Shared.LibraryCount && Included[*Home].isInvalid())
       return object("it sets " + Name.getIdentifierInfo()->getName() +
                     " before " + Shared.Headers[*Home].Path);
     if (Shared.librariesMention(Name.getIdentifierInfo()->getName()) &&
@@ -171,7 +181,7 @@ private:
                          ->getDefinition();
          Each; Each = Each.getPreviousDefinition()) {
       std::optional<std::uint32_t> Home = homeOf(Each.getLocation());
-      if (!Home || Included[*Home]) {
+      if (!Home || Included[*Home].isValid()) {
         Available.insert(Info);
         return;
       }
@@ -200,7 +210,8 @@ private:
   const SharedHeader &Shared;
   DenseMap<sys::fs::UniqueID, std::uint32_t> Positions;
   DenseMap<FileID, bool> InRoot;
-  BitVector Included;
+  /// For each header, where the file first includes it.
+  std::vector<SourceLocation> Included;
   SmallPtrSet<const IdentifierInfo *, 4> Changed;
   DenseSet<const MacroInfo *> Available;
 };
@@ -212,8 +223,13 @@ void objectToSharing(DiagnosticsEngine &Errors, const Twine &Why) {
       << Why.str();
 }
 
-void watchForChangedMeaning(Preprocessor &PP, const SharedHeader &Shared) {
-  PP.addPPCallbacks(std::make_unique<PchValidator>(PP, Shared));
+decltype(Contents::Arrival) watchForChangedMeaning(Preprocessor &PP,
+                                                   const SharedHeader &Shared) {
+  auto Owned = std::make_unique<PchValidator>(PP, Shared);
+  const PchValidator *Validator = Owned.get();
+  PP.addPPCallbacks(std::move(Owned));
+  return
+      [Validator](SourceLocation Where) { return Validator->arrivalAt(Where); };
 }
 
 } // namespace firstuse

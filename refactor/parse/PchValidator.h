@@ -18,6 +18,7 @@
 #ifndef FIRSTUSE_REFACTOR_PARSE_PCHVALIDATOR_H
 #define FIRSTUSE_REFACTOR_PARSE_PCHVALIDATOR_H
 
+#include "checks/extract/Contents.h"
 #include "llvm/ADT/Twine.h"
 
 namespace clang {
@@ -32,9 +33,9 @@ struct SharedHeader;
 /// Ends a parse that must do without its shared header.
 void objectToSharing(clang::DiagnosticsEngine &Errors, const llvm::Twine &Why);
 
-/// Objects to each of those.
-void watchForChangedMeaning(clang::Preprocessor &PP,
-                            const SharedHeader &Shared);
+/// Objects to each of those. The result is for Contents::Arrival.
+decltype(Contents::Arrival) watchForChangedMeaning(clang::Preprocessor &PP,
+                                                   const SharedHeader &Shared);
 
 } // namespace firstuse
 

@@ -69,8 +69,9 @@ private:
 class Consumer : public SemaConsumer {
 public:
   Consumer(const Catalogue &Known, const PchDeclOrder *Project,
-           UnitHandler Handle)
-      : Known(Known), Project(Project), Handle(Handle) {}
+           decltype(Contents::Arrival) Arrival, UnitHandler Handle)
+      : Known(Known), Project(Project), Arrival(std::move(Arrival)),
+        Handle(Handle) {}
 
   void InitializeSema(Sema &Semantics) override {
     Source = llvm::makeIntrusiveRefCnt<SelectiveInstantiation>(Semantics, Known,
@@ -79,6 +80,7 @@ public:
   }
   void HandleTranslationUnit(ASTContext &Context) override {
     Contents Wanted = contentsOf(Context, Project);
+    Wanted.Arrival = Arrival;
     if (!Context.getDiagnostics().hasErrorOccurred())
       Handle(Context, Wanted);
   }
@@ -86,6 +88,7 @@ public:
 private:
   const Catalogue &Known;
   const PchDeclOrder *Project;
+  decltype(Contents::Arrival) Arrival;
   UnitHandler Handle;
   IntrusiveRefCntPtr<ExternalSemaSource> Source;
 };
@@ -99,15 +102,17 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    auto Arrival = Contents().Arrival;
     if (Shared)
-      watchForChangedMeaning(Compiler.getPreprocessor(), *Shared);
+      Arrival = watchForChangedMeaning(Compiler.getPreprocessor(), *Shared);
     const PchDeclOrder *Project = nullptr;
     if (Shared && !Shared->Parts.empty()) {
       auto Callbacks = std::make_unique<PchDeclOrder>(Compiler, *Shared);
       Project = Callbacks.get();
       Compiler.getPreprocessor().addPPCallbacks(std::move(Callbacks));
     }
-    return std::make_unique<Consumer>(Known, Project, Handle);
+    return std::make_unique<Consumer>(Known, Project, std::move(Arrival),
+                                      Handle);
   }
 
   const SharedHeader *Shared;

@@ -99,12 +99,6 @@ std::vector<std::string> filesBelow(StringRef Folder) {
   return Files;
 }
 
-bool isSourceName(StringRef Path) {
-  return is_contained<StringRef>({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++",
-                                  ".cppm", ".ixx", ".cu", ".hip"},
-                                 sys::path::extension(Path).lower());
-}
-
 bool isHeaderName(StringRef Path) {
   return is_contained<StringRef>({".h", ".hh", ".hp", ".hpp", ".hxx", ".h++",
                                   ".cuh", ".inc", ".inl", ".ipp", ".tcc",

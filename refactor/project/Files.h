@@ -42,8 +42,7 @@ std::vector<std::string> filesIn(llvm::StringRef Folder);
 /// The files in \p Folder and its subfolders, sorted, less hidden ones.
 std::vector<std::string> filesBelow(llvm::StringRef Folder);
 
-/// Whether the name is that of a C, C++, CUDA or HIP source, or header.
-bool isSourceName(llvm::StringRef Path);
+/// Whether the name is that of a C, C++, CUDA or HIP header.
 bool isHeaderName(llvm::StringRef Path);
 
 /// The contents of a regular file, less any byte-order mark.

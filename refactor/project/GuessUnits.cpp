@@ -23,8 +23,6 @@ using namespace llvm;
 
 namespace firstuse {
 
-using Kind = LinkUnit::Kind;
-
 static bool definesMain(const CompileJob &Job) {
   std::string Text = readTextOrEmpty(Job.File);
   return StringRef(Text).contains("main") &&
@@ -58,21 +56,21 @@ static std::string targetOf(const CompileJob &Job) {
   return HasTarget ? (Folder + "/" + Name).str() : "";
 }
 
-static Kind kindOf(const LinkUnit &Unit, ArrayRef<CompileJob> Jobs) {
+static UnitKind kindOf(const LinkUnit &Unit, ArrayRef<CompileJob> Jobs) {
   StringRef Name = Unit.Name;
   // CMake defines TARGET_EXPORTS for the sources of a shared library.
   auto IsExports = [](StringRef Flag) {
     return Flag.starts_with("-D") && Flag.ends_with("_EXPORTS");
   };
   if (Name.ends_with(".so") || Name.ends_with(".dll"))
-    return Kind::SharedLibrary;
+    return UnitKind::SharedLibrary;
   if (Name.ends_with(".a"))
-    return Kind::Archive;
+    return UnitKind::Archive;
   if (any_of(Unit.Files, [&](FileIndex I) { return definesMain(Jobs[I]); }))
-    return Kind::Program;
+    return UnitKind::Program;
   return any_of(Jobs[Unit.Files.front()].Arguments, IsExports)
-             ? Kind::SharedLibrary
-             : Kind::Unknown;
+             ? UnitKind::SharedLibrary
+             : UnitKind::Unknown;
 }
 
 /// Files of no known target go together, but two main() functions never do.
@@ -81,10 +79,10 @@ static void addLooseFiles(ArrayRef<FileIndex> Files, Project &Build) {
   for (FileIndex File : Files)
     (definesMain(Build.Jobs[File]) ? Mains : Common).push_back(File);
   if (Mains.empty() && !Common.empty())
-    Build.Units.push_back({"the project", Kind::Unknown, Common});
+    Build.Units.push_back({"the project", UnitKind::Unknown, Common});
   for (FileIndex Main : Mains) {
-    LinkUnit Unit{sys::path::stem(Build.Jobs[Main].File).str(), Kind::Program,
-                  Common};
+    LinkUnit Unit{sys::path::stem(Build.Jobs[Main].File).str(),
+                  UnitKind::Program, Common};
     Unit.Files.insert(lower_bound(Unit.Files, Main), Main);
     Build.Units.push_back(std::move(Unit));
   }
@@ -112,21 +110,22 @@ void guessLinkUnits(ArrayRef<FileIndex> Files, Project &Build) {
       continue;
     }
     LinkUnit Unit{sys::path::filename(withoutVersion(Path)).str(),
-                  Kind::Unknown, Members};
-    Unit.Is = kindOf(Unit, Build.Jobs);
+                  UnitKind::Unknown, Members};
+    Unit.Kind = kindOf(Unit, Build.Jobs);
     Build.Units.push_back(std::move(Unit));
   }
 
   std::vector<unsigned> Programs, Libraries;
   for (size_t I = First; I < Build.Units.size(); ++I)
-    (Build.Units[I].Is == Kind::Program ? Programs : Libraries).push_back(I);
+    (Build.Units[I].Kind == UnitKind::Program ? Programs : Libraries)
+        .push_back(I);
   for (unsigned Program : Programs)
     Build.Units[Program].Links = Libraries;
   for (unsigned Library : Libraries)
-    if (!Programs.empty() && Build.Units[Library].Is == Kind::Unknown)
-      Build.Units[Library].Is = Kind::Archive;
+    if (!Programs.empty() && Build.Units[Library].Kind == UnitKind::Unknown)
+      Build.Units[Library].Kind = UnitKind::Archive;
   if (!StaticTwins.empty())
-    Build.Units.push_back({"static libraries", Kind::Archive, StaticTwins});
+    Build.Units.push_back({"static libraries", UnitKind::Archive, StaticTwins});
 }
 
 } // namespace firstuse

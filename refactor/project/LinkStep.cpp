@@ -13,8 +13,6 @@ using namespace llvm;
 
 namespace firstuse {
 
-using Kind = LinkUnit::Kind;
-
 bool isObjectName(StringRef Path) {
   return Path.ends_with(".o") || Path.ends_with(".obj");
 }
@@ -118,13 +116,13 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
 
   // Build systems give no SONAME to what is not meant to be linked.
   if (IsShared)
-    Step.Unit.Is = HasSoname || !Step.ImportLibrary.empty()
-                       ? Kind::SharedLibrary
-                       : Kind::Module;
+    Step.Unit.Kind = HasSoname || !Step.ImportLibrary.empty()
+                         ? UnitKind::SharedLibrary
+                         : UnitKind::Module;
   else if (isArchiveName(Step.Output))
-    Step.Unit.Is = Kind::Archive;
+    Step.Unit.Kind = UnitKind::Archive;
   else
-    Step.Unit.Is = Kind::Program;
+    Step.Unit.Kind = UnitKind::Program;
   return Step;
 }
 

@@ -56,10 +56,10 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
         continue;
       }
       // A module may link the program that loads it; that is no library.
-      LinkUnit::Kind &LinkedKind = Units[Linked->second].Is;
-      if (LinkedKind == LinkUnit::Kind::Module)
-        LinkedKind = LinkUnit::Kind::SharedLibrary;
-      if (LinkedKind != LinkUnit::Kind::Program)
+      UnitKind &LinkedKind = Units[Linked->second].Kind;
+      if (LinkedKind == UnitKind::Module)
+        LinkedKind = UnitKind::SharedLibrary;
+      if (LinkedKind != UnitKind::Program)
         Unit.Links.push_back(Linked->second);
     }
     sort(Unit.Files);

@@ -62,9 +62,9 @@ static Error readBuildFile(StringRef File, std::vector<LinkStep> &Steps) {
       continue;
     // CMake names each rule after the kind of its target.
     if (Rule.contains("_MODULE_LIBRARY_LINKER_"))
-      Step->Unit.Is = LinkUnit::Kind::Module;
+      Step->Unit.Kind = UnitKind::Module;
     else if (Rule.contains("_SHARED_LIBRARY_LINKER_"))
-      Step->Unit.Is = LinkUnit::Kind::SharedLibrary;
+      Step->Unit.Kind = UnitKind::SharedLibrary;
     Steps.push_back(std::move(*Step));
   }
   return Error::success();

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/Project.h"
+#include "checks/model/SourceSuffixes.h"
 #include "refactor/project/BuildFolder.h"
 #include "refactor/project/Database.h"
 #include "refactor/project/Files.h"
@@ -46,7 +47,7 @@ commandsFromFlags(const ProjectRequest &Request) {
   for (const std::string &Name : Request.Files) {
     size_t Before = Sources.size();
     if (sys::fs::is_directory(Name))
-      copy_if(filesBelow(Name), std::back_inserter(Sources), isSourceName);
+      copy_if(filesBelow(Name), std::back_inserter(Sources), hasSourceSuffix);
     else
       Sources.push_back(Name);
     if (Sources.size() == Before)
@@ -123,7 +124,7 @@ static bool mayBeCompiled(const Project &Build, StringRef Path) {
   if (any_of(Files, isHeaderName))
     return true;
   // A unity build includes its sources.
-  erase_if(Files, [](StringRef File) { return !isSourceName(File); });
+  erase_if(Files, [](StringRef File) { return !hasSourceSuffix(File); });
   return any_of(Build.Jobs, [&](const CompileJob &Job) {
     std::string Text = readTextOrEmpty(Job.File);
     return any_of(Files, [&](StringRef File) {

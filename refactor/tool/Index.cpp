@@ -50,9 +50,10 @@ Expected<Status> runIndex(Run &This) {
 
   std::string Place = "the cache";
   if (WritesShard)
-    if (Error Failure = writeShard(Given.Index.front(), Share, This.Build,
-                                   *This.Format, std::move(Made))
-                            .moveInto(Place))
+    if (Error Failure =
+            writeShard(Given.Index.front(), Share, This.Build, *This.Format,
+                       std::move(Made), *Known.Definitions)
+                .moveInto(Place))
       return Failure;
   say() << "summarised " << This.countFiles(Jobs.size()) << " into " << Place
         << '\n';

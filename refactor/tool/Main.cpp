@@ -81,7 +81,7 @@ constexpr Command Commands[] = {
      withOptions<Audit, Inspection, runAudit>,
      "BINARY... are ELF or PE files, or folders of them. They are taken to "
      "share a\nprocess with all that they need. Nothing is run."},
-    {"trace", "[options] -- COMMAND...", "PchValidator a real run",
+    {"trace", "[options] -- COMMAND...", "Watch a real run",
      withOptions<Trace, Inspection, runTrace>,
      "The findings go to standard error when COMMAND ends. With none, the exit "
      "status\nis that of COMMAND."},

@@ -61,9 +61,10 @@ Summaries Run::gather(ArrayRef<FileIndex> Jobs,
                       std::map<FileIndex, Record> *Made) {
   Summaries Known(Build);
   auto TakeCached = [&](FileIndex File) {
-    std::optional<Record> Old = Stored->load(File);
+    std::optional<Record> Old = Stored->load(File, *Known.Definitions);
     std::optional<Summary> Facts =
-        Old ? expectedToOptional(Format->use(*Old)) : std::nullopt;
+        Old ? expectedToOptional(Format->use(*Old, *Known.Definitions))
+            : std::nullopt;
     if (!Facts)
       return false;
     Known.ByJob[File] = std::make_shared<Summary>(std::move(*Facts));
@@ -87,7 +88,7 @@ Summaries Run::gather(ArrayRef<FileIndex> Jobs,
             return;
           Record New = Format->make(*Known.ByJob[File], Inputs);
           if (Stored && CacheFault.empty())
-            CacheFault = toString(Stored->store(File, New));
+            CacheFault = toString(Stored->store(File, New, *Known.Definitions));
           if (Made)
             Made->emplace(File, std::move(New));
         },

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Config.h"
+#include "checks/model/SourceSuffixes.h"
 #include "refactor/index/Configuration.h"
 #include "refactor/project/Database.h"
 #include "refactor/project/Files.h"
@@ -77,7 +78,7 @@ static TidyCommand readArguments(ArrayRef<StringRef> Arguments) {
     if (Word.starts_with("-"))
       Command.ChoosesChecks |= is_contained<StringRef>(
           {"checks", "config", "config-file"}, Name.ltrim('-'));
-    else if ((isSourceName(Word) || isHeaderName(Word)) &&
+    else if ((hasSourceSuffix(Word) || isHeaderName(Word)) &&
              sys::fs::exists(Word))
       Command.Request.Files.emplace_back(Word);
   }

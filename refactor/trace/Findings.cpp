@@ -182,15 +182,20 @@ private:
 
   static void addPath(ArrayRef<Frame> Stack, StringRef Called,
                       bool IsOuterNamed, Diagnostic &Into) {
+    auto Add = [&](const Position &Where, const std::string &Callee,
+                   const std::string &Shown) {
+      Into.Path.push_back(
+          {Where, (Into.Path.empty() ? "it calls " : "which calls ") + Shown,
+           PathStep{PathStep::Verb::Calls, Callee}});
+    };
     if (!IsOuterNamed && !Stack.empty() && !Stack.back().isGenerated())
-      Into.Path.push_back(
-          {Stack.back().Start, "it calls " + quoted(Stack.back())});
-    for (; !Stack.empty(); Stack = Stack.drop_back())
-      Into.Path.push_back(
-          {Stack.back().Call,
-           (Into.Path.empty() ? "it calls " : "which calls ") +
-               (Stack.size() > 1 ? quoted(Stack[Stack.size() - 2])
-                                 : "'" + Called.str() + "'")});
+      Add(Stack.back().Start, Stack.back().Function, quoted(Stack.back()));
+    for (; Stack.size() > 1; Stack = Stack.drop_back()) {
+      const Frame &Callee = Stack[Stack.size() - 2];
+      Add(Stack.back().Call, Callee.Function, quoted(Callee));
+    }
+    if (!Stack.empty())
+      Add(Stack.back().Call, Called.str(), "'" + Called.str() + "'");
   }
 
   bool isDeviceCall(const Event &Call, ArrayRef<Address> Stack) {
@@ -238,6 +243,7 @@ private:
                      Blamed->Description + " calls " + Call.Subject.str() +
                          " " + When};
     Found.Binaries = {In};
+    Found.Root = Blamed->Description;
     addPath(Stack, Call.Subject, IsOuterNamed, Found);
     add(std::move(Found));
   }

@@ -72,21 +72,20 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
   Move &Order = Moves[Fault.Variable];
   std::map<llvm::StringRef, Move::Candidate> Readers;
   for (const Summary *File : Summaries)
-    for (const Static &Next : File->Statics) {
-      if (Next.Where.Offset != Fault.Where.Offset ||
+    for (const Static &Next : llvm::make_pointee_range(File->Statics)) {
+      if (Next.isLibrary() || Next.Where.Offset != Fault.Where.Offset ||
           Next.Spelling != Fault.Variable.Name ||
-          File->Files[Next.Where.File] != Fault.Where.File)
+          File->path(Next.Where) != Fault.Where.File)
         continue;
       if (!Order.Facts)
         for (Point Where : Next.Shared.LocalTypes)
-          Order.LocalTypes.push_back({File->Files[Where.File], Where.Offset});
+          Order.LocalTypes.push_back({File->path(Where), Where.Offset});
       Order.Facts = &Next.Shared;
       Order.Name =
-          File->Symbols[Next.Shared.Function == Absent ? Next.Name
-                                                       : Next.Shared.Function]
+          File->symbol(Next.Shared.Function ? Next.Shared.Function : Next.Name)
               .Name;
       for (Point Where : Next.Shared.Declarations)
-        Order.Declarations.insert({File->Files[Where.File], Where.Offset});
+        Order.Declarations.insert({File->path(Where), Where.Offset});
       Readers.insert({File->Files.front(), {File, &Next.Shared}});
     }
   Order.Export = Fix.ExportMacro;
@@ -109,7 +108,7 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
   }
   if (Denied && Order.Homes.empty())
     return Denied;
-  if (Order.Facts->Function == Absent)
+  if (!Order.Facts->Function)
     Accessors.expectMove(Fault.Variable);
   return std::nullopt;
 }

@@ -193,7 +193,7 @@ std::variant<Edit, Refusal> assertAtTop(ParsedText &Text,
 
   std::string Lines;
   for (const SfinaeParameter &Parameter : Parameters) {
-    if (Parameter.Is == SfinaeParameter::Kind::Switch)
+    if (Parameter.Kind == SfinaeKind::Switch)
       continue;
     ConditionWriter Writer(Text, Definition);
     std::optional<std::string> Condition = Writer.write(Parameter, Arguments);

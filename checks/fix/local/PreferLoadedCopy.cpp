@@ -44,7 +44,7 @@ public:
   }
   bool VisitCallExpr(const CallExpr *Call) {
     std::optional<Loader> Function = loaderOf(*Call);
-    if (Function && Function->Is == Loader::Kind::Open &&
+    if (Function && Function->Kind == LoaderKind::Open &&
         Text.locate(loaderLocation(*Call)) == Where)
       Found.push_back(Call);
     return true;

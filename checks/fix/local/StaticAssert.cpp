@@ -69,7 +69,7 @@ private:
   void checkNothingRelies(const TemplateDecl &Gate, const TemplateUses &Found) {
     if (!Checked.insert(Gate.getCanonicalDecl()).second ||
         llvm::all_of(Parameters, [](const SfinaeParameter &Parameter) {
-          return Parameter.Is == SfinaeParameter::Kind::Switch;
+          return Parameter.Kind == SfinaeKind::Switch;
         }))
       return;
     // A constructor or an operator competes with those that are built in.
@@ -300,8 +300,7 @@ Proposal proposeStaticAssert(ASTContext &Context, const StaticAssertFix &Fix) {
       continue;
     // All of a template's tests go at once, so that findings agree on edits.
     llvm::erase_if(Parameters, [&](const SfinaeParameter &Parameter) {
-      return Parameter.Is == SfinaeParameter::Kind::Switch &&
-             !IsTarget(Parameter);
+      return Parameter.Kind == SfinaeKind::Switch && !IsTarget(Parameter);
     });
     Remover(Text, *Template, Parameters, Result).run();
   }

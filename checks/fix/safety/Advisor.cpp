@@ -6,9 +6,9 @@
 
 #include "checks/fix/safety/Advisor.h"
 #include "checks/analysis/Paths.h"
-#include "checks/fix/safety/Effects.h"
 #include "checks/fix/safety/FixGoals.h"
 #include "checks/fix/safety/LateCode.h"
+#include "checks/fix/safety/VisibleEffects.h"
 #include "checks/rules/Checks.h"
 
 using namespace llvm;
@@ -19,10 +19,10 @@ namespace {
 class ProgramAdvisor : public Advisor {
 public:
   ProgramAdvisor(Checker &Rules, ArrayRef<Finding> Reported, bool UnsafeFixes)
-      : Sequence(Rules.order()), Times(Sequence.timeline()),
-        Whole(Times.program()), User(Rules.preferences()),
-        UnsafeFixes(UnsafeFixes), Goals(Sequence, Reported), Seen(Times),
-        Late(Times) {}
+      : Sequence(Rules.order()), Effects(Sequence.Effects),
+        Whole(Effects.Whole), User(Rules.preferences()),
+        UnsafeFixes(UnsafeFixes), Goals(Sequence, Reported), Seen(Effects),
+        Late(Effects) {}
 
   LazyVerdict judge(const VariableKey &Key) override;
   bool shareProcess(FileIndex A, FileIndex B) const override {
@@ -44,7 +44,8 @@ private:
   Objection examineDeferral(const Case &Subject);
   Objection examineDestruction(const Case &Subject);
   Objection examineThreadDestruction(const Case &Subject);
-  Objection examineShowingDestructor(const Case &Subject, const Effect &Shown);
+  Objection examineShowingDestructor(const Case &Subject,
+                                     const VisibleEffect &Shown);
   void addNeeds(const Case &Subject);
 
   Refusal refuse(const Twine &Reason, const Twine &Advice, Site Where = {}) {
@@ -55,12 +56,12 @@ private:
   }
 
   Order &Sequence;
-  Timeline &Times;
+  ProgramEffects &Effects;
   const Program &Whole;
   Preferences &User;
   bool UnsafeFixes;
   FixGoals Goals;
-  Effects Seen;
+  VisibleEffects Seen;
   LateCode Late;
   std::map<VariableKey, LazyVerdict> Verdicts;
 };
@@ -95,7 +96,7 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
 
 ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
   const Static &Facts = *Subject.Var.Facts;
-  if (Facts.In == Static::Scope::Function)
+  if (Facts.Scope == StaticScope::Function)
     return examineDestruction(Subject);
   if (Site Again = Goals.dependencies().reentry(Subject.Var))
     return refuse("its accessor would be called again while it builds the "
@@ -131,7 +132,7 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
 ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &Subject) {
   const char *Advice = "move that into a function which main() calls, and run "
                        "the fix again";
-  std::optional<Effect> Found = Seen.sideEffect(Subject.Var);
+  std::optional<VisibleEffect> Found = Seen.sideEffect(Subject.Var);
   if (!Found) {
     Found = Seen.changingInput(Subject.Var, Subject.Verdict.Inputs);
     Advice = "make that input constant, or write the accessor yourself if the "
@@ -149,21 +150,22 @@ ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &Subject) {
 ProgramAdvisor::Objection ProgramAdvisor::examineDeferral(const Case &Subject) {
   const char *Advice = "move that work into a function, and call it once from "
                        "the code that needs the device";
-  if (Times.flow().mentions(Subject.Var.Id).empty())
-    if (std::optional<Effect> Found = Seen.sideEffect(Subject.Var))
+  if (Whole.mentions(Subject.Var.Id).empty())
+    if (std::optional<VisibleEffect> Found = Seen.sideEffect(Subject.Var))
       return refuse("nothing uses it, so it exists for what its initializer "
                     "does, which " +
                         Found->Description,
                     Advice, Found->Where);
-  if (std::optional<Effect> Found = Seen.registration(Subject.Var))
+  if (std::optional<VisibleEffect> Found = Seen.registration(Subject.Var))
     return refuse("its initializer also " + Found->Description, Advice,
                   Found->Where);
-  for (const Routine *Root : Goals.dependencies().loadTimeUsers(Subject.Var)) {
-    if (!Root->Owner)
+  for (const Root *Start : Goals.dependencies().loadTimeUsers(Subject.Var)) {
+    if (!Start->owner())
       return refuse(
-          describeRoot(Whole, *Root) + " would still build it at load", Advice,
-          Times.atLoad(*Root).Mentions.lookup(Subject.Var.Id));
-    Subject.Verdict.Needs.push_back(Whole.key(*Root->Owner));
+          describeRoot(Whole, *Start) + " would still build it at load", Advice,
+          lastInProject(
+              Effects.pathTo(*Start, {EffectKind::Name, Subject.Var.Id})));
+    Subject.Verdict.Needs.push_back(Whole.key(*Start->owner()));
   }
   return std::nullopt;
 }
@@ -179,7 +181,7 @@ ProgramAdvisor::examineDestruction(const Case &Subject) {
       return examineShowingDestructor(Subject, *Shown);
   // A local static is rewritten for no other reason.
   if (Subject.Goal.Immortalizes ||
-      Subject.Var.Facts->In == Static::Scope::Function) {
+      Subject.Var.Facts->Scope == StaticScope::Function) {
     Subject.Verdict.NeverDestroyed = true;
     return std::nullopt;
   }
@@ -211,13 +213,13 @@ ProgramAdvisor::examineThreadDestruction(const Case &Subject) {
 static bool isSilentWhileUnused(const Variable &Var) {
   return Var.Facts->DefaultConstructed &&
          any_of(Var.Destructor->Body->Steps, [](const Step &Action) {
-           return Action.Is == Step::Kind::Write;
+           return Action.Kind == StepKind::Write;
          });
 }
 
 ProgramAdvisor::Objection
 ProgramAdvisor::examineShowingDestructor(const Case &Subject,
-                                         const Effect &Shown) {
+                                         const VisibleEffect &Shown) {
   const Variable &Var = Subject.Var;
   Subject.Verdict.DestructorShows = true;
   auto Refuse = [&](const Twine &Problem, const Twine &Advice) {
@@ -228,7 +230,7 @@ ProgramAdvisor::examineShowingDestructor(const Case &Subject,
   if (Subject.Goal.DropsDeviceCalls)
     return Refuse("the cure is never to destroy it",
                   "do that work before main() returns");
-  if (Subject.Goal.Immortalizes || Var.Facts->In == Static::Scope::Function)
+  if (Subject.Goal.Immortalizes || Var.Facts->Scope == StaticScope::Function)
     return Refuse("the cure is never to destroy it",
                   "have each of its late users reach it while being built");
   // Built no later than before, it dies no earlier.
@@ -245,7 +247,7 @@ ProgramAdvisor::examineShowingDestructor(const Case &Subject,
     return std::nullopt;
   if (!isSilentWhileUnused(Var))
     return Refuse("it might never be built", Advice);
-  if (const Routine *Other = Seen.otherShowingCode(Var))
+  if (const Root *Other = Seen.otherVisibleCode(Var))
     return Refuse("it could change places at exit with " +
                       describeRoot(Whole, *Other),
                   Advice);
@@ -269,8 +271,10 @@ void ProgramAdvisor::addNeeds(const Case &Subject) {
       if (Sequence.isSpoiledAtExit(*Input))
         Need(*Input);
   // The local statics that it builds are built later too, and so die earlier.
-  for (const auto &[Id, Where] : Seen.construction(Var).Initialized)
-    if (const Variable *Built = Whole.variable(Id, Where.In->File);
+  for (Effect Each : Seen.construction(Var))
+    if (const Variable *Built = Each.Kind == EffectKind::Build
+                                    ? Whole.variable(Each.Id, Var.File)
+                                    : nullptr;
         Built && !Built->Facts->ThreadLocal &&
         Sequence.isSpoiledAtExit(*Built) &&
         (Late.useAtExit(*Built) ||

@@ -6,11 +6,11 @@
 //
 // The answers that the rewriter needs about behaviour:
 //
-//   Effects       what an initializer or a destructor does that can be seen
-//   LateCode      what may run at exit, once the accessors are in place
-//   Dependencies  which initializers would run each other
-//   FixGoals      what each fix is for, and so what it may change
-//   Advisor       the verdict
+//   VisibleEffects  what an initializer or a destructor does that can be seen
+//   LateCode        what may run at exit, once the accessors are in place
+//   Dependencies    which initializers would run each other
+//   FixGoals        what each fix is for, and so what it may change
+//   Advisor         the verdict
 //
 //===----------------------------------------------------------------------===//
 

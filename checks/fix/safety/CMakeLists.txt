@@ -2,7 +2,7 @@ firstuse_library(safety
   SOURCES
     Advisor.cpp
     Dependencies.cpp
-    Effects.cpp
     FixGoals.cpp
     LateCode.cpp
+    VisibleEffects.cpp
   USES rules)

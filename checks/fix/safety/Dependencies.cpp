@@ -13,10 +13,7 @@ using namespace llvm;
 namespace firstuse {
 
 Dependencies::Dependencies(Order &Sequence, ArrayRef<const Variable *> Reported)
-    : Sequence(Sequence), Times(Sequence.timeline()), Whole(Times.program()) {
-  for (const Routine *Root : Times.loadRoots())
-    for (SymbolId Named : make_first_range(Times.atLoad(*Root).Mentions))
-      Users[Named].push_back(Root);
+    : Sequence(Sequence), Effects(Sequence.Effects), Whole(Effects.Whole) {
   for (const Routine &Code : Whole.routines())
     if (StringRef Name = Whole.name(Code.Id);
         Name.starts_with("operator new") ||
@@ -32,9 +29,10 @@ Dependencies::Dependencies(Order &Sequence, ArrayRef<const Variable *> Reported)
   }
 }
 
-const Variable *Dependencies::dynamicGlobal(SymbolId Id, Site Where) const {
-  const Variable *Var = Whole.variable(Id, Where.In->File);
-  return Var && Var->Facts->Dynamic && Var->Facts->In != Static::Scope::Function
+const Variable *Dependencies::dynamicGlobal(SymbolId Id, FileIndex From) const {
+  const Variable *Var = Whole.variable(Id, From);
+  return Var && Var->Facts->Dynamic && !Var->Facts->isLibrary() &&
+                 Var->Facts->Scope != StaticScope::Function
              ? Var
              : nullptr;
 }
@@ -42,29 +40,31 @@ const Variable *Dependencies::dynamicGlobal(SymbolId Id, Site Where) const {
 std::vector<const Variable *> Dependencies::inputs(const Variable &Var) const {
   std::vector<const Variable *> Found;
   if (Var.Facts->Dynamic)
-    for (const auto &[Id, Use] : Times.atLoad(*Var.Initializer).Uses)
-      if (const Variable *Input = dynamicGlobal(Id, Use.Where);
-          Input && Id != Var.Id && Use.touchesObject())
+    for (Effect Use :
+         Effects.effectsOf(Effects.rootOf(*Var.Initializer, Time::AtLoad)))
+      if (const Variable *Input =
+              Use.isUse() ? dynamicGlobal(Use.Id, Var.File) : nullptr;
+          Input && Use.Id != Var.Id && !is_contained(Found, Input))
         Found.push_back(Input);
   return Found;
 }
 
 std::vector<const Variable *>
 Dependencies::unreadyInputs(const Variable &Var) const {
-  SetVector<const Routine *> Callers;
+  SetVector<const Root *> Callers;
   Callers.insert(loadTimeUsers(Var).begin(), loadTimeUsers(Var).end());
   for (size_t Next = 0; Next < Callers.size(); ++Next)
-    if (const Variable *Owner = Callers[Next]->Owner;
+    if (const Variable *Owner = Callers[Next]->owner();
         Owner && Movable.contains(Owner->Id))
-      for (const Routine *Earlier : loadTimeUsers(*Owner))
+      for (const Root *Earlier : loadTimeUsers(*Owner))
         Callers.insert(Earlier);
 
   std::vector<const Variable *> Found = inputs(Var);
   erase_if(Found, [&](const Variable *Input) {
-    return Input->Facts->isLazy() || all_of(Callers, [&](const Routine *Root) {
-             return !Whole.layout().shareProcess(Root->File, Input->File) ||
-                    Sequence.doubt(*Input, *Root) ==
-                        Order::UnorderedReason::None;
+    return Input->Facts->isLazy() || all_of(Callers, [&](const Root *User) {
+             return !Whole.layout().shareProcess(User->file(), Input->File) ||
+                    Sequence.whyUnordered(*Input, *User->Code) ==
+                        UnorderedReason::None;
            });
   });
   return Found;
@@ -85,14 +85,19 @@ Site Dependencies::reentry(const Variable &Var) const {
     if (mayAllocate(*Var.Facts) &&
         Whole.layout().shareProcess(Code->File, Var.File))
       Running.insert(Code);
-  for (size_t Next = 0; Next < Running.size(); ++Next)
-    for (const auto &[Id, Where] : Times.afterLoad(*Running[Next]).Mentions) {
-      if (Id == Var.Id)
-        return Where;
-      if (const Variable *Named = dynamicGlobal(Id, Where);
-          Named && Movable.contains(Id))
+  for (size_t Next = 0; Next < Running.size(); ++Next) {
+    Root Start = Effects.rootOf(*Running[Next], Time::AfterLoad);
+    for (Effect Each : Effects.effectsOf(Start)) {
+      if (Each.Kind != EffectKind::Name)
+        continue;
+      if (Each.Id == Var.Id)
+        if (Site Where = lastInProject(Effects.pathTo(Start, Each)))
+          return Where;
+      if (const Variable *Named = dynamicGlobal(Each.Id, Start.file());
+          Named && Movable.contains(Each.Id))
         Running.insert(Named->Initializer);
     }
+  }
   return {};
 }
 

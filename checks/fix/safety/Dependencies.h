@@ -22,8 +22,8 @@ public:
   Dependencies(Order &Sequence, llvm::ArrayRef<const Variable *> Reported);
 
   /// The load-time code that names the static.
-  llvm::ArrayRef<const Routine *> loadTimeUsers(const Variable &Var) const {
-    return listAt(Users, Var.Id);
+  llvm::ArrayRef<const Root *> loadTimeUsers(const Variable &Var) const {
+    return Sequence.loadRootsThat({EffectKind::Name, Var.Id}, /*Surely=*/false);
   }
   /// The dynamically initialized globals that its initializer reads or writes.
   std::vector<const Variable *> inputs(const Variable &Var) const;
@@ -33,12 +33,12 @@ public:
   Site reentry(const Variable &Var) const;
 
 private:
-  const Variable *dynamicGlobal(SymbolId Id, Site Where) const;
+  const Variable *dynamicGlobal(SymbolId Id, FileIndex From) const;
 
   Order &Sequence;
-  Timeline &Times;
+  ProgramEffects &Effects;
   const Program &Whole;
-  llvm::DenseMap<SymbolId, llvm::TinyPtrVector<const Routine *>> Users;
+
   /// The reported statics, and all that their fixes might take along.
   llvm::DenseSet<SymbolId> Movable;
   /// The program's own operator new and malloc, which any initializer may call.

@@ -12,9 +12,10 @@ using namespace llvm;
 namespace firstuse {
 
 FixGoals::FixGoals(Order &Sequence, ArrayRef<Finding> Reported)
-    : Whole(Sequence.timeline().program()) {
+    : Whole(Sequence.Effects.Whole) {
   for (const Variable &Var : Whole.variables())
-    Variables[Whole.key(Var)].push_back(&Var);
+    if (!Var.Facts->isLibrary())
+      Variables[Whole.key(Var)].push_back(&Var);
 
   std::vector<const Variable *> Subjects;
   for (const Finding &Fault : Reported) {
@@ -49,9 +50,9 @@ void FixGoals::spread(VariableKey Start) {
     FixGoal Goal = Known[Key];
     for (const Variable *Var : variables(Key)) {
       if (Goal.Defers) {
-        for (const Routine *User : Graph->loadTimeUsers(*Var))
-          if (User->Owner)
-            Grant(*User->Owner, &FixGoal::Defers);
+        for (const Root *User : Graph->loadTimeUsers(*Var))
+          if (User->owner())
+            Grant(*User->owner(), &FixGoal::Defers);
       } else if (Goal.Reorders) {
         for (const Variable *Input : Graph->unreadyInputs(*Var))
           Grant(*Input, &FixGoal::Reorders);

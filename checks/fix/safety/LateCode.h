@@ -1,25 +1,24 @@
-//===- LateCode.h - What may run at exit or on a signal ---------*- C++ -*-===//
+//===- LateCode.h - What may run when a static is gone ----------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
 // A rule needs a path that is real. A fix needs the opposite: to miss none. So
-// this follows every call and every function that is named, and takes each
-// static that is named to run its initializer, as an accessor would.
+// this asks for everything that some code might do.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef FIRSTUSE_CHECKS_FIX_SAFETY_LATECODE_H
 #define FIRSTUSE_CHECKS_FIX_SAFETY_LATECODE_H
 
-#include "checks/analysis/Timeline.h"
+#include "checks/analysis/ProgramEffects.h"
 
 namespace firstuse {
 
 class LateCode {
 public:
-  explicit LateCode(Timeline &Times);
+  explicit LateCode(ProgramEffects &Effects);
 
   /// A step that may use the static when the program ends.
   Site useAtExit(const Variable &Var) const { return findUse(AtExit, Var); }
@@ -33,15 +32,11 @@ public:
   bool isExposed(const Variable &Var) const;
 
 private:
-  std::vector<const Routine *> signalHandlers() const;
-  RoutineSet close(std::vector<const Routine *> Pending, bool OnlyOpen) const;
-  void addSuccessors(Site Current, bool FollowPointers,
-                     std::vector<const Routine *> &Successors) const;
-  Site findUse(const RoutineSet &Code, const Variable &Var) const;
+  Site findUse(const ProgramEffects::Closure &Done, const Variable &Var) const;
 
-  Timeline &Times;
+  ProgramEffects &Effects;
   const Program &Whole;
-  RoutineSet AtExit, OnSignal, FromOutside;
+  ProgramEffects::Closure AtExit, OnSignal, FromOutside;
 };
 
 } // namespace firstuse

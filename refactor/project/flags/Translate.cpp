@@ -12,6 +12,7 @@
 
 #include "refactor/project/flags/Translate.h"
 #include "Config.h"
+#include "checks/model/SourceSuffixes.h"
 #include "refactor/project/Files.h"
 #include "refactor/project/flags/Flags.h"
 #include "refactor/project/flags/Nvcc.h"
@@ -82,7 +83,7 @@ static Words commonFlags() {
 
 /// The language that the compiler infers from the name, or "" if not ours.
 static StringRef inferLanguage(const Compilation &Unit) {
-  if (!isSourceName(Unit.Source.File))
+  if (!hasSourceSuffix(Unit.Source.File))
     return "";
   StringRef Extension = sys::path::extension(Unit.Source.File);
   StringRef Program = sys::path::filename(Unit.Compiler);
@@ -319,7 +320,7 @@ Error Translator::addJobs(ArrayRef<BuildCommand> Commands) {
     if (is_contained(Command.Arguments, "-cc1"))
       continue;
     Expected<Compilation> Unit = read(Command);
-    if (!Unit && isSourceName(Command.File))
+    if (!Unit && hasSourceSuffix(Command.File))
       return Fail(Command, Unit.takeError());
     if (errorToBool(Unit.takeError()))
       continue;

@@ -27,6 +27,10 @@
 #endif // __cplusplus
 
 #ifdef __CUDA__
+// Clang ignores the attribute in CUDA, so we leave a mark of our own.
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("firstuse.managed")))
+
 // Always false, but dependent, as enable_if needs its condition to be.
 struct __firstuse_no_closure;
 #define __nv_is_extended_device_lambda_closure_type(...)                       \

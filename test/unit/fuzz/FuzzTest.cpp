@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/link/VersionScript.h"
+#include "checks/model/Pool.h"
 #include "checks/model/Serialize.h"
 #include "checks/model/Summary.h"
 #include "refactor/audit/Binary.h"
@@ -120,13 +121,12 @@ TEST_F(FuzzTest, VersionScripts) {
 }
 
 TEST_F(FuzzTest, Summaries) {
-  Summary Facts;
-  Facts.Files = {"/a.cpp"};
-  Facts.Symbols = {{"_Z1fv", "f"}, {"Count", "Count"}};
+  Pack Facts;
+  Facts.Symbols = {{1, "_Z1fv", "f"}, {2, "Count", "Count"}};
   Facts.Statics.emplace_back().Macros = {"DEFINE"};
   Facts.Functions.emplace_back().Steps.emplace_back().Sources.resize(3);
   fuzz(toBytes(Facts), [](StringRef Bytes) {
-    return !errorToBool(fromBytes<Summary>(Bytes).takeError());
+    return !errorToBool(fromBytes<Pack>(Bytes).takeError());
   });
 }
 

@@ -1,6 +1,1 @@
-firstuse_unittest(model
-  SOURCES
-    CatalogueTest.cpp
-    ProgramTest.cpp
-    TimelineTest.cpp
-  USES analysis)
+firstuse_unittest(model SOURCES CatalogueTest.cpp USES model)

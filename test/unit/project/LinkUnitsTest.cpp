@@ -20,7 +20,7 @@ Words describe(const Project &Build) {
                                    "unknown"};
   Words Lines;
   for (const LinkUnit &Unit : Build.Units) {
-    Words Line = {Kinds[size_t(Unit.Is)], Unit.Name + ":"};
+    Words Line = {Kinds[size_t(Unit.Kind)], Unit.Name + ":"};
     for (FileIndex File : Unit.Files)
       Line.emplace_back(sys::path::stem(Build.Jobs[File].File));
     for (unsigned Linked : Unit.Links)

@@ -1,0 +1,209 @@
+//===- EffectGraph.h - What each function does ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An effect is a plain fact, such as "writes the static x". A function's node
+// has an edge to each effect of its own and to each callee's node, so what it
+// does is what its node reaches.
+//
+// What a function does to its parameters is a list of latent operations. Each
+// caller redoes them with its arguments, and so turns them into effects, or
+// into latent operations of its own. An operation that waits for what some
+// static holds is deferred: it gets a node, whose edges each Phase works out.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_EFFECTGRAPH_H
+#define FIRSTUSE_CHECKS_ANALYSIS_EFFECTGRAPH_H
+
+#include "checks/analysis/EffectSets.h"
+#include "checks/analysis/Term.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace firstuse {
+
+enum class EffectKind : std::uint8_t {
+  // Of the static Id, or of memory behind it.
+  Read,
+  Write,
+  /// Hands its address to code that we don't see.
+  Escape,
+  /// Returns its address to a library's client.
+  Expose,
+  /// Names the static or takes the address of the function Id.
+  Name,
+  /// Initializes the local static or thread_local Id, if need be.
+  Build,
+  /// Calls Id, whose body we don't have.
+  Call,
+  /// Makes a virtual call of Id on an object that a static holds.
+  Dispatch,
+  /// Registers the deferred operation Id to run later.
+  Register,
+  /// Calls we don't know what. Id is the virtual method, or Absent.
+  UnknownCall,
+  /// Destroys a callable or an erased object whose contents we don't know.
+  UnknownDisposal,
+  /// Uses memory through a pointer that we have lost track of.
+  UnknownRead,
+  UnknownWrite,
+};
+
+struct Effect {
+  EffectKind Kind;
+  std::uint32_t Id = Absent;
+  bool Behind = false;
+
+  bool isAccess() const { return Kind <= EffectKind::Expose; }
+  /// Whether it reads or writes the static itself.
+  bool isUse() const { return Kind <= EffectKind::Write && !Behind; }
+};
+
+/// How surely a step runs when its function does. The weakest comes last.
+enum class Likelihood : std::uint8_t { Always, Sometimes, OnError };
+
+/// A comparison of a parameter with a constant.
+struct Test {
+  std::uint32_t Constant = 0;
+  std::uint16_t Parameter = 0;
+  Relation Compares = Relation::Any;
+
+  std::uint64_t key() const {
+    return std::uint64_t(Constant) << 32 | Parameter << 8 | unsigned(Compares);
+  }
+};
+
+/// A step runs only if the tests hold, and then as surely as When says.
+struct Condition {
+  Likelihood When = Likelihood::Always;
+  std::array<Test, 2> Tests;
+
+  bool isGuarded() const { return Tests[0].Compares != Relation::Any; }
+  std::pair<std::uint64_t, std::uint64_t> guard() const {
+    return {Tests[0].key(), Tests[1].key()};
+  }
+  void weaken(Likelihood To = Likelihood::Sometimes) {
+    When = std::max(When, To);
+  }
+  void add(Test More);
+};
+
+/// A chain of calls, from the outermost down to a step. It is one site, or two
+/// shorter chains, so that callers share their callees' chains.
+struct Trace {
+  Site Where;
+  const Trace *Outer = nullptr, *Inner = nullptr;
+};
+void appendSites(const Trace *Path, std::vector<Site> &Sites);
+Site innermostSite(const Trace *Path);
+
+using NodeId = std::uint32_t;
+
+enum class OperationKind : std::uint8_t {
+  // Of the memory at Subject. A store has its values in operand 0.
+  Store,
+  Read,
+  Write,
+  Escape,
+  // Subject is what is called, and operand 0 the cell that takes a scalar
+  // result.
+  Call,
+  VirtualCall,
+  Dispose,
+  // These have the code and its arguments together in operand 0.
+  Join,
+  AtExit,
+  AtThreadExit,
+  OnSignal,
+  Return,
+  /// The effects of the node Target, which are under a guard.
+  Include,
+};
+
+struct Operation {
+  OperationKind Kind;
+  bool Optional = false;
+  /// The method of a virtual call, or a node.
+  std::uint32_t Target = Absent;
+  TermId Subject = TermTable::Unknown;
+  llvm::SmallVector<ValueSet, 0> Operands;
+};
+
+struct Latent {
+  Operation Does;
+  Condition If;
+  /// How many calls lie between the function and the step.
+  std::uint8_t Age = 0;
+  const Trace *Path = nullptr;
+};
+
+/// What a caller needs to know of a function, besides its node.
+struct FunctionEffects {
+  std::vector<Latent> Operations;
+  /// For each Fresh term, the allocation that it is an instance of.
+  std::vector<std::uint64_t> Origins;
+};
+
+struct Edge {
+  /// A node, or an effect.
+  std::uint32_t Target;
+  bool ToEffect;
+  Likelihood When;
+  /// It is taken whenever the step runs.
+  bool FollowsStep = false;
+  const Step *From = nullptr;
+  const Trace *Path = nullptr;
+};
+
+struct Node {
+  /// The function whose effects these are, or that first deferred the
+  /// operation.
+  const Routine *Code = nullptr;
+  std::vector<Edge> Edges;
+  /// The function's other nodes: one for each guard.
+  llvm::SmallVector<NodeId, 0> Guarded;
+  std::unique_ptr<Operation> Deferred;
+  /// How many deferred operations were resolved on the way to this one.
+  std::uint8_t Generation = 0;
+};
+
+class EffectGraph {
+public:
+  /// A routine's node has its index as the id.
+  explicit EffectGraph(const Program &Whole);
+
+  const Program &Whole;
+  TermTable Terms;
+  EffectSets Sets;
+
+  size_t size() const { return Nodes.size(); }
+  Node &operator[](NodeId Id) { return Nodes[Id]; }
+  NodeId addNode(const Routine &Code);
+  NodeId guardedNode(NodeId Parent, const Condition &If);
+  /// Equal operations have one node.
+  NodeId defer(Operation Does, const Routine &Code, unsigned Generation);
+
+  /// The node that an edge leads to, or whose operation it registers.
+  std::optional<NodeId> nodeBehind(const Edge &Each) const;
+
+  EffectId idOf(Effect Wanted);
+  Effect effect(EffectId Id) const { return Effects[Id]; }
+  size_t effectCount() const { return Effects.size(); }
+
+  const Trace *trace(Trace New) { return &Traces.emplace_back(New); }
+
+private:
+  std::deque<Node> Nodes;
+  std::deque<Trace> Traces;
+  std::vector<Effect> Effects;
+  llvm::DenseMap<std::uint64_t, EffectId> EffectIds;
+  llvm::DenseMap<std::tuple<NodeId, std::uint64_t, std::uint64_t>, NodeId>
+      GuardedNodes;
+  llvm::StringMap<NodeId> DeferredNodes;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_EFFECTGRAPH_H

@@ -1,0 +1,197 @@
+//===- FrameSummary.cpp - What a caller needs to know ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/Frame.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+/// A function keeps this many latent operations. The others are widened: they
+/// say less, but leave nothing out.
+constexpr unsigned MaxLatent = 96;
+
+Frame::Occasion Frame::Occasion::weakened() const {
+  Occasion Weaker = *this;
+  Weaker.If.weaken();
+  Weaker.FollowsStep = false;
+  return Weaker;
+}
+
+const Trace *Frame::traceOf(const Occasion &At) {
+  if (At.Whole)
+    return At.Whole;
+  if (At.Caller || At.Within) {
+    const Trace *Outer = At.Caller ? traceOf(*At.Caller) : nullptr;
+    if (!Outer || !At.Within)
+      return Outer ? Outer : At.Within;
+    return At.Whole = Graph.trace({{}, Outer, At.Within});
+  }
+  if (Current && !CurrentTrace)
+    CurrentTrace = Graph.trace({{&Code, Current}});
+  return CurrentTrace;
+}
+
+void Frame::addEdge(std::uint32_t Target, bool ToEffect, const Occasion &At) {
+  NodeId From = Code.Index;
+  if (At.If.isGuarded()) {
+    From = Graph.guardedNode(From, At.If);
+    Occasion Guard{{Likelihood::Always, At.If.Tests}};
+    // The edges of that node have the rest of the way.
+    Guard.IsPathless = true;
+    addLatent({OperationKind::Include, false, From}, Guard);
+  }
+  // What is sure to happen is kept for each block, to tell what comes first.
+  bool IsOrdered =
+      At.FollowsStep && Current &&
+      (ToEffect ? Graph.effect(Target).Kind == EffectKind::Build ||
+                      Graph.effect(Target).Kind == EffectKind::Register
+                : !Graph[Target].Deferred ||
+                      Graph[Target].Deferred->Kind >= OperationKind::Call);
+  auto [Entry, IsNew] = EdgeIndex.try_emplace(
+      {From, Target << 1 | ToEffect, IsOrdered ? Current->Block : Absent},
+      Edges.size());
+  if (!IsNew && Edges[Entry->second].second.When <= At.If.When)
+    return;
+  Edge Made{Target, ToEffect, At.If.When, IsOrdered, Current, traceOf(At)};
+  if (IsNew)
+    Edges.emplace_back(From, Made);
+  else
+    Edges[Entry->second].second = Made;
+}
+
+void Frame::addLatent(Operation Does, const Occasion &At) {
+  Condition If = At.If;
+  if (IsWidening) {
+    If = {std::max(If.When, Likelihood::Sometimes)};
+    if (Terms[Does.Subject].Depth > 0)
+      Does.Subject = Terms.beyond(Does.Subject);
+  }
+  auto [Entry, IsNew] = LatentIndex.try_emplace(
+      {std::uint64_t(Does.Subject) << 32 | Does.Target,
+       unsigned(Does.Kind) << 1 | Does.Optional, If.guard()},
+      Latents.size());
+  if (IsNew)
+    return Latents.push_back(
+        {std::move(Does), If, At.Age, At.IsPathless ? nullptr : traceOf(At)});
+  Latent &Old = Latents[Entry->second];
+  if (Old.Does.Operands.size() < Does.Operands.size())
+    Old.Does.Operands.resize(Does.Operands.size(), TermTable::Any);
+  for (auto [Index, Operand] : enumerate(Old.Does.Operands)) {
+    // An empty operand stands for any number.
+    ValueSet More =
+        Index < Does.Operands.size() ? Does.Operands[Index] : ValueSet();
+    if (Operand.empty() != More.empty())
+      More.insert(TermTable::Any);
+    Operand.insert(More);
+    bound(Operand);
+  }
+  Old.Age = std::min(Old.Age, At.Age);
+  if (If.When < Old.If.When) {
+    Old.If = If;
+    Old.Path = traceOf(At);
+  }
+}
+
+/// The objects that an operation names outlive the function, with what they
+/// hold.
+void Frame::addObjectContents() {
+  ValueSet Named;
+  for (const Latent &Each : Latents) {
+    Named.insert(Each.Does.Subject);
+    for (const ValueSet &Operand : Each.Does.Operands)
+      Named.insert(Operand);
+  }
+  DenseSet<const Object *> Seen;
+  Occasion At = Occasion().weakened();
+  forEachReachable(Named, [&](Object &Each) {
+    if (!Seen.insert(&Each).second)
+      return false;
+    for (TermId Cell : Each.Cells)
+      addLatent(
+          {OperationKind::Store, false, Absent, Cell, {Cells[Cell].Values}},
+          At);
+    if (Each.HasEscaped)
+      addLatent(
+          {OperationKind::Escape, false, Absent, ObjectTerms.at(Each.Key)}, At);
+    return true;
+  });
+}
+
+void Frame::widen() {
+  // What is near the parameters matters most.
+  auto Rank = [&](const Latent &Each) {
+    return std::tuple(Each.Does.Kind != OperationKind::Return,
+                      Terms[Each.Does.Subject].Depth +
+                          bool(freshObject(Each.Does.Subject)),
+                      Each.Age);
+  };
+  std::vector<Latent> All = std::exchange(Latents, {});
+  LatentIndex.clear();
+  SmallVector<Latent *> Ranked(make_pointer_range(All));
+  sort(Ranked, [&](const Latent *A, const Latent *B) {
+    return std::pair(Rank(*A), A) < std::pair(Rank(*B), B);
+  });
+  MayPublish = false;
+  for (auto [Index, Each] : enumerate(make_pointee_range(Ranked))) {
+    IsWidening = Index >= MaxLatent;
+    Occasion At{Each.If, false, Each.Age, nullptr, Each.Path};
+    Operation &Does = Each.Does;
+    if (IsWidening)
+      At.If = {std::max(At.If.When, Likelihood::Sometimes)};
+    if (!IsWidening || Does.Kind == OperationKind::Return ||
+        (Does.Kind > OperationKind::Store &&
+         Does.Kind <= OperationKind::Escape)) {
+      addLatent(std::move(Does), At);
+    } else if (Does.Kind == OperationKind::Store) {
+      escape(Does.Operands.front(), At);
+      // Whoever loads from there must not take the cell for empty.
+      if (Terms.isLatent(Does.Subject))
+        addLatent({OperationKind::Escape, false, Absent,
+                   Terms.objectOf(Does.Subject)},
+                  At);
+      else
+        store(Does.Subject, TermTable::Unknown, At);
+    } else {
+      perform(Does,
+              Terms.isLatent(Does.Subject) ? TermTable::Unknown : Does.Subject,
+              Does.Operands, At);
+    }
+  }
+}
+
+FunctionEffects Frame::summarize() {
+  Current = nullptr;
+  CurrentTrace = nullptr;
+  addObjectContents();
+  if (Latents.size() > MaxLatent)
+    widen();
+
+  Graph[Code.Index].Edges.clear();
+  for (NodeId Guarded : Graph[Code.Index].Guarded)
+    Graph[Guarded].Edges.clear();
+  for (const auto &[From, Made] : Edges)
+    Graph[From].Edges.push_back(Made);
+
+  // A caller needs fewer passes if it makes the stores before it loads.
+  FunctionEffects Made;
+  Made.Operations.reserve(Latents.size());
+  for (bool Stores : {true, false})
+    for (Latent &Each : Latents)
+      if ((Each.Does.Kind == OperationKind::Store) == Stores)
+        Made.Operations.push_back(std::move(Each));
+  if (!Latents.empty())
+    for (const Object &Each : Objects)
+      Made.Origins.push_back(Each.Key.second);
+  return Made;
+}
+
+std::vector<Edge> Frame::takeEdges() {
+  auto All = make_second_range(Edges);
+  return {All.begin(), All.end()};
+}
+
+} // namespace firstuse

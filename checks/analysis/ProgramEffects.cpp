@@ -1,0 +1,151 @@
+//===- ProgramEffects.cpp - What runs, and what it does -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/ProgramEffects.h"
+#include "checks/analysis/Frame.h"
+#include "checks/link/Emission.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+ProgramEffects::ProgramEffects(const Program &Whole)
+    : Whole(Whole), Graph(Whole), Functions(Graph) {
+  std::vector<NodeId> Early, All;
+  for (const Routine &Code : Whole.routines()) {
+    // A header's unused `static` functions are in every file, and never run.
+    if (!Code.Owner && Whole.symbol(Code.Id).Internal &&
+        !Whole.emission().isUsed(Code))
+      continue;
+    Functions.effectsOf(Code);
+    All.push_back(Code.Index);
+    if (Whole.isMain(Code))
+      Mains.push_back(&Code);
+    FunctionRole Role = Code.Body->Role;
+    if (isLoadRoot(Code))
+      LoadRoots.push_back(rootOf(Code, Time::AtLoad));
+    else if (Role == FunctionRole::Destructor ||
+             Role == FunctionRole::RunsAtExit)
+      ExitRoots.push_back(rootOf(Code, Time::AfterLoad));
+    else if (Role == FunctionRole::Ordinary &&
+             (isEntry(Code) || !Whole.mentions(Code.Id).empty()))
+      Entries.push_back(rootOf(Code, Time::AfterLoad));
+    else if (Code.Owner && !Code.Owner->Facts->Dynamic)
+      Early.push_back(Code.Index);
+  }
+  for (const Root &Each : LoadRoots)
+    Early.push_back(Each.Start);
+  for (const Root &Each : concat<Root>(LoadRoots, ExitRoots, Entries))
+    All.push_back(Each.Start);
+
+  std::vector<SymbolId> Open;
+  for (const Variable &Var : Whole.variables())
+    if (const Static &Facts = *Var.Facts;
+        Whole.isOpen(Var.File) && !Whole.symbol(Var.Id).Internal &&
+        !Facts.Const && !Facts.Private && Facts.Scope != StaticScope::Function)
+      Open.push_back(Var.Id);
+  Phases[unsigned(Time::AtLoad)].emplace(Functions, Early,
+                                         ArrayRef<SymbolId>());
+  Phases[unsigned(Time::AfterLoad)].emplace(Functions, All, Open);
+  addHandlers();
+}
+
+bool ProgramEffects::isLoadRoot(const Routine &Code) const {
+  if (Code.Body->Role != FunctionRole::Initializer)
+    return Code.Body->Role == FunctionRole::RunsAtLoad;
+  const Static &Facts = *Code.Owner->Facts;
+  return Facts.Dynamic && !Facts.isLazy() && !Facts.isLibrary();
+}
+
+bool ProgramEffects::isEntry(const Routine &Code) const {
+  const Function &Body = *Code.Body;
+  return (
+      Whole.isMain(Code) ||
+      (Whole.isOpen(Code.File) && Body.Where.File &&
+       (Body.Virtual || (!Whole.symbol(Code.Id).Internal && !Body.Private))));
+}
+
+NodeId ProgramEffects::entryNode(const Routine &Code) {
+  if (Code.Owner)
+    return Code.Index;
+  auto [Entry, IsNew] = EntryNodes.try_emplace(&Code);
+  if (IsNew) {
+    std::vector<Edge> Edges = Frame(Functions, Code).evaluateEntry();
+    Entry->second = Graph.addNode(Code);
+    Graph[Entry->second].Edges = std::move(Edges);
+  }
+  return Entry->second;
+}
+
+Root ProgramEffects::rootOf(const Routine &Code, Time Runs) {
+  static constexpr RootKind Kinds[] = {
+      RootKind::Entry, RootKind::LoadFunction, RootKind::ExitFunction,
+      RootKind::Initializer, RootKind::Destructor};
+  Root Made{Kinds[unsigned(Code.Body->Role)], &Code, entryNode(Code), Runs};
+  if (Made.Kind == RootKind::Entry && !isEntry(Code))
+    Made.Kind = RootKind::Callback;
+  if (std::optional<Phase> &Solved = Phases[unsigned(Runs)])
+    Solved->add(Made.Start);
+  return Made;
+}
+
+void ProgramEffects::addHandlers() {
+  for (const auto &[Registration, Handlers] :
+       phase(Time::AfterLoad).handlers()) {
+    const Node &Own = Graph[Registration];
+    RootKind Kind = Own.Deferred->Kind == OperationKind::AtExit
+                        ? RootKind::ExitHandler
+                    : Own.Deferred->Kind == OperationKind::OnSignal
+                        ? RootKind::SignalHandler
+                        : RootKind::ThreadExitHandler;
+    for (auto [Handler, Call] : Handlers)
+      for (const Routine *Code : Whole.callees(Handler, Own.Code->File))
+        (Kind == RootKind::ExitHandler ? ExitRoots : OtherHandlers)
+            .push_back({Kind, Code, Call, Time::AfterLoad, Registration});
+  }
+}
+
+bool ProgramEffects::may(const Root &From, Effect What, Paths Which) {
+  return Graph.Sets.contains(effectSet(From, Which), Graph.idOf(What));
+}
+
+Answer ProgramEffects::does(const Root &From, Effect What, Paths Which) {
+  if (may(From, What, Which))
+    return Graph.Sets.contains(phase(From.Runs).must(From.Start),
+                               Graph.idOf(What))
+               ? Answer::Always
+               : Answer::Sometimes;
+  // A pointer that we lost can lead only to a static whose address is kept.
+  bool IsHeld = What.isAccess() && phase(Time::AfterLoad).isHeld(What.Id);
+  for (Effect Each : effectsOf(From, Which)) {
+    bool IsUnseen = Each.Kind == EffectKind::UnknownCall ||
+                    (Each.Kind == EffectKind::Call &&
+                     Whole.symbol(Each.Id).Kind == Category::Other);
+    bool IsLost =
+        Each.Kind == (What.Kind == EffectKind::Read ? EffectKind::UnknownRead
+                                                    : EffectKind::UnknownWrite);
+    if (IsUnseen || (IsLost && IsHeld))
+      return Answer::Unknown;
+  }
+  return Answer::Never;
+}
+
+std::vector<Effect> ProgramEffects::effectsOf(const Root &From, Paths Which) {
+  std::vector<Effect> All;
+  for (EffectId Id : Graph.Sets.members(effectSet(From, Which)))
+    All.push_back(Graph.effect(Id));
+  return All;
+}
+
+EffectSet ProgramEffects::select(function_ref<bool(Effect)> Filter) {
+  EffectSet Chosen = 0;
+  for (EffectId Id = 0; Id < Graph.effectCount(); ++Id)
+    if (Filter(Graph.effect(Id)))
+      Chosen = Graph.Sets.unite(Chosen, Graph.Sets.single(Id));
+  return Chosen;
+}
+
+} // namespace firstuse

@@ -1,0 +1,140 @@
+//===- ProgramEffects.h - What runs, and what it does -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The front of the analysis. A root is code that runs with no call that we see.
+// Its effects are a look-up, and a path is only searched for when a message
+// needs one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_PROGRAMEFFECTS_H
+#define FIRSTUSE_CHECKS_ANALYSIS_PROGRAMEFFECTS_H
+
+#include "checks/analysis/Phase.h"
+
+namespace firstuse {
+
+/// A finding rests on Sometimes or Always, and a fix only on Never.
+enum class Answer : std::uint8_t { Never, Always, Sometimes, Unknown };
+
+enum class RootKind : std::uint8_t {
+  Initializer,
+  /// A function with the `constructor` attribute.
+  LoadFunction,
+  Destructor,
+  /// A function with the `destructor` attribute.
+  ExitFunction,
+  ExitHandler,
+  ThreadExitHandler,
+  SignalHandler,
+  /// Main, or a function that a library's client can call.
+  Entry,
+  /// Any other function whose address is taken.
+  Callback,
+};
+
+enum class Time : std::uint8_t { AtLoad, AfterLoad };
+
+struct Root {
+  RootKind Kind;
+  /// Its file says which binaries the root is in.
+  const Routine *Code;
+  NodeId Start;
+  Time Runs;
+  /// For a handler, the deferred operation that registers it.
+  NodeId Registration = Absent;
+
+  const Variable *owner() const { return Code->Owner; }
+  FileIndex file() const { return Code->File; }
+};
+
+/// The calls from a root to a step, and that step.
+using CallPath = std::vector<Site>;
+/// Its last step that is in the project's own code.
+Site lastInProject(llvm::ArrayRef<Site> Path);
+
+class ProgramEffects {
+public:
+  explicit ProgramEffects(const Program &Whole);
+
+  const Program &Whole;
+  EffectGraph Graph;
+  Summarizer Functions;
+
+  /// In the order of their files, and then of their definitions.
+  llvm::ArrayRef<Root> loadRoots() const { return LoadRoots; }
+  llvm::ArrayRef<Root> exitRoots() const { return ExitRoots; }
+  llvm::ArrayRef<Root> entries() const { return Entries; }
+  llvm::ArrayRef<const Routine *> mains() const { return Mains; }
+  /// Those that are registered for a signal, or for the end of a thread.
+  llvm::ArrayRef<Root> otherHandlers() const { return OtherHandlers; }
+  /// Any function as a root, with unknown arguments.
+  Root rootOf(const Routine &Code, Time Runs);
+  bool isLoadRoot(const Routine &Code) const;
+
+  Phase &phase(Time Runs) { return *Phases[unsigned(Runs)]; }
+
+  Answer does(const Root &From, Effect What, Paths Which = Paths::All);
+  bool may(const Root &From, Effect What, Paths Which = Paths::All);
+  EffectSet effectSet(const Root &From, Paths Which = Paths::All) {
+    return phase(From.Runs).may(From.Start, Which);
+  }
+  std::vector<Effect> effectsOf(const Root &From, Paths Which = Paths::All);
+  /// All the effects in the program that pass \p Filter.
+  EffectSet select(llvm::function_ref<bool(Effect)> Filter);
+
+  /// A shortest way to an effect, by a path without errors if there is one.
+  /// Empty if every way goes through another program's code.
+  CallPath pathTo(const Root &From, Effect What);
+  /// The same for the nearest of several effects.
+  std::pair<CallPath, EffectId> pathToAny(const Root &From, EffectSet Wanted);
+  /// The functions that a call through a pointer may run, unless the pointer
+  /// comes from a parameter.
+  llvm::SmallVector<SymbolId, 2> targetsOf(Site Call);
+  /// The function, and all that it may call.
+  std::vector<const Routine *> calleesOf(const Routine &Code);
+
+  /// An edge of the phase after load, and the node that it leaves.
+  struct Incoming {
+    NodeId From;
+    Edge By;
+  };
+  llvm::ArrayRef<Incoming> arrivalsAt(NodeId Id);
+  llvm::ArrayRef<Incoming> arrivalsAt(Effect What);
+
+  struct Touch {
+    Effect Does;
+    Site Where;
+  };
+  /// Every step that may use a static or hand its address out, whatever way the
+  /// address came, apart from the static's own construction and destruction.
+  std::vector<Touch> touches(SymbolId Static);
+
+  /// All that these nodes might do, for a fix, which must miss nothing. Each
+  /// function that is named counts as called, each static that is named as
+  /// built, and an unknown virtual call goes to every overrider. \p Enters says
+  /// which functions to go into.
+  using Closure = llvm::DenseMap<EffectId, llvm::SmallVector<Site, 1>>;
+  Closure everything(llvm::ArrayRef<NodeId> Starts,
+                     llvm::function_ref<bool(const Routine &)> Enters);
+
+private:
+  bool isEntry(const Routine &Code) const;
+  NodeId entryNode(const Routine &Code);
+  void addHandlers();
+  void indexArrivals();
+
+  std::vector<Root> LoadRoots, ExitRoots, Entries, OtherHandlers;
+  std::vector<const Routine *> Mains;
+  llvm::DenseMap<const Routine *, NodeId> EntryNodes;
+  std::array<std::optional<Phase>, 2> Phases;
+  /// By target, doubled, and plus one for an effect.
+  llvm::DenseMap<std::uint32_t, llvm::SmallVector<Incoming, 1>> Arrivals;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_PROGRAMEFFECTS_H

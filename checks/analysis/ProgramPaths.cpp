@@ -1,0 +1,189 @@
+//===- ProgramPaths.cpp - The ways to an effect ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/Frame.h"
+#include "checks/analysis/ProgramEffects.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+CallPath ProgramEffects::pathTo(const Root &From, Effect What) {
+  return pathToAny(From, Graph.Sets.single(Graph.idOf(What))).first;
+}
+
+std::pair<CallPath, EffectId> ProgramEffects::pathToAny(const Root &From,
+                                                        EffectSet Wanted) {
+  struct Arrival {
+    NodeId From;
+    const Edge *By;
+  };
+  Phase &Own = phase(From.Runs);
+
+  for (Paths Which : {Paths::WithoutErrors, Paths::All}) {
+    // Breadth first, and only into the nodes that have the effect.
+    MapVector<NodeId, Arrival> Seen;
+    if (Graph.Sets.intersect(effectSet(From, Which), Wanted))
+      Seen.insert({From.Start, {Absent, nullptr}});
+    for (size_t Next = 0; Next < Seen.size(); ++Next) {
+      NodeId Here = Seen.begin()[Next].first;
+      for (const Edge &Each : Own.edgesOf(Here)) {
+        if (Which == Paths::WithoutErrors && Each.When == Likelihood::OnError)
+          continue;
+        if (Each.ToEffect && Graph.Sets.contains(Wanted, Each.Target)) {
+          SmallVector<const Trace *> Backwards;
+          for (Arrival At{Here, &Each}; At.By; At = Seen[At.From])
+            Backwards.push_back(At.By->Path);
+          CallPath Path;
+          for (const Trace *Part : reverse(Backwards))
+            appendSites(Part, Path);
+          return {Path, Each.Target};
+        }
+        // A library's file is in many programs, and the root in only some.
+        if (!Each.ToEffect &&
+            Graph.Sets.intersect(Own.may(Each.Target, Which), Wanted) &&
+            (Graph[Each.Target].Deferred ||
+             Whole.layout().shareProcess(Graph[Each.Target].Code->File,
+                                         From.file())))
+          Seen.insert({Each.Target, {Here, &Each}});
+      }
+    }
+  }
+  return {};
+}
+
+Site lastInProject(ArrayRef<Site> Path) {
+  for (Site Each : reverse(Path))
+    if (Each.isInProject())
+      return Each;
+  return {};
+}
+
+SmallVector<SymbolId, 2> ProgramEffects::targetsOf(Site Call) {
+  Frame Own(Functions, *Call.Code);
+  Own.evaluateBody({});
+  return Own.targetsOf(
+      OperationKind::Call, Absent,
+      phase(Time::AfterLoad).resolve(Own.operand(*Call.Action, CalleeOperand)));
+}
+
+std::vector<const Routine *> ProgramEffects::calleesOf(const Routine &Code) {
+  SetVector<NodeId> Seen;
+  Seen.insert(rootOf(Code, Time::AfterLoad).Start);
+  std::vector<const Routine *> All;
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    if (Seen[Next] < Whole.routines().size())
+      All.push_back(Graph[Seen[Next]].Code);
+    for (const Edge &Each : phase(Time::AfterLoad).edgesOf(Seen[Next]))
+      if (!Each.ToEffect)
+        Seen.insert(Each.Target);
+  }
+  return All;
+}
+
+void ProgramEffects::indexArrivals() {
+  Phase &Late = phase(Time::AfterLoad);
+  if (!Arrivals.empty())
+    return;
+  for (NodeId From : Late.nodes())
+    for (const Edge &Each : Late.edgesOf(From))
+      Arrivals[Each.Target << 1 | Each.ToEffect].push_back({From, Each});
+}
+
+ArrayRef<ProgramEffects::Incoming> ProgramEffects::arrivalsAt(NodeId Id) {
+  indexArrivals();
+  return listAt(Arrivals, Id << 1);
+}
+
+ArrayRef<ProgramEffects::Incoming> ProgramEffects::arrivalsAt(Effect What) {
+  indexArrivals();
+  return listAt(Arrivals, Graph.idOf(What) << 1 | 1);
+}
+
+std::vector<ProgramEffects::Touch> ProgramEffects::touches(SymbolId Static) {
+  std::vector<Touch> All;
+  for (bool Behind : {false, true})
+    for (EffectKind Kind : {EffectKind::Write, EffectKind::Read,
+                            EffectKind::Escape, EffectKind::Expose}) {
+      Effect Does{Kind, Static, Behind};
+      // A deferred operation, or a library's code, shows at the steps before
+      // it.
+      SmallVector<std::pair<Incoming, Site>> Pending;
+      for (const Incoming &Each : arrivalsAt(Does))
+        Pending.emplace_back(Each, Site());
+      DenseSet<NodeId> Seen;
+      for (size_t Next = 0; Next < Pending.size(); ++Next) {
+        auto [Here, Where] = Pending[Next];
+        const Node &From = Graph[Here.From];
+        if (!Where) {
+          CallPath Path;
+          appendSites(Here.By.Path, Path);
+          Where = lastInProject(Path);
+        }
+        if (From.Deferred || !Where) {
+          if (Seen.insert(Here.From).second)
+            for (const Incoming &Before : arrivalsAt(Here.From))
+              Pending.emplace_back(Before, Where);
+        } else if (!From.Code->Owner || From.Code->Id != Static) {
+          All.push_back({Does, Where});
+        }
+      }
+    }
+  return All;
+}
+
+ProgramEffects::Closure
+ProgramEffects::everything(ArrayRef<NodeId> Starts,
+                           function_ref<bool(const Routine &)> Enters) {
+  Phase &Late = phase(Time::AfterLoad);
+  Closure Found;
+  // With each node, the step that led to it.
+  MapVector<NodeId, Site> Seen;
+  for (NodeId Start : Starts)
+    Seen.insert({Start, {}});
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    auto [Here, Caller] = Seen.begin()[Next];
+    const Routine &Code = *Graph[Here].Code;
+    if (!Graph[Here].Deferred && !Enters(Code))
+      continue;
+    // A static's own code may use it. Whoever else comes to an operation that
+    // waits for the static's contents has read the static on the way.
+    SymbolId Own = Code.Owner ? Code.Id : Absent;
+    if (const Operation *Does = Graph[Here].Deferred.get())
+      Own = Graph.Terms.holderOf(Does->Subject);
+    for (const Edge &Each : Late.edgesOf(Here)) {
+      Site Where = innermostSite(Each.Path);
+      if (!Where || !Where.isInProject())
+        Where = Each.From && Each.From->Where.File ? Site{&Code, Each.From}
+                                                   : Caller;
+      auto Add = [&](const Routine *Other) {
+        if (Other)
+          Seen.insert({Other->Index, Where});
+        for (NodeId Guarded :
+             Other ? ArrayRef(Graph[Other->Index].Guarded) : ArrayRef<NodeId>())
+          Seen.insert({Guarded, Where});
+      };
+      if (std::optional<NodeId> Target = Graph.nodeBehind(Each))
+        Seen.insert({*Target, Where});
+      if (!Each.ToEffect)
+        continue;
+      Effect Done = Graph.effect(Each.Target);
+      if (Where && !(Done.isAccess() && Done.Id == Own))
+        Found[Each.Target].push_back(Where);
+      if (Done.Kind == EffectKind::Name) {
+        for_each(Whole.callees(Done.Id, Code.File), Add);
+        if (const Variable *Named = Whole.variable(Done.Id, Code.File))
+          Add(Named->Initializer);
+      } else if (Done.Kind == EffectKind::UnknownCall && Done.Id != Absent) {
+        for (SymbolId Overrider : Whole.overriders(Done.Id))
+          for_each(Whole.callees(Overrider, Code.File), Add);
+      }
+    }
+  }
+  return Found;
+}
+
+} // namespace firstuse

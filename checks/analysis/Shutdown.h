@@ -1,0 +1,72 @@
+//===- Shutdown.h - What main has already put right -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Effects leave out tests of memory, such as `if (Stopped) return;`. That would
+// report the destructor of an object that main always stops. So for a finding
+// at exit, we run main and then the root once more, step by step, and keep
+// track of the flags, numbers and pointers that the root tests.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_SHUTDOWN_H
+#define FIRSTUSE_CHECKS_ANALYSIS_SHUTDOWN_H
+
+#include "checks/analysis/ProgramEffects.h"
+#include <map>
+
+namespace firstuse {
+
+class Frame;
+
+class Shutdown {
+public:
+  explicit Shutdown(ProgramEffects &Effects) : Effects(Effects) {}
+
+  /// Whether every main leaves a state in which \p User can't have the effect,
+  /// or else the destructor of \p Used does.
+  bool rulesOut(const Root &User, Effect Does, const Variable *Used = nullptr);
+
+private:
+  /// A constant, or one of two marks above them all.
+  using Flag = std::int64_t;
+  static constexpr Flag NonZero = Flag(1) << 32, Unbuilt = NonZero + 1;
+  /// By the address of the cell. One that is missing may hold anything.
+  using State = std::map<TermId, Flag>;
+  /// Null where control does not come.
+  using Reached = std::optional<State>;
+  struct Activation;
+
+  static void merge(Reached &Into, const Reached &Other);
+  /// Whether code that runs without main's call may change the static.
+  bool isChangedAside(SymbolId Holder, bool AtLoad);
+  bool reachesGoal(const Root &User, const State &Start);
+  Reached run(const Routine &Code, llvm::ArrayRef<ValueSet> Arguments,
+              State Start);
+  void run(Activation &Own, const Step &Action, Reached &Now);
+  void call(Activation &Own, const Step &Action, Reached &Now);
+  void build(const Variable &Var, Reached &Now);
+  /// Narrows the state to that in which a local compares so with a constant.
+  void assume(Activation &Own, std::uint32_t Local, Relation Compares,
+              std::int32_t Constant, Reached &Now);
+  void forget(const ValueSet &Addresses, State &Now);
+  std::optional<TermId> cellAt(const ValueSet &Addresses);
+  bool matters(const Routine &Callee, llvm::ArrayRef<ValueSet> Arguments);
+
+  ProgramEffects &Effects;
+  /// Set while the root runs.
+  std::optional<Effect> Goal;
+  bool HasReachedGoal = false;
+  llvm::SetVector<TermId> Tested;
+  /// Those that any call of unseen code may change.
+  llvm::SmallVector<TermId> Exposed;
+  llvm::SmallVector<const Routine *> Active;
+  /// How many more functions may be entered. At zero, nothing is known.
+  unsigned Budget = 0;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_SHUTDOWN_H

@@ -1,0 +1,126 @@
+//===- Term.h - Symbolic values ---------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A term stands for a value inside one function, without knowing its caller.
+// In `void f(Pool *P)`, the term for `P->Head` is Load(Field(Parameter, Head)).
+// A caller puts its arguments in place of the parameters.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_TERM_H
+#define FIRSTUSE_CHECKS_ANALYSIS_TERM_H
+
+#include "checks/link/Program.h"
+
+namespace firstuse {
+
+using TermId = std::uint32_t;
+
+enum class TermKind : std::uint8_t {
+  // The start of an access path. Id numbers the parameter, symbol or object.
+  Parameter,
+  /// An object that the function has made, and that no static can reach.
+  Fresh,
+  Static,
+  /// An object that a static may reach.
+  Heap,
+  // Steps along a path from Base.
+  Field,
+  Load,
+  /// Anything that is further from Base than we follow.
+  Beyond,
+  // As in SourceKind.
+  Function,
+  Class,
+  Disposer,
+  Constant,
+  Unknown,
+};
+
+struct Term {
+  TermKind Kind;
+  /// The number of loads in its path.
+  std::uint8_t Depth = 0;
+  /// Nested fields are known by the outermost and the innermost.
+  std::uint32_t Id = 0, InnerField = 0;
+  TermId Base = 0, Root = 0;
+};
+
+/// The terms that a value may be, in the order of their ids.
+class ValueSet {
+public:
+  ValueSet() = default;
+  ValueSet(TermId Only) : Sorted{Only} {}
+
+  /// These return whether the set grew.
+  bool insert(TermId New);
+  bool insert(const ValueSet &More);
+
+  bool contains(TermId Wanted) const {
+    return llvm::binary_search(Sorted, Wanted);
+  }
+  size_t size() const { return Sorted.size(); }
+  bool empty() const { return Sorted.empty(); }
+  const TermId *begin() const { return Sorted.begin(); }
+  const TermId *end() const { return Sorted.end(); }
+  bool operator==(const ValueSet &Other) const {
+    return Sorted == Other.Sorted;
+  }
+
+private:
+  llvm::SmallVector<TermId, 4> Sorted;
+};
+
+/// Gives equal terms one id.
+class TermTable {
+public:
+  static constexpr TermId Unknown = 0, Any = 1;
+  /// The most loads that a path may have.
+  static constexpr unsigned MaxDepth = 4;
+
+  TermTable();
+
+  Term operator[](TermId Id) const { return Terms[Id]; }
+  TermKind kind(TermId Id) const { return Terms[Id].Kind; }
+
+  TermId leaf(TermKind Kind, std::uint32_t Id) { return intern({Kind, 0, Id}); }
+  /// The same \p Key gives the same object. \p Holder is the static that it was
+  /// first put in, or Absent.
+  TermId heap(std::pair<std::uint64_t, std::uint64_t> Key, SymbolId Holder);
+  /// These need a term for which isAddress() holds.
+  TermId field(TermId Object, std::uint32_t Outer, std::uint32_t Inner);
+  TermId load(TermId Address);
+  TermId beyond(TermId Address);
+
+  bool isAddress(TermId Id) const {
+    return kind(Id) <= TermKind::Beyond || Id == Unknown;
+  }
+  /// Whether it means something only to a caller.
+  bool isLatent(TermId Id) const {
+    return kind(Terms[Id].Root) <= TermKind::Fresh;
+  }
+  /// Whether it stands for other terms, which a caller or the memory gives.
+  bool isSymbolic(TermId Id) const {
+    return kind(Id) == TermKind::Parameter || kind(Id) == TermKind::Load;
+  }
+  /// The whole object that an address is in.
+  TermId objectOf(TermId Address) const {
+    return kind(Address) == TermKind::Field ? Terms[Address].Base : Address;
+  }
+  /// The static that a path starts from, or Absent.
+  SymbolId holderOf(TermId Id) const;
+
+private:
+  TermId intern(Term New);
+
+  std::vector<Term> Terms;
+  llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, TermId> Ids, Objects;
+  std::vector<SymbolId> Holders;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_TERM_H

@@ -1,0 +1,221 @@
+//===- Function.h - What a function does ------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A body is a control-flow graph, and a list of steps over numbered locals.
+// Steps keep only the values that decide what is touched, called or skipped:
+// addresses, functions, the classes of objects, and small integers.
+//
+//   void Log::add() { if (Sink) Sink->put(); }
+//
+//   B0: read %2;  %3 = load %2.Sink;  to B1 if %3 != 0, to B2 if %3 == 0
+//   B1: virtual-call put, this = %3
+//
+// A body names everything by digest, so it means the same in every summary.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_MODEL_FUNCTION_H
+#define FIRSTUSE_CHECKS_MODEL_FUNCTION_H
+
+#include "checks/model/DlopenTerms.h"
+#include "llvm/ADT/STLExtras.h"
+#include <optional>
+
+namespace firstuse {
+
+/// The priority of an initializer that asks for none. Lower runs first.
+constexpr unsigned DefaultPriority = 65535;
+
+/// In place of a constant: any number, or a pointer to nothing that we follow.
+constexpr std::uint32_t AnyNumber = 1U << 31;
+
+enum class SourceKind : std::uint8_t {
+  Local,
+  /// The address of the static Id.
+  Static,
+  /// The address of the function's own variable, temporary or allocation Id.
+  Object,
+  Function,
+  /// Goes beside an address, and says that the object's dynamic class is Id.
+  Class,
+  /// Goes beside an address, and names the function that ends the object once
+  /// its type is erased, such as the deleter of a shared pointer.
+  Disposer,
+  /// The integer Id, or AnyNumber. A null pointer is zero.
+  Constant,
+  Unknown,
+};
+
+/// One value that an operand of a step may have.
+struct Source {
+  SourceKind Kind = SourceKind::Local;
+  std::uint64_t Id = 0;
+  /// If not zero, the value is the address of this field of the object.
+  std::uint32_t Field = 0;
+  std::uint16_t Operand = 0;
+
+  bool namesSymbol() const {
+    return Kind == SourceKind::Static || Kind == SourceKind::Function ||
+           Kind == SourceKind::Class || Kind == SourceKind::Disposer;
+  }
+  auto fields() { return std::tie(Kind, Id, Field, Operand); }
+  bool operator==(const Source &Other) const {
+    return Kind == Other.Kind && Id == Other.Id && Field == Other.Field &&
+           Operand == Other.Operand;
+  }
+};
+
+/// The operands of a call. Operand N becomes the callee's local N.
+enum : std::uint16_t {
+  /// The function, for a call that is not direct.
+  CalleeOperand,
+  /// Where a result of class type is built.
+  ResultOperand,
+  ThisOperand,
+  FirstArgumentOperand,
+  /// What a container or a pointer holds. If that is zero, there is no call.
+  OwnerOperand = 0xffff,
+};
+
+enum class StepKind : std::uint8_t {
+  /// The result takes operand 0.
+  Copy,
+  /// The result takes what is stored at the address in operand 0.
+  Load,
+  /// The address in operand 0 takes operand 1.
+  Store,
+  /// Use the memory that operand 0 points to. Load and Store only move values.
+  Read,
+  Write,
+  Return,
+  Call,
+  /// Target is the method that first declared the virtual function.
+  VirtualCall,
+  IndirectCall,
+  /// Calls the disposers in operand 0.
+  Dispose,
+  /// Waits for the thread that runs operand 0.
+  Join,
+  /// Initializes Target, a local static or a thread_local, if need be.
+  Initialize,
+  /// These register operand 0, to be called as by IndirectCall.
+  AtExit,
+  AtThreadExit,
+  OnSignal,
+};
+
+struct Step {
+  StepKind Kind = StepKind::Copy;
+  /// A library makes this call if it needs to, and may have nothing to call.
+  bool Optional = false;
+  std::uint32_t Block = 0;
+  /// A local.
+  std::uint32_t Result = Absent;
+  Digest Target = 0;
+  Point Where;
+  std::vector<Source> Sources;
+
+  bool isCall() const {
+    return Kind >= StepKind::Call && Kind <= StepKind::Join;
+  }
+  auto operand(unsigned Index) const {
+    return llvm::make_filter_range(
+        Sources, [Index](const Source &S) { return S.Operand == Index; });
+  }
+  auto fields() {
+    return std::tie(Kind, Optional, Block, Result, Target, Where, Sources);
+  }
+};
+
+enum class Relation : std::uint8_t { Any, Equal, NotEqual, Less, NotLess };
+
+/// Constants are signed.
+inline bool holds(std::int32_t Value, Relation Compares,
+                  std::int32_t Constant) {
+  if (Compares >= Relation::Less)
+    return (Value < Constant) == (Compares == Relation::Less);
+  return Compares == Relation::Any ||
+         (Value == Constant) == (Compares == Relation::Equal);
+}
+
+/// A basic block. Blocks are numbered in reverse postorder, so an edge to a
+/// number that is not higher closes a loop.
+struct Block {
+  struct Edge {
+    std::uint32_t To = 0;
+    /// How the block's tested value compares with Constant on this edge.
+    Relation Test = Relation::Any;
+    std::uint32_t Constant = 0;
+    /// It leads to a handler, or is taken when a device call has failed.
+    bool OnError = false;
+
+    auto fields() { return std::tie(To, Test, Constant, OnError); }
+  };
+
+  std::vector<Edge> Successors;
+  /// The local that the edges test.
+  std::uint32_t Tested = Absent;
+  /// It throws, or calls a function that does not return.
+  bool Aborts = false;
+
+  auto fields() { return std::tie(Successors, Tested, Aborts); }
+};
+
+enum class FunctionRole : std::uint8_t {
+  Ordinary,
+  /// It has the `constructor` or the `destructor` attribute.
+  RunsAtLoad,
+  RunsAtExit,
+  /// Made up for the static Name.
+  Initializer,
+  Destructor,
+};
+
+struct Function {
+  Digest Id = 0;
+  /// A symbol.
+  Digest Name = 0;
+  Point Where;
+  FunctionRole Role = FunctionRole::Ordinary;
+  unsigned Priority = DefaultPriority;
+  /// Every file that uses it has the same definition.
+  bool Inline = false;
+  /// Its caller may write through its result.
+  bool ReturnsMutable = false;
+  /// It is a private member.
+  bool Private = false;
+  bool Virtual = false;
+  /// Other shared objects can't bind to it.
+  bool Hidden = false;
+  /// The first Inputs locals take the operands of a call.
+  std::uint32_t Inputs = FirstArgumentOperand, Locals = FirstArgumentOperand;
+  /// Empty if there is no branch. The last block is the exit.
+  std::vector<Block> Blocks;
+  /// In the order of evaluation within each block.
+  std::vector<Step> Steps;
+  /// What it does with text that may name a library.
+  std::optional<DlopenRoutine> Dlopen;
+
+  /// Visits each symbol that a step names.
+  template <typename Visitor> void forEachReference(Visitor Visit) const {
+    for (const Step &Each : Steps) {
+      if (Each.Target && Each.Kind != StepKind::VirtualCall)
+        Visit(Each.Target, Each);
+      for (const Source &From : Each.Sources)
+        if (From.namesSymbol())
+          Visit(From.Id, Each);
+    }
+  }
+  auto fields() {
+    return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
+                    Private, Virtual, Hidden, Inputs, Locals, Blocks, Steps,
+                    Dlopen);
+  }
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_MODEL_FUNCTION_H

@@ -1,0 +1,6 @@
+firstuse_unittest(analysis
+  SOURCES
+    EffectSetsTest.cpp
+    EffectsTest.cpp
+    OrderTest.cpp
+  USES analysis snippets)

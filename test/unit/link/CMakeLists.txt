@@ -1,0 +1,1 @@
+firstuse_unittest(link SOURCES ProgramTest.cpp USES snippets)
