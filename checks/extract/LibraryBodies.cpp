@@ -85,6 +85,10 @@ private:
   }
 
   void visitName(const DeclRefExpr &Name) {
+    // libc++'s std::visit calls its own functions through a table.
+    if (const auto *Named = dyn_cast<FunctionDecl>(Name.getDecl());
+        Named && Bodies.Symbols.isStandard(*Named))
+      call(*Named, /*Virtually=*/false);
     const auto *Var = dyn_cast<VarDecl>(Name.getDecl());
     if (!Var || !Var->hasGlobalStorage() || Name.isNonOdrUse())
       return;
