@@ -119,8 +119,12 @@ bool LibraryCall::emptiesObject() const {
 }
 
 bool LibraryCall::assignsThrough() const {
-  return Callee.getOverloadedOperator() == OO_Equal && Self &&
-         Self->Form.isCollection() &&
+  if (Callee.getOverloadedOperator() != OO_Equal || !Self)
+    return false;
+  if (Self->Form.Refers)
+    return Unit.Types.of(Self->Form.Elements.front()).isCollection() &&
+           !areRelated(Arguments.front().Type, Self->Type);
+  return Self->Form.isCollection() &&
          llvm::any_of(Self->Form.Elements,
                       [](QualType Each) { return Each->isReferenceType(); });
 }

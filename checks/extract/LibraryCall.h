@@ -41,7 +41,7 @@ private:
   bool changesObject() const;
   /// Whether it leaves a container or a pointer with nothing in it.
   bool emptiesObject() const;
-  /// Whether it assigns to a tuple of references.
+  /// Whether it assigns to a tuple of references, or to an inserter.
   bool assignsThrough() const;
   void touchObject();
   bool isPassedOn(const Argument &Given);

@@ -246,7 +246,10 @@ bool LibraryCall::borrows() const {
 void LibraryCall::moveValues() {
   if (assignsThrough()) {
     for (Argument &Given : Arguments)
-      Steps.store(valueOf(*Self), valueOf(Given));
+      if (Self->Form.isPointer())
+        put(valueOf(*Self), Self->Form.Elements.front(), Given);
+      else
+        Steps.store(valueOf(*Self), valueOf(Given));
   } else if (Self && borrows()) {
     // Otherwise the pointer's end would count as the object's.
     Steps.store({UnknownSource}, valueOf(Arguments.front()));
@@ -273,8 +276,10 @@ void LibraryCall::moveValues() {
     else if (Unit.Known.FlagSetters.contains(Name) && !Arguments.empty() &&
              Arguments.front().Type->isBooleanType() && !Arguments[0].Object)
       State = *Arguments.front().Value;
-    if (!Self->Object->IsElement)
-      Steps.store(Address, State);
+    // One element says nothing about the others.
+    Steps.store(Address, Self->Object->IsElement
+                             ? Sources{constantSource(AnyNumber)}
+                             : State);
   }
   writeArguments();
 }
