@@ -108,7 +108,8 @@ static Comparison comparisonOf(const Expr &Written, const ASTContext &Context) {
       !BinaryOperator::isRelationalOp(Operator))
     return {Test};
   std::optional<std::uint32_t> Constant = constantOf(*Right, Context);
-  if (!Constant && (Constant = constantOf(*Left, Context))) {
+  if (!Constant) {
+    Constant = constantOf(*Left, Context);
     Left = Right;
     if (BinaryOperator::isRelationalOp(Operator))
       Operator = BinaryOperator::reverseComparisonOp(Operator);

@@ -29,6 +29,8 @@ const Expr &unwrap(const Expr &Node) {
   else if (const auto *List = dyn_cast<InitListExpr>(Inner);
            List && List->isSemanticForm() && List->isTransparent())
     Inner = List->getInit(0);
+  // A node of the AST is never a temporary.
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter)
   return !Inner || Inner == &Node ? Node : unwrap(*Inner);
 }
 

@@ -55,7 +55,7 @@ public:
     if (Whole.empty())
       return fail(Obstacle::TestFromMacro);
     if (std::optional<std::string> Expanded = expandAlias(Parameter, Names))
-      return *Expanded;
+      return Expanded;
 
     // Naming the type is the test.
     std::optional<std::string> Type = move(Whole, Names);
