@@ -173,8 +173,8 @@ Shutdown::Reached Shutdown::run(const Routine &Code,
 std::optional<TermId> Shutdown::cellAt(const ValueSet &Addresses) {
   TermTable &Terms = Effects.Graph.Terms;
   ValueSet All = Effects.phase(Time::AfterLoad).resolve(Addresses);
-  SmallVector<TermId> Cells(make_filter_range(
-      All, [&](TermId Each) { return Terms.isAddress(Each); }));
+  SmallVector<TermId> Cells;
+  copy_if(All, std::back_inserter(Cells), [&](TermId Each) { return Terms.isAddress(Each); });
   if (Cells.size() != 1 || Cells.front() == TermTable::Unknown)
     return std::nullopt;
   // The fields of one element say nothing about the others.

@@ -8,6 +8,7 @@
 #include "checks/extract/Compat.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/TypeOrdering.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
