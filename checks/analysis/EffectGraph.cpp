@@ -10,6 +10,10 @@ using namespace llvm;
 
 namespace firstuse {
 
+/// A null object that every handle may point to, or the hub of a framework,
+/// would otherwise tie all the program's memory together.
+constexpr unsigned MaxWaiting = 2000;
+
 void Condition::add(Test More) {
   for (Test &Own : Tests) {
     if (Own.Compares == Relation::Any)
@@ -70,11 +74,19 @@ NodeId EffectGraph::defer(Operation Does, const Routine &Code,
   auto [Entry, IsNew] = DeferredNodes.try_emplace(StringRef(
       reinterpret_cast<const char *>(Key.data()), Key.size_in_bytes()));
   if (IsNew) {
+    if (SymbolId Holder = Terms.holderOf(Does.Subject);
+        Holder != Absent && ++Waiting[Holder] == MaxWaiting)
+      Opaque.push_back(Holder);
     Entry->second = addNode(Code);
     Nodes.back().Deferred = std::make_unique<Operation>(std::move(Does));
     Nodes.back().Generation = Generation;
   }
   return Entry->second;
+}
+
+bool EffectGraph::isInOpaqueStatic(TermId Address) const {
+  SymbolId Holder = Opaque.empty() ? Absent : Terms.holderOf(Address);
+  return Holder != Absent && Waiting.lookup(Holder) >= MaxWaiting;
 }
 
 std::optional<NodeId> EffectGraph::nodeBehind(const Edge &Each) const {

@@ -185,6 +185,10 @@ public:
   /// Equal operations have one node.
   NodeId defer(Operation Does, const Routine &Code, unsigned Generation);
 
+  /// So many operations wait for what these statics hold that we give it up.
+  llvm::ArrayRef<SymbolId> opaqueStatics() const { return Opaque; }
+  bool isInOpaqueStatic(TermId Address) const;
+
   /// The node that an edge leads to, or whose operation it registers.
   std::optional<NodeId> nodeBehind(const Edge &Each) const;
 
@@ -202,6 +206,9 @@ private:
   llvm::DenseMap<std::tuple<NodeId, std::uint64_t, std::uint64_t>, NodeId>
       GuardedNodes;
   llvm::StringMap<NodeId> DeferredNodes;
+  /// By static, how many operations wait for what it holds.
+  llvm::DenseMap<SymbolId, unsigned> Waiting;
+  std::vector<SymbolId> Opaque;
 };
 
 } // namespace firstuse

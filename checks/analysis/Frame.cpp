@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Frame.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 
@@ -15,6 +16,8 @@ namespace firstuse {
 constexpr unsigned MaxPaths = 24;
 /// Each restart goes one level further into the objects that are published.
 constexpr unsigned MaxRestarts = 6;
+/// A function that lends more objects to deferred calls lets them all escape.
+constexpr unsigned MaxLent = 12;
 
 std::optional<OperationKind> operationOf(StepKind Kind) {
   switch (Kind) {
@@ -59,20 +62,37 @@ void Frame::solve(function_ref<void()> Pass) {
       continue;
     }
     // Start again, with those objects on the heap from the first step.
-    for (const auto &Entry : std::exchange(Publishing, {}))
-      forEachReachable(Entry.first, [&](Object &Each) {
-        auto [Step, Origin] = Each.Key;
-        std::uint64_t Place =
-            Generation ? Absent : std::uint64_t(Code.Index) << 32 | Step;
-        return Published
-            .try_emplace(Each.Key, Terms.heap({Place, Origin}, Entry.second))
-            .second;
-      });
+    publish();
     MayPublish = ++Restarts < MaxRestarts;
     Locals.assign(Locals.size(), {});
     Cells.clear();
     Objects.clear();
     ObjectTerms = Published;
+  }
+}
+
+void Frame::publish() {
+  MapVector<std::pair<std::uint64_t, std::uint64_t>, SymbolId> Holders;
+  // What a static holds is not merely lent.
+  for (bool IsLent : {false, true})
+    for (const auto &Entry : Publishing)
+      if ((Entry.second == Absent) == IsLent)
+        forEachReachable(Entry.first, [&](Object &Each) {
+          return Holders.insert({Each.Key, Entry.second}).second;
+        });
+  Publishing.clear();
+  Lent += count(make_second_range(Holders), Absent);
+  MayLend = Lent <= MaxLent;
+  if (!MayLend)
+    for (auto Each = Published.begin(); Each != Published.end();)
+      if (auto Here = Each++; Terms.holderOf(Here->second) == Absent)
+        Published.erase(Here);
+  for (auto [Key, Holder] : Holders) {
+    auto [Step, Origin] = Key;
+    std::uint64_t Place =
+        Generation ? Absent : std::uint64_t(Code.Index) << 32 | Step;
+    if (Holder != Absent || MayLend)
+      Published[Key] = Terms.heap({Place, Origin}, Holder);
   }
 }
 

@@ -22,6 +22,9 @@
 
 namespace firstuse {
 
+/// A call through a static waits for its arguments only this many callers up.
+constexpr unsigned MaxAge = 3;
+
 enum class Outcome : std::uint8_t { False, True, Either };
 
 class Frame {
@@ -89,6 +92,8 @@ private:
   // Steps.
   /// Repeats \p Pass until no value grows.
   void solve(llvm::function_ref<void()> Pass);
+  /// Moves the objects that statics have come to reach onto the heap.
+  void publish();
   void run(const Step &Action);
   const std::optional<Condition> &conditionOf(std::uint32_t Wanted);
   bool require(Condition &If, const ValueSet &Tested, Relation Compares,
@@ -178,7 +183,9 @@ private:
       Published;
   /// The objects that a static has come to reach in this pass, and that static.
   llvm::SmallVector<std::pair<ValueSet, SymbolId>, 0> Publishing;
-  bool MayPublish = true, NeedsPass = false, IsWidening = false;
+  /// How many of them no static holds: a deferred call is given them.
+  unsigned Lent = 0;
+  bool MayPublish = true, MayLend = true, NeedsPass = false, IsWidening = false;
   /// The callees whose operations are being applied.
   llvm::SmallVector<const Routine *> Active;
   /// How many callbacks the outermost of those has led to.

@@ -12,9 +12,12 @@ namespace firstuse {
 
 /// How deep callbacks may nest within one call, and how many there may be.
 constexpr unsigned MaxNesting = 8, MaxCallbacks = 64;
-/// A call through a static waits for its arguments only this many callers up,
-/// and is told them only this many resolved calls down.
-constexpr unsigned MaxAge = 3, MaxGeneration = 5;
+/// A call through a static is told its arguments only this many resolved calls
+/// down.
+constexpr unsigned MaxGeneration = 5;
+
+/// A call with more targets counts as the last of those.
+constexpr unsigned FewTargets = 4;
 
 /// Turns a callee's terms into the caller's.
 class Frame::Substitution {
@@ -41,7 +44,15 @@ public:
   }
 
 private:
+  /// Paths share their starts. If a cell grows later, there is another pass.
   ValueSet ofLatent(TermId Id) {
+    if (auto Found = Done.find(Id); Found != Done.end())
+      return Found->second;
+    ValueSet Made = follow(Id);
+    return Done[Id] = std::move(Made);
+  }
+
+  ValueSet follow(TermId Id) {
     Term Own = Terms[Id];
     switch (Own.Kind) {
     case TermKind::Parameter:
@@ -75,6 +86,7 @@ private:
   const FunctionEffects &Callee;
   ArrayRef<ValueSet> Given;
   const Occasion &At;
+  SmallDenseMap<TermId, ValueSet, 16> Done;
 };
 
 ValueSet Frame::call(SymbolId Callee, ArrayRef<ValueSet> Given,
@@ -193,9 +205,10 @@ void Frame::dispatch(const Operation &Does, const ValueSet &Subjects,
   SmallVector<TermId> Open;
   bool IsUnknown = false, HasObject = false;
   for (TermId Each : Subjects) {
-    if (Terms.isSymbolic(Each))
+    if (Terms.isSymbolic(Each) && !Graph.isInOpaqueStatic(Each))
       Open.push_back(Each);
-    else if (Each == TermTable::Unknown || Terms.kind(Each) == TermKind::Beyond)
+    else if (Terms.isSymbolic(Each) || Each == TermTable::Unknown ||
+             Terms.kind(Each) == TermKind::Beyond)
       IsUnknown = true;
     else
       HasObject |= Terms.isAddress(Each);
@@ -219,10 +232,14 @@ void Frame::dispatch(const Operation &Does, const ValueSet &Subjects,
     else
       store(Given[CalleeOperand], call(Target, Given, Each), Each);
   }
-  for (TermId Subject : Open)
-    postpone({Does.Kind, Does.Optional, Does.Target, Subject,
-              decltype(Does.Operands)(Given)},
-             Each);
+  for (TermId Subject : Open) {
+    Operation Later{Does.Kind, Does.Optional, Does.Target, Subject,
+                    decltype(Does.Operands)(Given)};
+    // The object that picks the method is the one that the method gets.
+    if (Does.Kind == OperationKind::VirtualCall)
+      Later.Operands[ThisOperand] = Subject;
+    postpone(std::move(Later), Each);
+  }
   if (!IsUnknown || (Does.Optional && Does.Kind != OperationKind::VirtualCall))
     return;
   addEffect({EffectKind::UnknownCall, Does.Target}, Each);
@@ -297,6 +314,10 @@ std::vector<Edge> Frame::evaluateDeferred(const Operation &Does,
                                           const ValueSet &Subjects) {
   if (Does.Kind <= OperationKind::Escape)
     Building = Does.Target;
+  // The calls within each of many targets would multiply.
+  if (Does.Kind >= OperationKind::Call &&
+      targetsOf(Does.Kind, Does.Target, Subjects).size() > FewTargets)
+    Generation = MaxGeneration;
   solve([&] { perform(Does, Subjects, Does.Operands, Occasion()); });
   return takeEdges();
 }

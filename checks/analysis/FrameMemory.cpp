@@ -38,7 +38,8 @@ ValueSet Frame::load(const ValueSet &Addresses) {
   for (TermId Address : Addresses) {
     Object *Own = freshObject(Address);
     if (Terms.isAddress(Address) && (!Own || Own->IsShared))
-      Values.insert(Terms.load(Address));
+      Values.insert(Graph.isInOpaqueStatic(Address) ? Terms.beyond(Address)
+                                                    : Terms.load(Address));
     if (!Own)
       continue;
     Own->WasRead = true;
@@ -69,7 +70,8 @@ void Frame::store(const ValueSet &Addresses, const ValueSet &Given,
       if (Own->HasEscaped)
         escape(Values, At);
     } else if (Address == TermTable::Unknown ||
-               Terms.kind(Address) == TermKind::Beyond) {
+               Terms.kind(Address) == TermKind::Beyond ||
+               Graph.isInOpaqueStatic(Address)) {
       escape(Values, At);
     } else if (Terms.isLatent(Address)) {
       addLatent({OperationKind::Store, false, Absent, Address, {Values}}, At);
@@ -82,8 +84,10 @@ void Frame::store(const ValueSet &Addresses, const ValueSet &Given,
 void Frame::storeInStatic(TermId Address, const ValueSet &Values,
                           const Occasion &At) {
   ValueSet Now, Later;
+  bool Waits = Terms.holderOf(Address) != Absent || At.Age < MaxAge;
   for (TermId Each : Values)
-    (Terms.isLatent(Each) && !freshObject(Each) ? Later : Now).insert(Each);
+    (Waits && Terms.isLatent(Each) && !freshObject(Each) ? Later : Now)
+        .insert(Each);
   if (!Later.empty())
     addLatent({OperationKind::Store, false, Absent, Address, {Later}}, At);
   if (!Now.empty())
@@ -117,7 +121,8 @@ void Frame::access(OperationKind Kind, const ValueSet &Addresses,
     if (SymbolId Holder = Terms.holderOf(Subject);
         Holder != Absent && Holder != Building)
       addEffect({Made, Holder, /*Behind=*/Form != TermKind::Static}, At);
-    bool IsLost = Form == TermKind::Beyond || Form == TermKind::Unknown;
+    bool IsLost = Form == TermKind::Beyond || Form == TermKind::Unknown ||
+                  (Form == TermKind::Load && Graph.isInOpaqueStatic(Subject));
     if (IsLost && Kind != OperationKind::Escape)
       addEffect({Kind == OperationKind::Read ? EffectKind::UnknownRead
                                              : EffectKind::UnknownWrite},
@@ -169,7 +174,8 @@ ValueSet Frame::ground(const ValueSet &Values, SymbolId Holder,
   for (TermId Each : Values) {
     if (!Terms.isLatent(Each)) {
       Kept.insert(Each);
-    } else if (freshObject(Each) && MayPublish) {
+    } else if (freshObject(Each) && MayPublish &&
+               (Holder != Absent || MayLend)) {
       Publishing.emplace_back(Each, Holder);
     } else {
       escape(Each, At);

@@ -12,10 +12,17 @@ using namespace llvm;
 
 namespace firstuse {
 
-/// A cell with more values, such as a registry of every operator, is unknown.
-constexpr unsigned MaxValues = 256;
+/// A cell with more, such as a registry of every operator, is unknown.
+constexpr unsigned MaxValues = 256, MaxAddresses = 64;
 /// An argument is replaced by what it stands for if that is so few terms.
 constexpr unsigned FewValues = 6;
+
+static bool areTooMany(const ValueSet &Values, const TermTable &Terms) {
+  return Values.size() > MaxValues ||
+         (Values.size() > MaxAddresses && count_if(Values, [&](TermId Each) {
+                                            return Terms.isAddress(Each);
+                                          }) > MaxAddresses);
+}
 
 Phase::Phase(Summarizer &Functions, ArrayRef<NodeId> Starts,
              ArrayRef<SymbolId> Open)
@@ -65,6 +72,9 @@ void Phase::enqueue(NodeId Id) {
 
 void Phase::solve() {
   for (;;) {
+    while (OpaqueCount < Graph.opaqueStatics().size())
+      escape(
+          Terms.leaf(TermKind::Static, Graph.opaqueStatics()[OpaqueCount++]));
     auto *Queue =
         find_if(Queues, [](const auto &Each) { return !Each.empty(); });
     if (Queue == Queues.end())
@@ -82,12 +92,8 @@ void Phase::evaluate(NodeId Id) {
   if (Does.Kind >= OperationKind::Join)
     return evaluateKept(Id);
   ValueSet Subjects = resolve(Does.Subject);
-  if (Does.Kind == OperationKind::Store) {
-    ValueSet Values = resolve(Does.Operands.front());
-    for (TermId Address : Subjects)
-      store(Address, Values);
-    return;
-  }
+  if (Does.Kind == OperationKind::Store)
+    return store(Subjects, resolve(Does.Operands.front()));
   if (Does.Kind == OperationKind::Escape) {
     escape(Subjects);
     if (Terms.kind(Does.Subject) != TermKind::Load)
@@ -192,7 +198,7 @@ ValueSet Phase::resolveTerm(TermId Id) {
       if (Objects[Terms.objectOf(Base)].HasEscaped)
         Found.insert(TermTable::Unknown);
     }
-    if (Found.size() > MaxValues)
+    if (areTooMany(Found, Terms))
       return TermTable::Unknown;
   }
   return Found;
@@ -205,13 +211,17 @@ Phase::Cell &Phase::cell(TermId Address) {
   return Entry->second;
 }
 
-void Phase::store(TermId Address, const ValueSet &Values) {
-  if (!Terms.isAddress(Address))
-    return;
+void Phase::store(const ValueSet &Addresses, const ValueSet &Values) {
   for (TermId Each : Values)
     if (Term Whole = Terms[Terms.objectOf(Each)];
         Whole.Kind == TermKind::Static)
       Held.insert(Whole.Id);
+  for (TermId Address : Addresses)
+    if (Terms.isAddress(Address))
+      storeInCell(Address, Values);
+}
+
+void Phase::storeInCell(TermId Address, const ValueSet &Values) {
   if (Address == TermTable::Unknown || cell(Address).IsFull)
     return escape(Values);
   Cell &To = cell(Address);
@@ -219,7 +229,7 @@ void Phase::store(TermId Address, const ValueSet &Values) {
     return;
   for (NodeId Each : To.Readers)
     enqueue(Each);
-  if (To.Values.size() > MaxValues) {
+  if (areTooMany(To.Values, Terms)) {
     To.IsFull = true;
     escape(std::exchange(To.Values, TermTable::Unknown));
   } else if (Objects[Terms.objectOf(Address)].HasEscaped) {

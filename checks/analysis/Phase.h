@@ -80,7 +80,8 @@ private:
                                const Routine &Code);
   ValueSet resolveTerm(TermId Id);
   Cell &cell(TermId Address);
-  void store(TermId Address, const ValueSet &Values);
+  void store(const ValueSet &Addresses, const ValueSet &Values);
+  void storeInCell(TermId Address, const ValueSet &Values);
   void escape(const ValueSet &Values);
   EffectSet mustAt(NodeId Function, const Step *Before);
 
@@ -93,6 +94,8 @@ private:
   std::array<std::deque<NodeId>, 3> Queues;
   /// The deferred operation that is being evaluated.
   NodeId Reader = Absent;
+  /// How many of the opaque statics have been made to escape.
+  size_t OpaqueCount = 0;
   llvm::DenseMap<TermId, Cell> Cells;
   llvm::DenseMap<TermId, Object> Objects;
   llvm::DenseSet<SymbolId> Held;

@@ -174,7 +174,8 @@ std::optional<TermId> Shutdown::cellAt(const ValueSet &Addresses) {
   TermTable &Terms = Effects.Graph.Terms;
   ValueSet All = Effects.phase(Time::AfterLoad).resolve(Addresses);
   SmallVector<TermId> Cells;
-  copy_if(All, std::back_inserter(Cells), [&](TermId Each) { return Terms.isAddress(Each); });
+  copy_if(All, std::back_inserter(Cells),
+          [&](TermId Each) { return Terms.isAddress(Each); });
   if (Cells.size() != 1 || Cells.front() == TermTable::Unknown)
     return std::nullopt;
   // The fields of one element say nothing about the others.

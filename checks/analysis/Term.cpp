@@ -11,21 +11,27 @@ using namespace llvm;
 namespace firstuse {
 
 bool ValueSet::insert(TermId New) {
+  if (empty() || Sorted.back() < New) {
+    Sorted.push_back(New);
+    return true;
+  }
   auto *Position = lower_bound(Sorted, New);
-  if (Position != Sorted.end() && *Position == New)
+  if (*Position == New)
     return false;
   Sorted.insert(Position, New);
   return true;
 }
 
 bool ValueSet::insert(const ValueSet &More) {
-  size_t Before = size();
-  if (empty())
-    Sorted = More.Sorted;
-  else if (this != &More)
-    for (TermId New : More)
-      insert(New);
-  return size() != Before;
+  if (More.size() == 1)
+    return insert(*More.begin());
+  if (std::includes(begin(), end(), More.begin(), More.end()))
+    return false;
+  llvm::SmallVector<TermId, 64> Both;
+  std::set_union(begin(), end(), More.begin(), More.end(),
+                 std::back_inserter(Both));
+  Sorted.assign(Both.begin(), Both.end());
+  return true;
 }
 
 TermTable::TermTable() {
@@ -71,8 +77,13 @@ TermId TermTable::load(TermId Address) {
   assert(isAddress(Address));
   if (Address == Unknown || Terms[Address].Depth >= MaxDepth)
     return beyond(Address);
-  return intern(
-      {TermKind::Load, std::uint8_t(Terms[Address].Depth + 1), 0, 0, Address});
+  if (!Terms[Address].Loaded) {
+    TermId Made = Terms.size();
+    Terms.push_back({TermKind::Load, std::uint8_t(Terms[Address].Depth + 1), 0,
+                     0, Address, Terms[Address].Root});
+    Terms[Address].Loaded = Made;
+  }
+  return Terms[Address].Loaded;
 }
 
 TermId TermTable::beyond(TermId Address) {

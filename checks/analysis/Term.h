@@ -47,6 +47,8 @@ struct Term {
   /// Nested fields are known by the outermost and the innermost.
   std::uint32_t Id = 0, InnerField = 0;
   TermId Base = 0, Root = 0;
+  /// The term for a load from it, once there is one.
+  TermId Loaded = 0;
 };
 
 /// The terms that a value may be, in the order of their ids.

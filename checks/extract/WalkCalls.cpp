@@ -142,8 +142,8 @@ Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
     Operands.push_back(keptValue(*Argument));
     // Of most literals we keep only that they are not null.
     if (isa<StringLiteral>(unwrap(*Argument).IgnoreParenImpCasts()))
-      std::replace(Operands.back().begin(), Operands.back().end(), constantSource(AnyNumber),
-                    constantSource(1));
+      std::replace(Operands.back().begin(), Operands.back().end(),
+                   constantSource(AnyNumber), constantSource(1));
   }
   // We don't follow what goes through an ellipsis, so it is used here.
   for (; Arguments.size() > Callee.getNumParams();

@@ -65,6 +65,44 @@ TEST(Effects, APointerFromUnseenCodeIsUnknown) {
   EXPECT_EQ(writes("void f(void (*Call)()) { Call(); }"), Answer::Unknown);
 }
 
+TEST(Effects, AVirtualCallGetsOnlyTheObjectThatPickedIt) {
+  EXPECT_EQ(writes("struct B { int *To; virtual void run() {} };"
+                   "struct Sets : B { void run() override { *To = 1; } };"
+                   "B *Idle = new B, *Busy = new Sets;"
+                   "void fill() { Idle->To = &X; Busy->To = &Y; }"
+                   "void f() { (Y ? Idle : Busy)->run(); }"),
+            Answer::Never);
+}
+
+TEST(Effects, AStaticThatHoldsTooMuchIsUnknown) {
+  auto WithFields = [](unsigned Count) {
+    std::string Fields, Stores;
+    for (unsigned Index = 0; Index < Count; ++Index) {
+      Fields += "int *P" + std::to_string(Index) + ";";
+      Stores += "Hub.P" + std::to_string(Index) + " = &Y;";
+    }
+    return writes(
+        "struct { int *Last;" + Fields + "} Hub; void fill() {" + Stores +
+        "} void last() { Hub.Last = &X; } void f() { *Hub.Last = 1; }");
+  };
+  EXPECT_EQ(WithFields(100), Answer::Always);
+  EXPECT_EQ(WithFields(3000), Answer::Unknown);
+}
+
+TEST(Effects, TooManyLocalsForAStoredCallbackAreUnknown) {
+  auto WithLocals = [](unsigned Count) {
+    std::string Calls;
+    for (unsigned Index = 0; Index < Count; ++Index)
+      Calls += "{ Box Other{&Y}; Call(Other); }";
+    return writes("struct Box { int *To; }; void set(Box &In) { *In.To = 1; }"
+                  "void (*Call)(Box &) = set;"
+                  "void f() { Box Own{&X}; Call(Own);" +
+                  Calls + "}");
+  };
+  EXPECT_EQ(WithLocals(2), Answer::Always);
+  EXPECT_EQ(WithLocals(50), Answer::Unknown);
+}
+
 TEST(Effects, RecursionEnds) {
   EXPECT_EQ(writes("void g(int *); void h(int *P) { if (Y) g(P); else *P = 1; }"
                    "void g(int *P) { h(P); } void f() { g(&X); }"),
