@@ -211,7 +211,7 @@ void AccessorText::writeAccessor(Lines &Into, StringRef Comment) const {
 }
 
 void AccessorText::writeEagerCall(Lines &Into) const {
-  bool IsMember = InClass || has(Trait::Private) || has(Trait::Templated);
+  bool IsMember = InClass || has(Trait::NotPublic) || has(Trait::Templated);
   std::string Call = Out.copy(
       {IsMember ? Syntax.Name.First : Syntax.Qualifier, Syntax.Name.Last});
   Call = (Plan.HasMacroNamesake ? "(" + Call + ")" : Call) + "()";

@@ -267,6 +267,7 @@ static void findTraits(const VarDecl &Var, const MacroLog &Macros,
   const auto *Class = dyn_cast<CXXRecordDecl>(Var.getDeclContext());
   Record.set(Trait::Member, Class != nullptr);
   Record.set(Trait::Private, Var.getAccess() == AS_private);
+  Record.set(Trait::NotPublic, Class && Var.getAccess() != AS_public);
   Record.set(Trait::UsersUnknown, !usersAreKnown(Var, Macros));
   Record.set(Trait::HasFriends, Class && Class->hasFriends());
   Record.set(Trait::Local, Var.isStaticLocal());

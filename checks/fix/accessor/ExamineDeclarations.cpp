@@ -256,7 +256,7 @@ static std::optional<Refusal> planEagerness(Rewrite &Plan) {
   if (Plan.has(Trait::Template) || Plan.has(Trait::ThreadLocal) ||
       (Plan.has(Trait::Templated) && Plan.Parts.size() > 2))
     return refuse(Obstacle::CannotStayEager, std::nullopt);
-  if (Plan.has(Trait::Private) || Plan.has(Trait::Templated))
+  if (Plan.has(Trait::NotPublic) || Plan.has(Trait::Templated))
     for (Part &Next : Plan.Parts)
       Next.StaysEager = true;
   return std::nullopt;

@@ -98,6 +98,8 @@ struct Objection {
 enum class Trait : std::uint8_t {
   Member,
   Private,
+  /// Private or protected.
+  NotPublic,
   /// Code that this file does not show may name it.
   UsersUnknown,
   HasFriends,
