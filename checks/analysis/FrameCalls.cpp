@@ -263,7 +263,13 @@ void Frame::postpone(Operation Does, const Occasion &At) {
     return addLatent(std::move(Does), At);
   }
   for (ValueSet &Operand : Does.Operands) {
-    if (Generation < MaxGeneration)
+    // A constant costs nothing to keep, and may rule a branch out.
+    if (Generation < MaxGeneration || all_of(
+                                          Operand,
+                                          [&](TermId Each) {
+                                            return Terms.kind(Each) ==
+                                                   TermKind::Constant;
+                                          }))
       Operand = ground(Operand, Absent, At);
     else
       escape(std::exchange(Operand, TermTable::Unknown), At);

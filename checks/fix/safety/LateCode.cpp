@@ -12,6 +12,19 @@ namespace firstuse {
 
 static bool always(const Routine &) { return true; }
 
+/// A call through a pointer that we lost may go to any function whose address
+/// is taken.
+static ProgramEffects::Closure withCallbacks(ProgramEffects &Effects,
+                                             std::vector<NodeId> Starts) {
+  ProgramEffects::Closure Done = Effects.everything(Starts, always);
+  if (!Done.contains(Effects.Graph.idOf({EffectKind::UnknownCall})))
+    return Done;
+  for (const Root &Each : Effects.entries())
+    if (!Effects.Whole.mentions(Each.Code->Id).empty())
+      Starts.push_back(Each.Start);
+  return Effects.everything(Starts, always);
+}
+
 LateCode::LateCode(ProgramEffects &Effects)
     : Effects(Effects), Whole(Effects.Whole) {
   std::vector<NodeId> Exits, Signals, Entries;
@@ -19,7 +32,7 @@ LateCode::LateCode(ProgramEffects &Effects)
        concat<const Root>(Effects.exitRoots(), Effects.otherHandlers()))
     (Each.Kind == RootKind::SignalHandler ? Signals : Exits)
         .push_back(Each.Start);
-  AtExit = Effects.everything(Exits, always);
+  AtExit = withCallbacks(Effects, Exits);
   OnSignal = Effects.everything(Signals, always);
 
   for (const Root &Each : Effects.entries())
@@ -57,7 +70,7 @@ Site LateCode::useAtThreadExit(const Variable &Var) const {
   for (const Root &Each : Effects.otherHandlers())
     if (Each.Kind == RootKind::ThreadExitHandler)
       Ends.push_back(Each.Start);
-  return findUse(Effects.everything(Ends, always), Var);
+  return findUse(withCallbacks(Effects, Ends), Var);
 }
 
 bool LateCode::isExposed(const Variable &Var) const {

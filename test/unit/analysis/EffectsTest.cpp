@@ -103,6 +103,14 @@ TEST(Effects, TooManyLocalsForAStoredCallbackAreUnknown) {
   EXPECT_EQ(WithLocals(50), Answer::Unknown);
 }
 
+TEST(Effects, AConstantOutlastsACallWithManyTargets) {
+  EXPECT_EQ(writes("void set(int If) { if (If) X = 1; } void (*Set)(int) = set;"
+                   "template <int> void g() { Set(0); }"
+                   "void (*All[])() = {g<0>, g<1>, g<2>, g<3>, g<4>, g<5>};"
+                   "void f() { All[Y](); }"),
+            Answer::Never);
+}
+
 TEST(Effects, RecursionEnds) {
   EXPECT_EQ(writes("void g(int *); void h(int *P) { if (Y) g(P); else *P = 1; }"
                    "void g(int *P) { h(P); } void f() { g(&X); }"),
