@@ -51,7 +51,7 @@ def measure_all(build: Path, root: Path | None, llvm: str, scratch: Path) -> dic
         "one file's parse": firstuse("index", f"--cache={single}", middle_source(build)),
     }
     # A file with no entry costs what an edited one does, and the sources stay as they are.
-    for entry in single.glob("llvmcache-*"):
+    for entry in single.glob("llvmcache-record-*"):
         (cache / entry.name).unlink()
     costs["check, that file changed"] = firstuse("check", f"--cache={cache}")
     costs["check --exact"] = firstuse("check", "--no-cache", "--exact")
