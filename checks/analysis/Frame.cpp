@@ -71,6 +71,8 @@ void Frame::solve(function_ref<void()> Pass) {
   }
 }
 
+bool Frame::mayLend() const { return Lent <= MaxLent; }
+
 void Frame::publish() {
   MapVector<std::pair<std::uint64_t, std::uint64_t>, SymbolId> Holders;
   // What a static holds is not merely lent.
@@ -82,8 +84,7 @@ void Frame::publish() {
         });
   Publishing.clear();
   Lent += count(make_second_range(Holders), Absent);
-  MayLend = Lent <= MaxLent;
-  if (!MayLend)
+  if (!mayLend())
     for (auto Each = Published.begin(); Each != Published.end();)
       if (auto Here = Each++; Terms.holderOf(Here->second) == Absent)
         Published.erase(Here);
@@ -91,7 +92,7 @@ void Frame::publish() {
     auto [Step, Origin] = Key;
     std::uint64_t Place =
         Generation ? Absent : std::uint64_t(Code.Index) << 32 | Step;
-    if (Holder != Absent || MayLend)
+    if (Holder != Absent || mayLend())
       Published[Key] = Terms.heap({Place, Origin}, Holder);
   }
 }

@@ -128,9 +128,11 @@ private:
   void forEachReachable(const ValueSet &Values,
                         llvm::function_ref<bool(Object &)> Visit);
   void share(const ValueSet &Values);
+  /// Whether we no longer know which object the term is.
+  bool isLost(TermId Object) const;
+  bool mayLend() const;
   /// The values without their latent terms. A Fresh object becomes a Heap one
-  /// of
-  /// \p Holder, from the next pass on, and the rest escape.
+  /// of \p Holder, from the next pass on, and the rest escape.
   ValueSet ground(const ValueSet &Values, SymbolId Holder, const Occasion &At);
 
   // Calls.
@@ -185,7 +187,7 @@ private:
   llvm::SmallVector<std::pair<ValueSet, SymbolId>, 0> Publishing;
   /// How many of them no static holds: a deferred call is given them.
   unsigned Lent = 0;
-  bool MayPublish = true, MayLend = true, NeedsPass = false, IsWidening = false;
+  bool MayPublish = true, NeedsPass = false, IsWidening = false;
   /// The callees whose operations are being applied.
   llvm::SmallVector<const Routine *> Active;
   /// How many callbacks the outermost of those has led to.

@@ -205,11 +205,10 @@ void Frame::dispatch(const Operation &Does, const ValueSet &Subjects,
   SmallVector<TermId> Open;
   bool IsUnknown = false, HasObject = false;
   for (TermId Each : Subjects) {
-    if (Terms.isSymbolic(Each) && !Graph.isInOpaqueStatic(Each))
-      Open.push_back(Each);
-    else if (Terms.isSymbolic(Each) || Each == TermTable::Unknown ||
-             Terms.kind(Each) == TermKind::Beyond)
+    if (isLost(Each))
       IsUnknown = true;
+    else if (Terms.isSymbolic(Each))
+      Open.push_back(Each);
     else
       HasObject |= Terms.isAddress(Each);
   }
@@ -262,14 +261,12 @@ void Frame::postpone(Operation Does, const Occasion &At) {
       share(Operand);
     return addLatent(std::move(Does), At);
   }
+  auto IsConstant = [&](TermId Each) {
+    return Terms.kind(Each) == TermKind::Constant;
+  };
   for (ValueSet &Operand : Does.Operands) {
     // A constant costs nothing to keep, and may rule a branch out.
-    if (Generation < MaxGeneration || all_of(
-                                          Operand,
-                                          [&](TermId Each) {
-                                            return Terms.kind(Each) ==
-                                                   TermKind::Constant;
-                                          }))
+    if (Generation < MaxGeneration || all_of(Operand, IsConstant))
       Operand = ground(Operand, Absent, At);
     else
       escape(std::exchange(Operand, TermTable::Unknown), At);

@@ -24,6 +24,12 @@ Frame::Object *Frame::freshObject(TermId Address) {
   return Whole.Kind == TermKind::Fresh ? &Objects[Whole.Id] : nullptr;
 }
 
+bool Frame::isLost(TermId Object) const {
+  TermKind Form = Terms.kind(Object);
+  return Form == TermKind::Unknown || Form == TermKind::Beyond ||
+         (Form == TermKind::Load && Graph.isInOpaqueStatic(Object));
+}
+
 ValueSet Frame::fields(const ValueSet &Wholes, std::uint32_t Outer,
                        std::uint32_t Inner) {
   ValueSet Parts;
@@ -121,9 +127,7 @@ void Frame::access(OperationKind Kind, const ValueSet &Addresses,
     if (SymbolId Holder = Terms.holderOf(Subject);
         Holder != Absent && Holder != Building)
       addEffect({Made, Holder, /*Behind=*/Form != TermKind::Static}, At);
-    bool IsLost = Form == TermKind::Beyond || Form == TermKind::Unknown ||
-                  (Form == TermKind::Load && Graph.isInOpaqueStatic(Subject));
-    if (IsLost && Kind != OperationKind::Escape)
+    if (isLost(Subject) && Kind != OperationKind::Escape)
       addEffect({Kind == OperationKind::Read ? EffectKind::UnknownRead
                                              : EffectKind::UnknownWrite},
                 At);
@@ -175,7 +179,7 @@ ValueSet Frame::ground(const ValueSet &Values, SymbolId Holder,
     if (!Terms.isLatent(Each)) {
       Kept.insert(Each);
     } else if (freshObject(Each) && MayPublish &&
-               (Holder != Absent || MayLend)) {
+               (Holder != Absent || mayLend())) {
       Publishing.emplace_back(Each, Holder);
     } else {
       escape(Each, At);

@@ -18,10 +18,10 @@ constexpr unsigned MaxValues = 256, MaxAddresses = 64;
 constexpr unsigned FewValues = 6;
 
 static bool areTooMany(const ValueSet &Values, const TermTable &Terms) {
+  auto IsAddress = [&](TermId Each) { return Terms.isAddress(Each); };
   return Values.size() > MaxValues ||
-         (Values.size() > MaxAddresses && count_if(Values, [&](TermId Each) {
-                                            return Terms.isAddress(Each);
-                                          }) > MaxAddresses);
+         (Values.size() > MaxAddresses &&
+          count_if(Values, IsAddress) > MaxAddresses);
 }
 
 Phase::Phase(Summarizer &Functions, ArrayRef<NodeId> Starts,

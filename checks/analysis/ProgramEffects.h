@@ -104,6 +104,11 @@ public:
   };
   llvm::ArrayRef<Incoming> arrivalsAt(NodeId Id);
   llvm::ArrayRef<Incoming> arrivalsAt(Effect What);
+  /// Whether the edge comes only from the unknown arguments of a root.
+  bool isFromRootArguments(const Incoming &Each) {
+    return !Each.By.From && Each.From >= Whole.routines().size() &&
+           !Graph[Each.From].Deferred;
+  }
 
   struct Touch {
     Effect Does;

@@ -223,10 +223,8 @@ std::string VisibleEffects::changeOf(const Variable &Reader, Effect Use) {
       Facts.Scope != StaticScope::Function &&
       (Whole.isPartial() || !(Facts.Private || Facts.Hidden)))
     return Reads + "code that we cannot see may change";
-  // A root's own node writes only through the arguments that we make up for it.
   auto IsReal = [&](const ProgramEffects::Incoming &Each) {
-    return Each.By.From || Each.From < Whole.routines().size() ||
-           Effects.Graph[Each.From].Deferred;
+    return !Effects.isFromRootArguments(Each);
   };
   if (Effects.phase(Time::AfterLoad).isHeld(Use.Id) &&
       any_of(Effects.arrivalsAt({EffectKind::UnknownWrite}), IsReal))
