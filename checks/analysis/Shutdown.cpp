@@ -179,13 +179,14 @@ std::optional<TermId> Shutdown::cellAt(const ValueSet &Addresses) {
   if (Cells.size() != 1 || Cells.front() == TermTable::Unknown)
     return std::nullopt;
   // The fields of one element say nothing about the others.
+  auto HasElements = [](const Variable *Var) {
+    return Var->Facts->HasElements;
+  };
   if (Term Own = Terms[Cells.front()];
-      Own.Kind == TermKind::Field && Terms.kind(Own.Base) == TermKind::Static &&
-      any_of(Effects.Whole.definitions(Terms[Own.Base].Id),
-             [](const Variable *Var) {
-               return Var->Facts->Container ||
-                      StringRef(Var->Facts->Type).contains('[');
-             }))
+      Own.Kind == TermKind::Field &&
+      ((Own.InnerField & FieldOfElement) ||
+       (Terms.kind(Own.Base) == TermKind::Static &&
+        any_of(Effects.Whole.definitions(Terms[Own.Base].Id), HasElements))))
     return std::nullopt;
   return Cells.front();
 }

@@ -68,9 +68,11 @@ TermId TermTable::field(TermId Object, std::uint32_t Outer,
   Term Whole = Terms[Object];
   if (Object == Unknown || Whole.Kind == TermKind::Beyond)
     return Object;
-  if (Whole.Kind == TermKind::Field)
-    return intern({TermKind::Field, Whole.Depth, Whole.Id, Inner, Whole.Base});
-  return intern({TermKind::Field, Whole.Depth, Outer, Inner, Object});
+  if (Whole.Kind != TermKind::Field)
+    return intern({TermKind::Field, Whole.Depth, Outer, Inner, Object});
+  if (Whole.InnerField & (FieldHasElements | FieldOfElement))
+    Inner |= FieldOfElement;
+  return intern({TermKind::Field, Whole.Depth, Whole.Id, Inner, Whole.Base});
 }
 
 TermId TermTable::load(TermId Address) {

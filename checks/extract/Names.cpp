@@ -94,7 +94,7 @@ std::uint32_t Names::field(const FieldDecl &Field) {
   if (IsNew)
     Entry->second = (digestOf(mangle(typeOf(*Field.getParent())) + "." +
                               std::to_string(Field.getFieldIndex())) %
-                     (1U << 31)) +
+                     (FieldHasElements - 1)) +
                     1;
   return Entry->second;
 }

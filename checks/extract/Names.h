@@ -37,7 +37,7 @@ public:
   Digest deviceEntryPoint(llvm::StringRef Name);
   /// A static. For DlopenWalker, also a field or a captured variable.
   Digest storage(const clang::ValueDecl &Variable);
-  /// As Source::Field has it.
+  /// The hash that Source::Field is made from. It is never zero.
   std::uint32_t field(const clang::FieldDecl &Field);
   Digest dynamicClass(const clang::CXXRecordDecl &Record);
   /// The method that first declared this virtual function.

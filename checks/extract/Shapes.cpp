@@ -157,6 +157,19 @@ bool Shapes::hasValues(QualType Type) {
   return ValueHolders[Record] = Has;
 }
 
+bool Shapes::hasElements(QualType Type) {
+  if (Type->isArrayType())
+    return true;
+  // An optional is a collection too, but of one.
+  if (Shape Form = of(Type))
+    return Form.isCollection() && isContainer(Type);
+  const CXXRecordDecl *Record = classOf(Type);
+  return Record && Record->hasDefinition() &&
+         llvm::any_of(Record->bases(), [&](const CXXBaseSpecifier &Base) {
+           return hasElements(Base.getType());
+         });
+}
+
 bool Shapes::isModelled(const FunctionDecl &Function) {
   if (!Symbols.isLibrary(Function))
     return false;

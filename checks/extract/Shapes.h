@@ -51,6 +51,8 @@ public:
   bool holdsPointer(clang::QualType Type);
   /// Whether there is a pointer anywhere in it.
   bool hasValues(clang::QualType Type);
+  /// Whether many objects lie at its own address, as in an array or a vector.
+  bool hasElements(clang::QualType Type);
   /// As the page of firstuse-global-container defines it.
   bool isContainer(clang::QualType Type);
 

@@ -138,6 +138,7 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   Facts.DefaultConstructed = Construct && Construct->getNumArgs() == 0;
   Facts.Const = isDeeplyConst(Type, Unit.Context);
   Facts.Container = Unit.Types.isContainer(Type);
+  Facts.HasElements = Unit.Types.hasElements(Type);
   Facts.Flag = isFlag(Type);
   Facts.Lock = Unit.Known.Locks.contains(Facts.ClassName) ||
                Unit.Known.Locks.contains(Facts.Type);

@@ -159,6 +159,8 @@ Place StepBuilder::field(const Sources &Object, const FieldDecl &Field,
   // The members of a union overlap, as the elements of a collection do.
   std::uint32_t Key =
       Field.getParent()->isUnion() ? 0 : Unit.Symbols.field(Field);
+  if (Key && Unit.Types.hasElements(Field.getType()))
+    Key |= FieldHasElements;
   for (Source From : addressesIn(Object)) {
     if (From.Field && Key)
       From = resultOf(add(StepKind::Copy, {}, Sources{From})).front();

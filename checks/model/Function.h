@@ -32,6 +32,10 @@ constexpr unsigned DefaultPriority = 65535;
 /// In place of a constant: any number, or a pointer to nothing that we follow.
 constexpr std::uint32_t AnyNumber = 1U << 31;
 
+/// A field is known by a hash below these bits. The first marks an array or a
+/// container, and the second a field of one of its elements.
+constexpr std::uint32_t FieldHasElements = 1U << 30, FieldOfElement = 1U << 31;
+
 enum class SourceKind : std::uint8_t {
   Local,
   /// The address of the static Id.

@@ -98,6 +98,8 @@ struct Static {
   /// No part of it is mutable.
   bool Const = false;
   bool Container = false;
+  /// Its one address stands for many objects.
+  bool HasElements = false;
   /// It is a boolean, atomic or not.
   bool Flag = false;
   /// It is a mutex that its holder must not lock again.
@@ -119,8 +121,8 @@ struct Static {
   auto fields() {
     return std::tie(Id, Name, Spelling, Where, Type, ClassName, Macros, Scope,
                     Defined, ThreadLocal, Dynamic, DefaultConstructed, Const,
-                    Container, Flag, Lock, Hidden, Private, Priority,
-                    Initializer, Destructor, Shared, SfinaeKeys);
+                    Container, HasElements, Flag, Lock, Hidden, Private,
+                    Priority, Initializer, Destructor, Shared, SfinaeKeys);
   }
 };
 
