@@ -18,6 +18,7 @@ firstuse_library(analysis
     ProgramEffects.cpp
     ProgramPaths.cpp
     Shutdown.cpp
+    ShutdownSteps.cpp
     Summarizer.cpp
     Term.cpp
   USES link)

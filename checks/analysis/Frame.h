@@ -44,6 +44,11 @@ public:
     return Locals[Index].Values;
   }
 
+  /// What a term of a callee, which starts at a parameter, is in this frame.
+  ValueSet substitute(TermId Formal, llvm::ArrayRef<ValueSet> Given);
+  /// All that the Fresh objects which \p Values reach hold, apart from those.
+  ValueSet contentsOf(const ValueSet &Values);
+
   /// The edges of a call of the function by code that we don't see.
   std::vector<Edge> evaluateEntry();
   /// The edges of an operation whose subject has turned out to be \p Subjects.

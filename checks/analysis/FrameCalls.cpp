@@ -89,6 +89,10 @@ private:
   SmallDenseMap<TermId, ValueSet, 16> Done;
 };
 
+ValueSet Frame::substitute(TermId Formal, ArrayRef<ValueSet> Given) {
+  return Substitution(*this, FunctionEffects(), Given, Occasion()).of(Formal);
+}
+
 ValueSet Frame::call(SymbolId Callee, ArrayRef<ValueSet> Given,
                      const Occasion &At) {
   TinyPtrVector<const Routine *> Definitions;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Frame.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 
@@ -161,6 +162,21 @@ void Frame::forEachReachable(const ValueSet &Values,
       for (TermId Cell : Own->Cells)
         append_range(Pending, Cells[Cell].Values);
   }
+}
+
+ValueSet Frame::contentsOf(const ValueSet &Values) {
+  ValueSet Held;
+  SmallPtrSet<const Object *, 8> Seen;
+  forEachReachable(Values, [&](Object &Each) {
+    if (!Seen.insert(&Each).second)
+      return false;
+    for (TermId Cell : Each.Cells)
+      for (TermId Value : Cells[Cell].Values)
+        if (!freshObject(Value))
+          Held.insert(Value);
+    return true;
+  });
+  return Held;
 }
 
 void Frame::share(const ValueSet &Values) {

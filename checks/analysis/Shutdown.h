@@ -9,6 +9,8 @@
 // at exit, we run main and then the root once more, step by step, and keep
 // track of the flags, numbers and pointers that the root tests.
 //
+// Shutdown.cpp asks the question, and ShutdownSteps.cpp runs the code.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef FIRSTUSE_CHECKS_ANALYSIS_SHUTDOWN_H
@@ -23,7 +25,7 @@ class Frame;
 
 class Shutdown {
 public:
-  explicit Shutdown(ProgramEffects &Effects) : Effects(Effects) {}
+  explicit Shutdown(ProgramEffects &Effects);
 
   /// Whether every main leaves a state in which \p User can't have the effect,
   /// or else the destructor of \p Used does.
@@ -39,23 +41,40 @@ private:
   using Reached = std::optional<State>;
   struct Activation;
 
-  static void merge(Reached &Into, const Reached &Other);
   /// Whether code that runs without main's call may change the static.
   bool isChangedAside(SymbolId Holder, bool AtLoad);
   bool reachesGoal(const Root &User, const State &Start);
-  Reached run(const Routine &Code, llvm::ArrayRef<ValueSet> Arguments,
-              State Start);
+  /// The state in which \p Main returns, or calls exit.
+  Reached runMain(const Routine &Main, const State &Start);
+  /// Adds what the exit-time code that may come before \p User changes.
+  void runEarlierExitCode(const Root &User, Reached &Now);
+
+  static void merge(Reached &Into, const Reached &Other);
+  /// \p Arguments are in the terms of \p Caller.
+  Reached run(const Routine &Code, State Start, Activation *Caller = nullptr,
+              llvm::ArrayRef<ValueSet> Arguments = {});
   void run(Activation &Own, const Step &Action, Reached &Now);
   void call(Activation &Own, const Step &Action, Reached &Now);
   void build(const Variable &Var, Reached &Now);
   /// Narrows the state to that in which a local compares so with a constant.
   void assume(Activation &Own, std::uint32_t Local, Relation Compares,
               std::int32_t Constant, Reached &Now);
-  void forget(const ValueSet &Addresses, State &Now);
-  std::optional<TermId> cellAt(const ValueSet &Addresses);
-  bool matters(const Routine &Callee, llvm::ArrayRef<ValueSet> Arguments);
+  /// The values in the terms of no function. With \p WithContents, also what
+  /// the local objects among them hold.
+  ValueSet ground(Activation &Own, const ValueSet &Values, bool WithContents);
+  ValueSet resolve(Activation &Own, const ValueSet &Values);
+  void forget(Activation &Own, const ValueSet &Addresses, State &Now);
+  std::optional<TermId> cellAt(Activation &Own, const ValueSet &Addresses);
+  /// Whether a callee may get at the goal or a tested cell through its
+  /// arguments, or by itself.
+  bool matters(Activation &Own, llvm::ArrayRef<ValueSet> Arguments);
+  bool matters(const Routine &Callee);
+  bool mayWrite(const Root &Code, TermId Cell);
 
   ProgramEffects &Effects;
+  /// The calls of exit, and the state in which main has come to one.
+  EffectSet Exits;
+  Reached Exited;
   /// Set while the root runs.
   std::optional<Effect> Goal;
   bool HasReachedGoal = false;

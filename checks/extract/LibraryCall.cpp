@@ -46,6 +46,7 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
   ResultType = Result;
   if (!Into.empty())
     Built = describe({Into, Result, Where}, true);
+  Sources Value = readFlag();
   for (auto [Index, Given] : llvm::enumerate(Arguments))
     touchArgument(Given, Index);
   if (Self && Self->Form.Callable &&
@@ -63,6 +64,7 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
   if (callHandlers())
     return {};
   allocate();
+  allocateInAny();
 
   const LibraryCallees &Inside = Unit.Libraries.calleesOf(Callee);
   for (const VarDecl *Static : Inside.Statics)
@@ -92,10 +94,12 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
       if (Sources Kept = asCallable(Given, /*IsKept=*/false); !Kept.empty())
         Steps.copy(Steps.newLocal(), Kept);
 
-  Sources Value = Built ? Sources() : scalarResult();
+  if (!Built && Value.empty())
+    Value = scalarResult();
   touchObject();
   moveValues();
-  if (Built)
+  setFlag();
+  if (Built && !Boxed)
     buildResult();
   return Value;
 }
@@ -187,7 +191,8 @@ void LibraryCall::touchArgument(Argument &Given, unsigned Index) {
                    Callee.getOverloadedOperator() == OO_GreaterGreater);
     if (!Forwards || !isPassedOn(Given))
       Steps.touch(Given.Object->Address, Writes, Given.Object->Where);
-    if (Writes && Given.Object->Local != Absent && !Given.Form)
+    if (Writes && Given.Object->Local != Absent && !Given.Form &&
+        !Given.Type.isConstQualified())
       Steps.copy(Given.Object->Local, {});
   }
   if (!Given.Form.isPointer() || Given.Form.Callable ||
@@ -254,7 +259,7 @@ void LibraryCall::callBack(const FunctionDecl &Function, bool Virtually) {
     Sources &This = Operands[ThisOperand];
     if (isa<CXXConstructorDecl>(Function)) {
       QualType Own = typeOf(*Method->getParent());
-      if (std::optional<Argument> &Home = Built ? Built : Self)
+      if (std::optional<Argument> &Home = Boxed ? Boxed : Built ? Built : Self)
         This = find(*Home, Own);
       append(This, This.empty() ? Steps.newObject(Own, Where).Address
                                 : Steps.classOf(Own));

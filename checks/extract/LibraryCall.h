@@ -72,8 +72,15 @@ private:
   /// Lets the shared pointer at \p Address remember how to end such an object.
   void storeDisposer(const Sources &Address, clang::QualType Type);
   void moveValues();
+  /// The object whose state the call sets or returns, or null.
+  Argument *flag();
+  /// The state before the call, if that is its result.
+  Sources readFlag();
+  /// Stores the state that a later test sees.
+  void setFlag();
   void writeArguments();
   void allocate();
+  void allocateInAny();
   void buildResult();
   Sources scalarResult();
   /// The object in the one argument, if that is or points to an std::any.
@@ -91,6 +98,8 @@ private:
   clang::QualType ResultType;
   /// The result, if it is of class type.
   std::optional<Argument> Built;
+  /// The object that it builds in an std::any.
+  std::optional<Argument> Boxed;
   /// What the functions that it calls have returned.
   Sources Returned;
   /// The same, for an algorithm that stores their results.

@@ -55,34 +55,34 @@ Sources LibraryCall::addressOf(Argument &Given) {
 }
 
 Sources LibraryCall::box(Argument &Given) {
-  Sources Boxed = Steps.newObject(Given.Type, Where).Address;
+  Sources Copy = Steps.newObject(Given.Type, Where).Address;
   if (!Given.Object || Given.Object->Local != Absent)
-    Steps.store(Boxed, valueOf(Given));
+    Steps.store(Copy, valueOf(Given));
   else
-    Steps.copyObject(Boxed, Given.Object->Address, Given.Type);
+    Steps.copyObject(Copy, Given.Object->Address, Given.Type);
   if (const CXXRecordDecl *Class = Given.Type->getAsCXXRecordDecl();
       Class && Class->hasDefinition() && Given.Object)
     for (const CXXConstructorDecl *Copier : Class->ctors())
       if (Copier->isCopyOrMoveConstructor() && Copier->isUserProvided() &&
           !Unit.Types.isModelled(*Copier))
         Steps
-            .add(StepKind::Call, Where, {{}, {}, Boxed, Given.Object->Address},
+            .add(StepKind::Call, Where, {{}, {}, Copy, Given.Object->Address},
                  Unit.Symbols.function(*Copier))
             .Optional = true;
   const CXXDestructorDecl *Destructor = destructorOf(Given.Type);
   if (!Destructor)
-    return Boxed;
+    return Copy;
   if (!Unit.Types.isModelled(*Destructor)) {
-    Boxed.push_back({SourceKind::Disposer, Unit.Symbols.function(*Destructor)});
-    return Boxed;
+    Copy.push_back({SourceKind::Disposer, Unit.Symbols.function(*Destructor)});
+    return Copy;
   }
   // A library's class ends by ending what it holds.
-  append(Boxed, valueOf(Given));
+  append(Copy, valueOf(Given));
   for (const FunctionDecl *Inner :
        Unit.Libraries.calleesOf(*Destructor).Functions)
     if (isa<CXXDestructorDecl>(Inner) && !Unit.Types.isModelled(*Inner))
-      Boxed.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
-  return Boxed;
+      Copy.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
+  return Copy;
 }
 
 Sources LibraryCall::asCallable(Argument &Given, bool IsKept) {
@@ -164,8 +164,7 @@ Sources LibraryCall::argumentFor(QualType Parameter) {
 
 void LibraryCall::putInPointer(const Sources &Address, const Shape &Form,
                                Argument &Given) {
-  bool TakesAny = Form.Erases && !Form.Callable && Form.Elements.empty();
-  if (TakesAny && Given.Object &&
+  if (Form.isAny() && Given.Object &&
       !(Given.Form.Erases && Given.Form.Elements.empty()))
     return Steps.store(Address, box(Given));
   Sources Function = asCallable(Given, /*IsKept=*/true);
@@ -244,7 +243,11 @@ bool LibraryCall::borrows() const {
 }
 
 void LibraryCall::moveValues() {
-  if (assignsThrough()) {
+  if (Boxed) {
+    for (Argument &Given : Arguments)
+      put(Boxed->Object->Address, Boxed->Type, Given);
+    Steps.store((Built ? Built : Self)->Object->Address, box(*Boxed));
+  } else if (assignsThrough()) {
     for (Argument &Given : Arguments)
       if (Self->Form.isPointer())
         put(valueOf(*Self), Self->Form.Elements.front(), Given);
@@ -267,21 +270,49 @@ void LibraryCall::moveValues() {
         Self->Form.isPointer() && Callee.getNumParams() > 0 &&
         Callee.getParamDecl(0)->getType()->isRValueReferenceType())
       Steps.store(Arguments[0].Object->Address, {constantSource(0)});
-    // The state that a later test sees.
-    Sources State;
-    if (emptiesObject() ||
-        (Arguments.empty() && isa<CXXConstructorDecl>(Callee) &&
-         Unit.Libraries.mayReachProject(Callee)))
-      State = {constantSource(0)};
-    else if (Unit.Known.FlagSetters.contains(Name) && !Arguments.empty() &&
-             Arguments.front().Type->isBooleanType() && !Arguments[0].Object)
-      State = *Arguments.front().Value;
-    // One element says nothing about the others.
-    Steps.store(Address, Self->Object->IsElement
-                             ? Sources{constantSource(AnyNumber)}
-                             : State);
   }
   writeArguments();
+}
+
+LibraryCall::Argument *LibraryCall::flag() {
+  bool IsSetter = Unit.Known.FlagSetters.contains(Name);
+  if (Self)
+    return Self->Form || IsSetter ? &*Self : nullptr;
+  return IsSetter && Arguments.size() == 2 && Arguments[0].Object &&
+                 Arguments[0].Object->Local == Absent &&
+                 Arguments[0].Type->isBooleanType()
+             ? &Arguments.front()
+             : nullptr;
+}
+
+Sources LibraryCall::readFlag() {
+  Argument *Flag =
+      ResultType->isBooleanType() && Unit.Known.FlagReaders.contains(Name)
+          ? flag()
+          : nullptr;
+  return Flag ? Steps.load(*Flag->Object) : Sources();
+}
+
+void LibraryCall::setFlag() {
+  Argument *Flag = flag();
+  bool Builds = isa<CXXConstructorDecl>(Callee);
+  if (!Flag || (Self && !Builds && !changesObject()))
+    return;
+  Sources State;
+  if (emptiesObject() ||
+      (Arguments.empty() && Builds && Unit.Libraries.mayReachProject(Callee))) {
+    State = {constantSource(0)};
+  } else if (Unit.Known.FlagSetters.contains(Name) && !Arguments.empty()) {
+    Argument &Given = Self ? Arguments.front() : Arguments.back();
+    if (Given.Type->isBooleanType())
+      State = Given.Object ? Steps.load(*Given.Object) : *Given.Value;
+    else if (!Flag->Form && Self)
+      State = {constantSource(1)};
+  }
+  // One element says nothing about the others.
+  Steps.store(Flag->Object->Address, Flag->Object->IsElement
+                                         ? Sources{constantSource(AnyNumber)}
+                                         : State);
 }
 
 void LibraryCall::writeArguments() {
@@ -335,24 +366,32 @@ void LibraryCall::allocate() {
     storeDisposer(Built->Object->Address, Type);
 }
 
+void LibraryCall::allocateInAny() {
+  const CXXRecordDecl *Tag =
+      Arguments.empty() ? nullptr : Arguments[0].Type->getAsCXXRecordDecl();
+  bool IsInPlace = Self && Self->Form.isAny() && Tag &&
+                   Unit.Symbols.catalogueName(*Tag) == "std::in_place_type_t";
+  const TemplateArgumentList *Given = Callee.getTemplateSpecializationArgs();
+  if (Given && (IsInPlace || Unit.Known.Boxers.contains(Name)))
+    Boxed = describe(Steps.newObject(Given->get(0).getAsType(), Where),
+                     /*ByReference=*/true);
+}
+
 std::optional<Sources> LibraryCall::unbox() {
-  auto IsAny = [](const Shape &Form) {
-    return Form.Erases && !Form.Callable && Form.Elements.empty();
-  };
-  if (Self || Arguments.size() != 1 || IsAny(Unit.Types.of(ResultType)))
+  if (Self || Arguments.size() != 1 || Unit.Types.of(ResultType).isAny())
     return std::nullopt;
   Argument &Given = Arguments.front();
-  if (IsAny(Given.Form))
+  if (Given.Form.isAny())
     return valueOf(Given);
   if (Given.Type->isPointerType() &&
-      IsAny(Unit.Types.of(Given.Type->getPointeeType())))
+      Unit.Types.of(Given.Type->getPointeeType()).isAny())
     return Steps.load(valueOf(Given));
   return std::nullopt;
 }
 
 void LibraryCall::buildResult() {
-  if (std::optional<Sources> Boxed = unbox())
-    return Steps.copyObject(Built->Object->Address, *Boxed, Built->Type);
+  if (std::optional<Sources> Inner = unbox())
+    return Steps.copyObject(Built->Object->Address, *Inner, Built->Type);
   if (Built->Value && Unit.Known.Makers.contains(Name))
     return;
   const Sources &Address = Built->Object->Address;
@@ -370,21 +409,19 @@ void LibraryCall::buildResult() {
       Steps.copyObject(Address, find(*Self, Leaf), Leaf);
     if (Found.empty() && !Self)
       for (Argument &Given : Arguments)
-        put(Address, Form.isPointer() ? Leaf : Built->Type, Given);
+        if (!Leaf->isReferenceType() || accepts(Form, Given))
+          put(Address, Form.isPointer() ? Leaf : Built->Type, Given);
   }
 }
 
 Sources LibraryCall::scalarResult() {
-  if (ResultType->isBooleanType() && Self && Self->Form &&
-      Unit.Known.FlagReaders.contains(Name))
-    return Steps.load(*Self->Object);
   Shape Form = Unit.Types.of(ResultType);
   if (!Form.isPointer() || !Returned.empty())
     return Form.isPointer() ? Returned : Sources();
-  if (std::optional<Sources> Boxed = unbox())
+  if (std::optional<Sources> Inner = unbox())
     return Form.Refers || Arguments[0].Type->isPointerType()
-               ? *Boxed
-               : Steps.load(*Boxed);
+               ? *Inner
+               : Steps.load(*Inner);
   // The call itself says what such text depends on.
   if (Unit.Known.EnvironmentReaders.contains(Name))
     return {constantSource(AnyNumber)};

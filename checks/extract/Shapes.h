@@ -34,6 +34,8 @@ struct Shape {
 
   explicit operator bool() const { return Kind != ShapeKind::Plain; }
   bool isPointer() const { return Kind == ShapeKind::Pointer; }
+  /// It owns an object of any type, as std::any does.
+  bool isAny() const { return Erases && !Callable && Elements.empty(); }
   bool isCollection() const { return Kind == ShapeKind::Collection; }
 };
 

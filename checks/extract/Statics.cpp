@@ -151,7 +151,12 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   if (const auto *Priority = Definition.getAttr<InitPriorityAttr>())
     Facts.Priority = Priority->getPriority();
 
-  if (Facts.Dynamic || (Definition.getInit() && Unit.Types.hasValues(Type)))
+  // A variable's first flags and numbers say whether it needs shutting down.
+  bool HasState =
+      !Facts.Const && !Facts.HasElements &&
+      !(Facts.DefaultConstructed && Construct->getConstructor()->isTrivial());
+  if (Facts.Dynamic ||
+      (Definition.getInit() && (HasState || Unit.Types.hasValues(Type))))
     Facts.Initializer = makeFunction(
         Unit, Facts, FunctionRole::Initializer,
         [&](BodyWalker Walk) { Walk.walkInitializer(Definition); });

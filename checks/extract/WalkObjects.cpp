@@ -23,9 +23,8 @@ void BodyWalker::initialize(const Place &Object, const Expr *Init) {
       Object.Type->isIntegralOrEnumerationType())
     if (std::optional<std::uint32_t> Known = constantOf(*Init, Unit.Context))
       Value = {constantSource(*Known)};
-  // Only the state of flags and pointers is worth a step.
-  if (Object.Local == Absent && Object.Type->isIntegralOrEnumerationType() &&
-      !Object.Type->isBooleanType())
+  // One element says nothing about the others, and a table may be very long.
+  if (Object.IsElement && Object.Type->isIntegralOrEnumerationType())
     llvm::erase_if(Value, [](const Source &From) {
       return From.Kind == SourceKind::Constant;
     });
@@ -97,14 +96,18 @@ void BodyWalker::initializeParts(const Place &Object, const Expr &List,
   if (!Record) {
     for (const Expr *Element : Parts)
       if (Element)
-        initialize({Object.Address, Element->getType(), Where}, Element);
+        initialize({Object.Address, Element->getType(), Where, Absent,
+                    /*IsElement=*/true},
+                   Element);
     return;
   }
   if (const auto *Derived = dyn_cast<CXXRecordDecl>(Record))
     for (const CXXBaseSpecifier &Base : Derived->bases()) {
       if (Parts.empty())
         break;
-      initialize({Object.Address, Base.getType(), Where}, Parts.front());
+      initialize(
+          {Object.Address, Base.getType(), Where, Absent, Object.IsElement},
+          Parts.front());
       Parts = Parts.drop_front();
     }
   const auto *Braces = dyn_cast<InitListExpr>(&List);
@@ -114,7 +117,9 @@ void BodyWalker::initializeParts(const Place &Object, const Expr &List,
     if (Parts.empty() || Field->isUnnamedBitField() ||
         (Active && Field != Active))
       continue;
-    initialize(fieldPlace(Object.Address, *Field, Where), Parts.front());
+    Place Part = fieldPlace(Object.Address, *Field, Where);
+    Part.IsElement = Object.IsElement;
+    initialize(Part, Parts.front());
     Parts = Parts.drop_front();
   }
 }

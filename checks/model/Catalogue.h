@@ -17,7 +17,7 @@ struct Catalogue {
   explicit Catalogue(const Settings &Options);
 
   NameSet Containers, Tuples, Views, Callables;
-  NameSet ErasingOwners, AddressIntegers, Makers, Emplacers, Searchers,
+  NameSet ErasingOwners, AddressIntegers, Makers, Boxers, Emplacers, Searchers,
       Emptiers, FlagSetters, FlagReaders, Joiners, KeyMakers, KeySetters,
       Streams, StreamBuilders, SuccessCodes;
   NameSet Identities, Invokers, Spawners, ExitRegistrars, SignalHandlers,

@@ -110,6 +110,7 @@ struct Static {
   bool Private = false;
   unsigned Priority = DefaultPriority;
   /// These are functions too, so that one analysis serves every rule.
+  /// Without an initializer, a mutable static that has no elements is zero.
   std::optional<Function> Initializer, Destructor;
   Sharing Shared;
   std::vector<SfinaeKey> SfinaeKeys;
