@@ -75,10 +75,42 @@ bool Shutdown::rulesOut(const Root &User, Effect Does, const Variable *Used) {
 }
 
 Shutdown::Reached Shutdown::runMain(const Routine &Main, const State &Start) {
-  Exited.reset();
-  Reached End = run(Main, Start);
-  merge(End, Exited);
-  return End;
+  auto RunFrom = [&](const State &First) {
+    Exited.reset();
+    Reached End = run(Main, First);
+    merge(End, Exited);
+    return End;
+  };
+  Assigned.clear();
+  Reached End = RunFrom(Start);
+  // If some code changes a cell and we did not see main do so, we have lost
+  // the way there, and its first value tells nothing.
+  State Certain = Start;
+  for (TermId Cell : Tested)
+    if (Start.count(Cell) && !Assigned.contains(Cell) && isEverChanged(Cell))
+      Certain.erase(Cell);
+  return Certain == Start ? End : RunFrom(Certain);
+}
+
+bool Shutdown::isEverChanged(TermId Cell) {
+  TermTable &Terms = Effects.Graph.Terms;
+  if (all_of(Effects.touches(Terms.holderOf(Cell)), [](const auto &Each) {
+        return Each.Does.Kind == EffectKind::Read;
+      }))
+    return false;
+  if (Terms.kind(Cell) != TermKind::Field)
+    return true;
+  // Effects are of whole objects, so the steps must tell the fields apart.
+  if (!ChangedFields) {
+    ChangedFields.emplace();
+    for (const Routine &Code : Effects.Whole.routines())
+      for (const Step &Action : Code.Body->Steps)
+        for (const Source &From : Action.Sources)
+          if (From.Field && Action.Kind != StepKind::Load &&
+              (Action.Kind != StepKind::Store || From.Operand != 0))
+            ChangedFields->insert(From.Field);
+  }
+  return ChangedFields->contains(Terms[Cell].InnerField);
 }
 
 void Shutdown::runEarlierExitCode(const Root &User, Reached &Now) {

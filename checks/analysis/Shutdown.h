@@ -43,6 +43,9 @@ private:
 
   /// Whether code that runs without main's call may change the static.
   bool isChangedAside(SymbolId Holder, bool AtLoad);
+  /// Whether any code but its holder's own initializer and destructor may
+  /// change the cell.
+  bool isEverChanged(TermId Cell);
   bool reachesGoal(const Root &User, const State &Start);
   /// The state in which \p Main returns, or calls exit.
   Reached runMain(const Routine &Main, const State &Start);
@@ -67,8 +70,10 @@ private:
   std::optional<TermId> cellAt(Activation &Own, const ValueSet &Addresses);
   /// Whether a callee may get at the goal or a tested cell through its
   /// arguments, or by itself.
-  bool matters(Activation &Own, llvm::ArrayRef<ValueSet> Arguments);
+  bool matters(Activation &Own, const Routine &Callee,
+               llvm::ArrayRef<ValueSet> Arguments);
   bool matters(const Routine &Callee);
+  bool mayExit(const Routine &Callee);
   bool mayWrite(const Root &Code, TermId Cell);
 
   ProgramEffects &Effects;
@@ -79,7 +84,11 @@ private:
   std::optional<Effect> Goal;
   bool HasReachedGoal = false;
   llvm::SetVector<TermId> Tested;
-  /// Those that any call of unseen code may change.
+  /// Those to which we have seen a constant assigned since load.
+  llvm::DenseSet<TermId> Assigned;
+  /// The fields that some step writes, or takes the address of.
+  std::optional<llvm::DenseSet<std::uint32_t>> ChangedFields;
+  /// The cells that any call of unseen code may change.
   llvm::SmallVector<TermId> Exposed;
   llvm::SmallVector<const Routine *> Active;
   /// How many more functions may be entered. At zero, nothing is known.

@@ -6,6 +6,7 @@
 
 #include "checks/analysis/Frame.h"
 #include "checks/analysis/Shutdown.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -220,6 +221,7 @@ void Shutdown::run(Activation &Own, const Step &Action, Reached &Now) {
     std::optional<TermId> Cell = cellAt(Own, Address);
     if (!Cell || !Tested.contains(*Cell) || Value.contains(TermTable::Any))
       return;
+    Assigned.insert(*Cell);
     if (Value.size() == 1 && Terms.kind(*Value.begin()) == TermKind::Constant)
       (*Now)[*Cell] = std::int32_t(Terms[*Value.begin()].Id);
     else if (Own.Values.decide(Value, Relation::Equal, 0) == Outcome::False)
@@ -260,6 +262,8 @@ void Shutdown::build(const Variable &Var, Reached &Now) {
   }
   if (!Now || !Var.Initializer || (!IsFirst && !matters(*Var.Initializer)))
     return;
+  // What an initializer stores is a first value, and no assignment.
+  SaveAndRestore Before(Assigned);
   Reached Built = run(*Var.Initializer, *Now);
   if (IsFirst && !Goal)
     Now = std::move(Built);
@@ -267,7 +271,17 @@ void Shutdown::build(const Variable &Var, Reached &Now) {
     merge(Now, Built);
 }
 
-bool Shutdown::matters(Activation &Own, ArrayRef<ValueSet> Arguments) {
+/// The calls that a function makes through its parameters.
+static auto callbacksOf(Summarizer &Functions, const Routine &Code) {
+  return make_filter_range(
+      Functions.effectsOf(Code).Effects.Operations, [](const Latent &Each) {
+        return Each.Does.Kind == OperationKind::Call ||
+               Each.Does.Kind == OperationKind::VirtualCall;
+      });
+}
+
+bool Shutdown::matters(Activation &Own, const Routine &Callee,
+                       ArrayRef<ValueSet> Arguments) {
   TermTable &Terms = Effects.Graph.Terms;
   auto IsGlobal = [&](TermId Each) {
     return Terms.holderOf(Each) != Absent ||
@@ -280,10 +294,25 @@ bool Shutdown::matters(Activation &Own, ArrayRef<ValueSet> Arguments) {
               return Terms.holderOf(Cell) == Holder;
             }));
   };
-  return any_of(Arguments, [&](const ValueSet &Given) {
-    return any_of(Given, IsGlobal) ||
-           any_of(ground(Own, Given, /*WithContents=*/true), IsWatched);
-  });
+  ValueSet Given;
+  for (const ValueSet &Each : Arguments)
+    Given.insert(Each);
+  if (any_of(Given, IsGlobal) || matters(Callee))
+    return true;
+  Given = ground(Own, Given, /*WithContents=*/true);
+  for (const Latent &Call : callbacksOf(Effects.Functions, Callee))
+    for (SymbolId Target :
+         Own.Values.targetsOf(Call.Does.Kind, Call.Does.Target, Given))
+      for (const Routine *Next : Effects.Whole.callees(Target, Callee.File))
+        if (matters(*Next) || mayExit(*Next) ||
+            !callbacksOf(Effects.Functions, *Next).empty())
+          return true;
+  return any_of(Given, IsWatched);
+}
+
+bool Shutdown::mayExit(const Routine &Callee) {
+  return Effects.Graph.Sets.intersect(
+      Exits, Effects.effectSet(Effects.rootOf(Callee, Time::AfterLoad)));
 }
 
 bool Shutdown::matters(const Routine &Callee) {
@@ -328,14 +357,12 @@ void Shutdown::call(Activation &Own, const Step &Action, Reached &Now) {
     TinyPtrVector<const Routine *> Callees =
         Whole.callees(Target, Own.Code.File);
     for (const Routine *Callee : Callees) {
-      if (Action.Kind != StepKind::Join &&
-          (matters(Own, Arguments) || matters(*Callee))) {
+      if (Action.Kind != StepKind::Join && matters(Own, *Callee, Arguments)) {
         merge(Skipped, run(*Callee, *Now, &Own, Arguments));
         continue;
       }
       merge(Skipped, Now);
-      if (Sets.intersect(Exits, Effects.effectSet(
-                                    Effects.rootOf(*Callee, Time::AfterLoad))))
+      if (mayExit(*Callee))
         merge(Exited, Now);
     }
     if (!Callees.empty())
