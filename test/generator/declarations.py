@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Callable
-
 from initializers import Site, initializer, value
-from program import Menu, Order, Program, Unit, Variable, require
+from menu import Menu, require
+from places import Place, Use
+from program import Order, Program, Unit, Variable
 
-DECLARATIONS: Menu[Callable[[Program, Unit], None]] = Menu()
+DECLARATIONS: Menu[[Program, Unit], None] = Menu()
 
 
 class Shape:
@@ -75,9 +75,25 @@ def inside(namespace: str, text: str) -> str:
 
 def file_site(program: Program, unit: Unit, thread_chance: float = 0.1) -> tuple[Site, str]:
     """A place in a source file, and the storage class that it calls for."""
-    if program.chance(thread_chance):
+    # A thread_local would keep its module loaded.
+    if program.chance(thread_chance) and not unit.binary.is_unloaded:
         return Site(program, Order.THREAD, unit), "thread_local "
     return Site(program, Order.IN_FILE, unit), ""
+
+
+def declare_apart(where: Place, container: str, initializer: str = "") -> Use:
+    """Declares a variable that holds no list of numbers, so only the caller will use it."""
+    program, name = where.program, where.program.fresh("Global")
+    scope, definition = program.fresh("Scope"), f"{container} {name}{initializer};"
+    spelling, text = program.dice.choice([
+        (name, f"static {definition}"),
+        (name, f"namespace {{\n{definition}\n}}"),
+        (f"{scope}::{name}", inside(scope, definition)),
+        (f"{scope}::{name}", f"struct {scope} {{\n  static {container} {name};\n}};\n"
+                             f"{container} {scope}::{name}{initializer};"),
+    ])
+    where.define(text)
+    return where.using(Variable(spelling, container, "", False, Order.IN_FILE, where.unit, False))
 
 
 @DECLARATIONS.offer(6)
@@ -142,10 +158,12 @@ def external(program: Program, unit: Unit) -> None:
 
 @DECLARATIONS.offer(1)
 def external_without_header(program: Program, unit: Unit) -> None:
+    users = program.callers_of(unit)
+    require(any(other in program.units for other in users))
     shape, name = Shape(Site(program, Order.IN_FILE, unit), False), program.fresh("Global")
     unit.definitions.append(shape.define(name) + ";")
     shape.record(name, False)
-    user = program.dice.choice([other for other in program.units if other is not unit])
+    user = program.dice.choice([other for other in users if other in program.units])
     read = program.show(f"digest({name}{shape.path})")
     user.statements.append(f"{{ extern {shape.declare(name)}; {read}; }}")
 

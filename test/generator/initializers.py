@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Callable
 
-from program import ALTERNATE, Menu, Order, Program, Unit, Unsuitable, Variable, require
+from menu import Menu, Unsuitable, require
+from program import ALTERNATE, Order, Program, Unit, Variable
 
 
 @dataclass
@@ -23,13 +24,16 @@ class Site:
         """If not, the initializer must neither have an effect nor read what changes."""
         return self.order not in (Order.UNORDERED, Order.THREAD)
 
+    def include(self, *headers: str) -> None:
+        (self.unit.includes if self.unit else self.program.header_includes).update(headers)
+
     def other_variable(self) -> Variable:
         ready = self.program.ready_in(self.unit)
         require(self.has_fixed_time and ready)
         return self.program.dice.choice(ready)
 
 
-VALUES: Menu[Callable[[Site, str], str]] = Menu()
+VALUES: Menu[[Site, str], str] = Menu()
 
 
 @VALUES.offer(4)
@@ -81,11 +85,7 @@ def changing_state(site: Site, container: str) -> str:
 
 def value(site: Site, container: str) -> str:
     """An expression of the container's type."""
-    while True:
-        try:
-            return VALUES.pick(site.program.dice)(site, container)
-        except Unsuitable:
-            continue
+    return VALUES.choose(site.program, site, container)
 
 
 def arguments(site: Site, brackets: str) -> str:

@@ -9,41 +9,22 @@ from __future__ import annotations
 import random
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from pathlib import Path
-from typing import Callable, Generic, TypeVar
+from typing import Callable
 
-INPUTS = Path(__file__).parent / "Inputs"
 STANDARDS = (11, 14, 17, 20, 23)
 # Defined only in the second configuration, which firstuse never sees.
 ALTERNATE = "ALTERNATE"
 
-T = TypeVar("T")
 
+class Dimension(Enum):
+    """A family of choices. A program has few, or one refusal would hide the other faults."""
 
-class Menu(Generic[T]):
-    """Functions to choose from, each with a weight."""
-
-    def __init__(self) -> None:
-        self.weights: dict[T, float] = {}
-
-    def offer(self, weight: float) -> Callable[[T], T]:
-        def register(item: T) -> T:
-            self.weights[item] = weight
-            return item
-
-        return register
-
-    def pick(self, dice: random.Random) -> T:
-        return dice.choices(list(self.weights), list(self.weights.values()))[0]
-
-
-class Unsuitable(Exception):
-    """This choice does not fit here. Raised before anything is written."""
-
-
-def require(condition: object) -> None:
-    if not condition:
-        raise Unsuitable
+    THREADS = "threads"
+    ESCAPES = "escapes"
+    STATE = "process-state"
+    OWNERS = "erased-owners"
+    BINARIES = "several-binaries"
+    ALTERNATE = "second-configuration"
 
 
 class Order(Enum):
@@ -56,19 +37,51 @@ class Order(Enum):
     THREAD = auto()  # Before its first use. It dies before any static does.
 
 
+@dataclass(frozen=True)
+class Binary:
+    name: str
+    # As in make_project.py.
+    kind: str
+    # Its code may name what binaries of no higher rank define.
+    rank: int
+    # It is initialized after those of a lower stage, and destroyed before them.
+    stage: int
+    # If main() closes it, no pointer into it may be left for exit.
+    is_unloaded: bool = False
+
+
+SHARED = Binary("core", "shared", rank=0, stage=0)
+ARCHIVE = Binary("parts", "static", rank=1, stage=1)
+EXECUTABLE = Binary("program", "program", rank=2, stage=1)
+MODULE = Binary("plugin", "module", rank=3, stage=2)
+UNLOADED_MODULE = Binary("plugin", "module", rank=3, stage=2, is_unloaded=True)
+
+
 @dataclass(eq=False)
 class Unit:
     """One source file."""
 
     name: str
+    binary: Binary
+    # False for a client whose source firstuse is not given. It names no container.
+    is_seen: bool = True
+    is_only_in_alternate: bool = False
+    # Whether it may include <functional>, <thread>, streams and the like.
+    may_be_heavy: bool = False
+    # As they follow `#include`.
+    includes: set[str] = field(default_factory=set)
     definitions: list[str] = field(default_factory=list)
-    # The body of the function that main() calls.
+    # main() runs the first statements of every file, then the others.
+    first_statements: list[str] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)
 
-    def render(self) -> str:
-        body = "\n".join(self.statements).replace("\n", "\n  ").replace("\n  #", "\n#")
-        run = f"void run_{self.name}() {{\n  {body}\n}}"
-        return "\n\n".join(['#include "shared.h"', *self.definitions, run]) + "\n"
+    @property
+    def file(self) -> str:
+        return self.name + (".cpp" if self.is_seen else ".unseen")
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.definitions or self.first_statements or self.statements)
 
 
 @dataclass(eq=False)
@@ -101,18 +114,62 @@ class Variable:
         """False if it is reached through a getter or a macro."""
         return not self.spelling.endswith(")")
 
+    def is_visible_in(self, unit: Unit) -> bool:
+        is_linked = self.home is None or self.home.binary.rank <= unit.binary.rank
+        return self.home is unit or (self.is_shared and is_linked and unit.is_seen)
+
+    def is_ready_in(self, unit: Unit) -> bool:
+        """Whether code at the present end of this file may use it at load."""
+        if not self.is_visible_in(unit) or self.order is Order.UNORDERED:
+            return False
+        if self.order is not Order.IN_FILE or self.home is unit:
+            return True
+        return self.home is not None and self.home.binary.stage < unit.binary.stage
+
 
 class Program:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, allowed: set[Dimension] | None = None) -> None:
         self.dice = random.Random(seed)
-        self.standard = self.dice.choice(STANDARDS)
-        # These two cost several times what the rest does.
-        self.uses_std = self.chance(0.03)
-        self.has_alternate = self.chance(0.12)
-        self.units = [Unit(name) for name in "abc"[: self.dice.choice((2, 2, 2, 3))]]
+        drawn = {dimension for dimension in Dimension if self.chance(0.22)}
+        self.allowed = drawn if allowed is None else allowed
+        # Those of them that a choice has come from.
+        self.dimensions: set[Dimension] = set()
+        # These two cost five times what the rest does, and twice that from C++20 on.
+        self.uses_std = self.chance(0.012)
+        self.has_heavy_unit = self.chance(0.07)
+        is_costly = self.uses_std or self.has_heavy_unit
+        self.standard = self.dice.choices(STANDARDS, (12, 12, 12, 1, 1) if is_costly else None)[0]
+
+        # The files that declare containers, and that every build and firstuse see.
+        self.units: list[Unit] = []
+        # Those that are hidden from firstuse, or from the first configuration.
+        self.hidden_units: list[Unit] = []
         self.header: list[str] = []
+        self.header_includes: set[str] = set()
+        self.other_headers: dict[str, str] = {}
         self.variables: list[Variable] = []
+        # What an initializer wants done with its variable, once that is declared.
+        self.follow_ups: list[Callable[[Variable], None]] = []
+        # What a process has only one of, and is in use.
+        self.taken: set[str] = set()
         self._serial = 0
+
+    @property
+    def has_alternate(self) -> bool:
+        return Dimension.ALTERNATE in self.allowed
+
+    @property
+    def all_units(self) -> list[Unit]:
+        return self.units + self.hidden_units
+
+    @property
+    def main_unit(self) -> Unit:
+        return next(unit for unit in self.all_units if unit.binary is EXECUTABLE)
+
+    @property
+    def base_unit(self) -> Unit:
+        """One whose definitions every file can link to."""
+        return min(self.units, key=lambda unit: unit.binary.rank)
 
     def chance(self, probability: float) -> bool:
         return self.dice.random() < probability
@@ -132,31 +189,27 @@ class Program:
         """A call that prints an int, with a tag that finds it in the source."""
         return f"show({self.serial()}, {expression})"
 
+    def container_of(self, element: str) -> str:
+        return f"{'std::vector' if self.uses_std else 'Box'}<{element}>"
+
+    def add_header(self, name: str, text: str) -> str:
+        """Returns what follows `#include`."""
+        self.other_headers[f"{name}.h"] = f"#pragma once\n{text}\n"
+        return f'"{name}.h"'
+
+    def callers_of(self, unit: Unit) -> list[Unit]:
+        """The other files that can link to this one, in every configuration."""
+        return [
+            other for other in self.all_units
+            if other is not unit and other.binary.rank >= unit.binary.rank
+            and not (unit.is_only_in_alternate or other.is_only_in_alternate)
+        ]
+
     def visible_in(self, unit: Unit) -> list[Variable]:
-        return [v for v in self.variables if v.is_shared or v.home is unit]
+        return [v for v in self.variables if v.is_visible_in(unit)]
 
     def ready_in(self, unit: Unit | None) -> list[Variable]:
         """Those that code at the present end of this file, or the header, may use at load."""
         if unit is None:
             return [v for v in self.variables if v.order is Order.INLINE]
-        anywhere = (Order.INLINE, Order.HEADER_COPY, Order.THREAD)
-        return [
-            v for v in self.visible_in(unit)
-            if v.order in anywhere or (v.order is Order.IN_FILE and v.home is unit)
-        ]
-
-    def files(self) -> dict[str, str]:
-        runs = [f"run_{unit.name}();" for unit in self.units]
-        header = ['#pragma once\n#include "support.h"', *self.header, *(f"void {r}" for r in runs)]
-        files = {f"{unit.name}.cpp": unit.render() for unit in self.units}
-        calls = "".join(f"  {run}\n" for run in reversed(runs))
-        files["a.cpp"] += f"\nint Knob = 1;\n\nint main() {{\n  Knob += 40;\n{calls}}}\n"
-        files["shared.h"] = "\n\n".join(header) + "\n"
-        return files | support_files(self.uses_std)
-
-
-def support_files(uses_std: bool) -> dict[str, str]:
-    return {
-        "support.h": (INPUTS / "support.h").read_text(),
-        "containers.h": (INPUTS / ("standard.h" if uses_std else "tiny.h")).read_text(),
-    }
+        return [v for v in self.variables if v.is_ready_in(unit)]

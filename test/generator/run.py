@@ -15,6 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from builder import Builder
+from generate import generate
+from program import Dimension
 from trial import Outcome, Trial
 
 
@@ -31,6 +33,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("seeds", nargs="+", type=seed_range, help="such as 7 or 1-2000")
     parser.add_argument("-j", type=int, default=os.cpu_count(), help="programs at a time")
     parser.add_argument("--compiler", default="g++", help="default: %(default)s")
+    parser.add_argument(
+        "--only", action="append", choices=[dimension.value for dimension in Dimension],
+        help="use the choices of this dimension, and no other; may be repeated",
+    )
     parser.add_argument("--no-fix", action="store_true", help="only build and run the programs")
     parser.add_argument("--keep-all", action="store_true", help="keep those that pass too")
     parser.add_argument(
@@ -45,10 +51,11 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def try_seed(seed: int, builder: Builder, options: argparse.Namespace) -> Outcome:
+    program = generate(seed, set(map(Dimension, options.only)) if options.only else None)
     # Outside the repository, so that our .clang-tidy does not apply.
     with tempfile.TemporaryDirectory(prefix="firstuse-") as scratch:
         folder = Path(scratch) / "program"
-        trial = Trial(seed, folder, builder)
+        trial = Trial(seed, program, folder, builder)
         outcome = trial.run(with_fix=not options.no_fix)
         kept = options.keep_in / f"seed-{seed}"
         if outcome.failure or outcome.hazards or options.keep_all:
@@ -70,6 +77,10 @@ def main() -> int:
 
     failures = sum(1 for outcome in outcomes if outcome.failure)
     print(f"programs: {len(outcomes)}")
+    for dimension in Dimension:
+        having = [outcome for outcome in outcomes if dimension in outcome.dimensions]
+        failed = sum(1 for outcome in having if outcome.failure)
+        print(f"  with {dimension.value}: {len(having)}, of which {failed} failed")
     print(f"variables rewritten: {sum(outcome.rewritten for outcome in outcomes)}")
     print(f"variables refused: {sum(outcome.refused for outcome in outcomes)}")
     print(f"false alarms: {sum(outcome.hazards for outcome in outcomes)}")

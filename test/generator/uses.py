@@ -2,57 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Callable
+from menu import Menu, require
+from moments import at_exit, call
+from places import Use
+from program import Order
 
-from program import ALTERNATE, Menu, Order, Program, Unit, Variable, require
-
-
-@dataclass
-class Use:
-    """One variable, to be used at the present end of one file."""
-
-    program: Program
-    unit: Unit
-    variable: Variable
-
-    @property
-    def digest(self) -> str:
-        return f"digest({self.variable.value})"
-
-    def define(self, text: str) -> None:
-        self.unit.definitions.append(text)
-
-    def run(self, statement: str) -> None:
-        self.unit.statements.append(statement)
-
-    def show(self, expression: str, after: str = "") -> None:
-        call = self.program.show(expression) + ";"
-        self.run(f"{{ {after} {call} }}" if after else call)
-
-    def require_at_load(self) -> None:
-        require(self.variable in self.program.ready_in(self.unit))
-
-    def require_at_exit(self) -> None:
-        require(self.variable.order is not Order.THREAD)
-
-    def require_identifier(self) -> None:
-        require(self.variable.name.isidentifier() and self.variable.is_named)
-
-    def read_or_change(self) -> str:
-        """Statements that print the variable, and may change it first."""
-        read = self.program.show(self.digest) + ";"
-        if self.variable.is_const or self.program.chance(0.5):
-            return read
-        return f"{self.variable.value}.push_back({self.program.number()}); {read}"
-
-
-USES: Menu[Callable[[Use], None]] = Menu()
+USES: Menu[[Use], None] = Menu()
 
 
 @USES.offer(10)
 def directly(use: Use) -> None:
-    use.run(use.read_or_change())
+    use.run(call(use, use.read_or_change()))
 
 
 @USES.offer(2)
@@ -84,29 +44,6 @@ def macro_with_two_meanings(use: Use) -> None:
     use.define(f"#define {macro} sizeof({name})")
     use.show(macro)
     use.show(macro, after=f"char {name}[3];")
-
-
-@USES.offer(12)
-def skipped_branch(use: Use) -> None:
-    require(use.program.has_alternate)
-    show = use.program.show
-    if use.program.chance(0.7):
-        use.run(f"#ifdef {ALTERNATE}\n{show(use.digest)};\n#else\n{show('0')};\n#endif")
-        return
-    macro = use.program.fresh("TRACE")
-    use.define(
-        f"#ifdef {ALTERNATE}\n#define {macro}(X) {show('X')}\n"
-        f"#else\n#define {macro}(X) (void)0\n#endif"
-    )
-    use.run(f"{macro}({use.digest});")
-
-
-@USES.offer(3)
-def skipped_namesake(use: Use) -> None:
-    require(use.program.has_alternate)
-    use.require_identifier()
-    name = use.variable.name
-    use.run(f"#ifdef {ALTERNATE}\n{{ int {name} = 4; {use.program.show(name)}; }}\n#endif")
 
 
 @USES.offer(2)
@@ -235,8 +172,7 @@ def shadowed(use: Use) -> None:
 @USES.offer(6)
 def from_constructor(use: Use) -> None:
     use.require_at_load()
-    name = use.program.fresh("Early")
-    use.define(f"static struct {name} {{\n  {name}() {{ {use.read_or_change()} }}\n}} The{name};")
+    use.run_at_load(use.read_or_change())
 
 
 @USES.offer(2)
@@ -247,27 +183,8 @@ def from_scalar_initializer(use: Use) -> None:
     use.show(name)
 
 
-@USES.offer(4)
-def from_destructor(use: Use) -> None:
-    # Constructed after the variable, so destroyed before it.
-    use.require_at_load()
+@USES.offer(7)
+def during_exit(use: Use) -> None:
     use.require_at_exit()
-    name = use.program.fresh("Late")
-    use.define(f"static struct {name} {{\n  ~{name}() {{ {use.read_or_change()} }}\n}} The{name};")
-
-
-@USES.offer(1.5)
-def from_destructor_of_local_static(use: Use) -> None:
-    use.require_at_exit()
-    name = use.program.fresh("Late")
-    use.define(f"struct {name} {{\n  ~{name}() {{ {use.read_or_change()} }}\n}};")
-    # First, so that a lazy variable is built later than this object, and dies earlier.
-    use.unit.statements.insert(0, f"static {name} The{name};")
-
-
-@USES.offer(1.5)
-def from_atexit_handler(use: Use) -> None:
-    use.require_at_exit()
-    name = use.program.fresh("farewell")
-    use.define(f"static void {name}() {{ {use.read_or_change()} }}")
-    use.unit.statements.insert(0, f"atexit({name});")
+    use.read_in_main(0.6)
+    at_exit(use, use.read_or_change())

@@ -16,8 +16,10 @@ public:
 
   const T *begin() const { return Items; }
   const T *end() const { return Items + Count; }
+  T *data() { return Items; }
+  const T *data() const { return Items; }
   unsigned size() const noexcept { return Count; }
-  void push_back(T Value) { Items[Count++] = Value; }
+  void push_back(T Value) { Items[Count++] = static_cast<T &&>(Value); }
 
 private:
   void append(const T *From, const T *To) {
@@ -25,7 +27,8 @@ private:
       push_back(*From++);
   }
 
-  enum { Room = 64 };
+  // stdio writes straight past a buffer of under 128 bytes.
+  enum { Room = sizeof(T) == 1 ? 256 : 64 };
   T *Items;
   unsigned Count;
 };
