@@ -325,7 +325,13 @@ std::vector<Edge> Frame::evaluateDeferred(const Operation &Does,
   if (Does.Kind >= OperationKind::Call &&
       targetsOf(Does.Kind, Does.Target, Subjects).size() > FewTargets)
     Generation = MaxGeneration;
-  solve([&] { perform(Does, Subjects, Does.Operands, Occasion()); });
+  // Nothing that we don't see can have changed a static that is being built.
+  ValueSet Known;
+  for (TermId Each : Subjects)
+    if (Each != TermTable::Unknown || Building == Absent ||
+        Terms.holderOf(Does.Subject) != Building)
+      Known.insert(Each);
+  solve([&] { perform(Does, Known, Does.Operands, Occasion()); });
   return takeEdges();
 }
 

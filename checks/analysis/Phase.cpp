@@ -171,6 +171,29 @@ std::vector<Edge> Phase::threadEnds(ArrayRef<Edge> Thread,
   return Ends;
 }
 
+Phase::Footprint Phase::footprintOf(SymbolId Static) {
+  Footprint Found;
+  Found.MayBeLost = isHeld(Static);
+  SetVector<TermId> Seen;
+  Seen.insert(Terms.leaf(TermKind::Static, Static));
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    if (SymbolId Holder = Terms.holderOf(Seen[Next]); Holder != Absent)
+      Found.Holders.insert(Holder);
+    else
+      Found.IsUntracked = true;
+    const Object &Own = Objects[Seen[Next]];
+    Found.HasEscaped |= Own.HasEscaped;
+    Found.MayBeLost |= Own.HasEscaped;
+    for (TermId Address : Own.Cells)
+      for (TermId Value : Cells.find(Address)->second.Values) {
+        Found.MayBeLost |= Value == TermTable::Unknown;
+        if (Terms.kind(Terms.objectOf(Value)) == TermKind::Heap)
+          Seen.insert(Terms.objectOf(Value));
+      }
+  }
+  return Found;
+}
+
 ValueSet Phase::resolve(const ValueSet &Values) {
   ValueSet All;
   for (TermId Each : Values)

@@ -44,6 +44,19 @@ public:
   /// Whether a static's address is kept anywhere, or has escaped.
   bool isHeld(SymbolId Static) const { return Held.contains(Static); }
 
+  /// The memory that a static leads to, which its destructor may free.
+  struct Footprint {
+    /// The statics by which effects know that memory, itself among them.
+    llvm::SmallSetVector<SymbolId, 2> Holders;
+    /// Code that we don't see has been given some of it.
+    bool HasEscaped = false;
+    /// Some of it has no holder, so that no effect tells of its use.
+    bool IsUntracked = false;
+    /// A pointer that we have lost may lead into it.
+    bool MayBeLost = false;
+  };
+  Footprint footprintOf(SymbolId Static);
+
   /// A function that is registered to run later, and the node of its call.
   using Handlers = llvm::SmallMapVector<SymbolId, NodeId, 1>;
   /// By the deferred operation that registers them.

@@ -123,7 +123,7 @@ Answer ProgramEffects::does(const Root &From, Effect What, Paths Which) {
   for (Effect Each : effectsOf(From, Which)) {
     bool IsUnseen = Each.Kind == EffectKind::UnknownCall ||
                     (Each.Kind == EffectKind::Call &&
-                     Whole.symbol(Each.Id).Kind == Category::Other);
+                     Whole.symbol(Each.Id).Kind <= Category::System);
     bool IsLost =
         Each.Kind == (What.Kind == EffectKind::Read ? EffectKind::UnknownRead
                                                     : EffectKind::UnknownWrite);

@@ -118,11 +118,16 @@ public:
   /// address came, apart from the static's own construction and destruction.
   std::vector<Touch> touches(SymbolId Static);
 
+  struct Occurrence {
+    Site Where;
+    /// It is an access of a static by that static's own code.
+    bool IsOwn;
+  };
+  using Closure = llvm::DenseMap<EffectId, llvm::SmallVector<Occurrence, 1>>;
   /// All that these nodes might do, for a fix, which must miss nothing. Each
   /// function that is named counts as called, each static that is named as
   /// built, and an unknown virtual call goes to every overrider. \p Enters says
   /// which functions to go into.
-  using Closure = llvm::DenseMap<EffectId, llvm::SmallVector<Site, 1>>;
   Closure everything(llvm::ArrayRef<NodeId> Starts,
                      llvm::function_ref<bool(const Routine &)> Enters);
 

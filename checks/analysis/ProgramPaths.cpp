@@ -171,8 +171,9 @@ ProgramEffects::everything(ArrayRef<NodeId> Starts,
       if (!Each.ToEffect)
         continue;
       Effect Done = Graph.effect(Each.Target);
-      if (Where && !(Done.isAccess() && Done.Id == Own))
-        Found[Each.Target].push_back(Where);
+      if (Where)
+        Found[Each.Target].push_back(
+            {Where, Done.isAccess() && Done.Id == Own});
       if (Done.Kind == EffectKind::Name) {
         for_each(Whole.callees(Done.Id, Code.File), Add);
         if (const Variable *Named = Whole.variable(Done.Id, Code.File))

@@ -373,7 +373,7 @@ void Shutdown::call(Activation &Own, const Step &Action, Reached &Now) {
       State After = *Now;
       for (const ValueSet &Given : Arguments)
         forget(Own, Given, After);
-      if (Whole.symbol(Target).Kind == Category::Other)
+      if (Whole.symbol(Target).Kind <= Category::System)
         for (TermId Cell : Exposed)
           After.erase(Cell);
       merge(Skipped, After);

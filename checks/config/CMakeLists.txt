@@ -1,1 +1,1 @@
-firstuse_library(config SOURCES NoLint.cpp TidyOptions.cpp USES rules)
+firstuse_library(config SOURCES NoLint.cpp ThirdParty.cpp TidyOptions.cpp USES rules)

@@ -87,6 +87,9 @@ private:
   void initializeParts(const Place &Object, const clang::Expr &List,
                        llvm::ArrayRef<const clang::Expr *> Parts);
   Place temporary(const clang::Expr &Init, bool IsDestroyed);
+  /// For an owner that may be empty when it ends. A finding cannot rest on what
+  /// it would destroy, but a fix must know of it.
+  void nameDestructors(const Place &Object);
   Sources allocate(const clang::CXXNewExpr &New);
   void deallocate(const clang::CXXDeleteExpr &Delete);
   void destroy(const Place &Object, bool Virtually);

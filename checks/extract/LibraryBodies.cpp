@@ -22,6 +22,13 @@ const CXXDestructorDecl *destructorOf(QualType Type) {
   return Record->getDestructor();
 }
 
+/// Whether only the standard library itself can name the class.
+static bool isReserved(const CXXRecordDecl &Record) {
+  const auto *Outer = dyn_cast<CXXRecordDecl>(Record.getDeclContext());
+  return !Record.getIdentifier() || Record.getName().starts_with("_") ||
+         Record.getParentFunctionOrMethod() || (Outer && isReserved(*Outer));
+}
+
 class LibraryBodies::Scanner {
 public:
   Scanner(LibraryBodies &Bodies, const FunctionDecl &Function,
@@ -68,12 +75,22 @@ private:
 
   void call(const FunctionDecl &Callee, bool Virtually) {
     const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
-    if (Virtually && Method && Method->isVirtual() &&
-        !Method->getParent()->isEffectivelyFinal() &&
-        !Bodies.Symbols.isStandard(Callee))
+    bool IsOpen = Virtually && Method && Method->isVirtual() &&
+                  !Method->getParent()->isEffectivelyFinal();
+    bool IsStandard = Bodies.Symbols.isStandard(Callee);
+    Found.EndsUnknown |= IsOpen && IsStandard &&
+                         isa<CXXDestructorDecl>(Callee) &&
+                         !isReserved(*Method->getParent());
+    if (IsOpen && !IsStandard)
       Found.VirtualMethods.insert(Method);
     else if (!Callee.isTrivial())
       Found.Functions.insert(&Callee);
+  }
+
+  /// A class's own operator new or operator delete.
+  void allocateWith(const FunctionDecl *Operator) {
+    if (isa_and_nonnull<CXXMethodDecl>(Operator))
+      call(*Operator, /*Virtually=*/false);
   }
 
   void visitCall(const CallExpr &Call) {
@@ -110,7 +127,11 @@ private:
         visit(Capture);
       return;
     }
-    if (const auto *Call = dyn_cast<CallExpr>(Node))
+    if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Node))
+      allocateWith(Delete->getOperatorDelete());
+    if (const auto *New = dyn_cast<CXXNewExpr>(Node))
+      allocateWith(New->getOperatorNew());
+    else if (const auto *Call = dyn_cast<CallExpr>(Node))
       visitCall(*Call);
     else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Node))
       call(*Construct->getConstructor(), false);
@@ -165,9 +186,21 @@ bool LibraryBodies::mayReachProject(const FunctionDecl &Function) {
 
 bool LibraryBodies::isOpaque(const FunctionDecl &Function) {
   if (Category Kind = Symbols.category(Function); Kind != Category::Other)
-    return Kind != Category::Pure;
-  return Symbols.isStandard(Function) ||
-         (!Function.isDefined() && !Function.isDefaulted());
+    return Kind != Category::Pure && Kind != Category::Locks;
+  if (Symbols.isStandard(Function))
+    return Known.Spawners.contains(Symbols.catalogueName(Function));
+  return !Function.isDefined() && !Function.isDefaulted();
+}
+
+/// Whether the call counts, besides what its body calls. What a listed function
+/// calls is its own affair, apart from the members of a class that it was
+/// given.
+bool LibraryBodies::hasOwnEffect(const FunctionDecl &Function, bool IsEntry) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  Category Kind = Symbols.category(Function);
+  return Kind == Category::Locks ||
+         (Kind == Category::Other && Symbols.isStandard(Function) &&
+          (IsEntry || (Method && !isReserved(*Method->getParent()))));
 }
 
 const LibraryCallees &LibraryBodies::calleesOf(const FunctionDecl &Entry) {
@@ -191,6 +224,8 @@ const LibraryCallees &LibraryBodies::calleesOf(const FunctionDecl &Entry) {
       Found.Functions.insert(&Function);
       continue;
     }
+    if (hasOwnEffect(Function, /*IsEntry=*/Next == 0))
+      Found.Functions.insert(&Function);
     const LibraryCallees &Named = scan(Function);
     bool Standard = Symbols.isStandard(Function);
     auto Counts = [&](const FunctionDecl *Callee) {
@@ -207,6 +242,7 @@ const LibraryCallees &LibraryBodies::calleesOf(const FunctionDecl &Entry) {
         Found.VirtualMethods.insert(Method);
     Found.Statics.insert(Named.Statics.begin(), Named.Statics.end());
     Found.CallsPointer |= Named.CallsPointer;
+    Found.EndsUnknown |= Named.EndsUnknown && Destroys;
   }
   return Found;
 }
@@ -217,7 +253,33 @@ bool LibraryBodies::mayLeaveStandard(const FunctionDecl &Function) {
     if (mayLeaveStandard(Arguments->asArray()))
       return true;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
-  return Method && mayLeaveStandard(typeOf(*Method->getParent()));
+  return Method && argumentsLeaveStandard(*Method->getParent());
+}
+
+bool LibraryBodies::argumentsLeaveStandard(const CXXRecordDecl &Record) {
+  if (auto Found = LeavingClasses.find(&Record); Found != LeavingClasses.end())
+    return Found->second;
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
+  bool Leaves =
+      Instance && mayLeaveStandard(Instance->getTemplateArgs().asArray());
+  if (const auto *Outer = dyn_cast<CXXRecordDecl>(Record.getDeclContext()))
+    Leaves = Leaves || argumentsLeaveStandard(*Outer);
+  if (const auto *Outer = dyn_cast<FunctionDecl>(Record.getDeclContext()))
+    Leaves = Leaves || mayLeaveStandard(*Outer);
+  return LeavingClasses[&Record] = Leaves;
+}
+
+/// Whether the catalogue shows that making and ending its objects is pure.
+bool LibraryBodies::isHarmless(const CXXRecordDecl &Record) {
+  auto [Entry, IsNew] = HarmlessClasses.try_emplace(&Record);
+  if (!IsNew || !Symbols.isStandard(Record))
+    return Entry->second;
+  auto IsPure = [&](StringRef Separator) {
+    return Known.categoryOf(
+               (Symbols.catalogueName(Record) + Separator + Record.getName())
+                   .str()) == Category::Pure;
+  };
+  return Entry->second = isReserved(Record) || (IsPure("::") && IsPure("::~"));
 }
 
 bool LibraryBodies::mayLeaveStandard(ArrayRef<TemplateArgument> Arguments) {
@@ -237,19 +299,7 @@ bool LibraryBodies::mayLeaveStandard(QualType Type) {
   if (QualType Pointee = Element->getPointeeType(); !Pointee.isNull())
     return mayLeaveStandard(Pointee);
   const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();
-  if (!Record)
-    return false;
-  if (auto Found = LeavingClasses.find(Record); Found != LeavingClasses.end())
-    return Found->second;
-  bool Leaves = !Symbols.isStandard(*Record) ||
-                Known.StandardEffects.contains(Symbols.catalogueName(*Record));
-  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record))
-    Leaves = Leaves || mayLeaveStandard(Instance->getTemplateArgs().asArray());
-  if (const auto *Outer = dyn_cast<CXXRecordDecl>(Record->getDeclContext()))
-    Leaves = Leaves || mayLeaveStandard(typeOf(*Outer));
-  if (const auto *Outer = dyn_cast<FunctionDecl>(Record->getDeclContext()))
-    Leaves = Leaves || mayLeaveStandard(*Outer);
-  return LeavingClasses[Record] = Leaves;
+  return Record && (!isHarmless(*Record) || argumentsLeaveStandard(*Record));
 }
 
 } // namespace firstuse

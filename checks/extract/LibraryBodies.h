@@ -26,6 +26,9 @@ struct LibraryCallees {
   /// The project's statics, and the library's own mutable ones.
   llvm::SmallSetVector<const clang::VarDecl *, 1> Statics;
   bool CallsPointer = false;
+  /// It ends an object through a standard class's virtual destructor, whose
+  /// overriders we don't follow.
+  bool EndsUnknown = false;
 };
 
 class LibraryBodies {
@@ -45,6 +48,9 @@ private:
   /// What one body names, libraries' functions too.
   const LibraryCallees &scan(const clang::FunctionDecl &Function);
   bool isOpaque(const clang::FunctionDecl &Function);
+  bool hasOwnEffect(const clang::FunctionDecl &Function, bool IsEntry);
+  bool isHarmless(const clang::CXXRecordDecl &Record);
+  bool argumentsLeaveStandard(const clang::CXXRecordDecl &Record);
   bool mayLeaveStandard(const clang::FunctionDecl &Function);
   bool mayLeaveStandard(clang::QualType Type);
   bool mayLeaveStandard(llvm::ArrayRef<clang::TemplateArgument> Arguments);
@@ -53,7 +59,8 @@ private:
   Shapes &Types;
   const Catalogue &Known;
   std::map<const clang::FunctionDecl *, LibraryCallees> Direct, Transitive;
-  llvm::DenseMap<const clang::CXXRecordDecl *, bool> LeavingClasses;
+  llvm::DenseMap<const clang::CXXRecordDecl *, bool> LeavingClasses,
+      HarmlessClasses;
 };
 
 /// The destructor that ends an object or an array, if it has to run.

@@ -84,6 +84,8 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
     callPointers(Named);
   if (Self && Unit.Known.Removers.contains(Name))
     dispose();
+  if (Inside.EndsUnknown)
+    Steps.disposeUnknown(Where);
   if (isa<CXXDestructorDecl>(Callee) || Unit.Known.Emptiers.contains(Name) ||
       emptiesObject())
     Steps.requireOwner(First, Owned);
@@ -94,6 +96,11 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
       if (Sources Kept = asCallable(Given, /*IsKept=*/false); !Kept.empty())
         Steps.copy(Steps.newLocal(), Kept);
 
+  if (Inside.Functions.contains(&Callee) &&
+      mayKeepArguments(Unit.Symbols.category(Callee)))
+    loseArguments();
+  if (Unit.Known.NumberFormatters.contains(Name) && hasFloatingArgument())
+    Steps.add(StepKind::Call, Where, {}, Unit.Symbols.numberFormatter(Callee));
   if (!Built && Value.empty())
     Value = scalarResult();
   touchObject();
@@ -102,6 +109,33 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
   if (Built && !Boxed)
     buildResult();
   return Value;
+}
+
+bool LibraryCall::hasFloatingArgument() const {
+  return llvm::any_of(Arguments, [](const Argument &Given) {
+    return Given.Type->getPointeeOrArrayElementType()->isFloatingType();
+  });
+}
+
+/// The library may keep what it is given, and use it at any time.
+void LibraryCall::loseArguments() {
+  if (Unit.Known.Joiners.contains(Name) || Unit.Known.KeyMakers.contains(Name))
+    return;
+  Sources Lost;
+  if (Self && !Unit.Symbols.isStandard(Callee))
+    Lost = addressOf(*Self);
+  for (Argument &Given : Arguments) {
+    // It fills in the handle of a new thread, which we follow.
+    if (&Given == Arguments.begin() && Unit.Known.Spawners.contains(Name) &&
+        Callee.isExternC())
+      continue;
+    append(Lost, valueOf(Given));
+    if (Given.Object && Given.Object->Local == Absent)
+      append(Lost, Given.Object->Address);
+  }
+  llvm::erase_if(Lost,
+                 [](Source From) { return From.Kind == SourceKind::Constant; });
+  Steps.store({UnknownSource}, Lost);
 }
 
 bool LibraryCall::changesObject() const {

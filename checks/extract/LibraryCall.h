@@ -38,6 +38,8 @@ private:
   };
 
   Argument describe(const Place &Given, bool ByReference);
+  bool hasFloatingArgument() const;
+  void loseArguments();
   bool changesObject() const;
   /// Whether it leaves a container or a pointer with nothing in it.
   bool emptiesObject() const;

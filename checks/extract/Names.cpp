@@ -53,7 +53,8 @@ Digest Names::function(const FunctionDecl &Function) {
   auto [Entry, IsNew] = Indexes.try_emplace(Function.getCanonicalDecl());
   if (IsNew) {
     Entry->second = add({0, mangle(Function), spell(Function),
-                         !Function.isExternallyVisible(), category(Function)});
+                         !Function.isExternallyVisible(), category(Function),
+                         isLibrary(Function)});
     Pending.push_back(&Function);
   }
   return Entry->second;
@@ -63,6 +64,11 @@ Digest Names::deviceEntryPoint(StringRef Name) {
   // It is not the project's own wrapper of the same name.
   return add(
       {0, ("dlsym " + Name).str(), Name.str(), false, Category::DeviceApi});
+}
+
+Digest Names::numberFormatter(const FunctionDecl &Function) {
+  return add({0, "formatter " + mangle(Function), spell(Function), false,
+              Category::ReadsLocale});
 }
 
 Digest Names::storage(const ValueDecl &Named) {
@@ -191,6 +197,18 @@ StringRef Names::catalogueName(const NamedDecl &Named) {
   return CatalogueNames[&Named] = StringRef(Name).copy(Strings);
 }
 
+/// A processor's own instructions may read its clock or change its modes.
+Category Names::categoryOfBuiltin(StringRef Name, unsigned Builtin) const {
+  if (Known.RoundingWriters.contains(Name))
+    return Category::WritesRounding;
+  bool IsOfTarget = Builtin >= Builtin::FirstTSBuiltin;
+  return Name.contains("counter") ||
+                 (IsOfTarget && !Context.BuiltinInfo.isConst(Builtin) &&
+                  !Context.BuiltinInfo.isPure(Builtin))
+             ? Category::System
+             : Category::Pure;
+}
+
 Category Names::category(const FunctionDecl &Function) {
 
   auto Classify = [&] {
@@ -204,30 +222,17 @@ Category Names::category(const FunctionDecl &Function) {
     if (unsigned Builtin = Function.getBuiltinID();
         Builtin && Name.starts_with("__builtin_")) {
       if (!Context.BuiltinInfo.isLibFunction(Builtin))
-        return Category::Pure;
+        return categoryOfBuiltin(Name, Builtin);
       Name.consume_front("__builtin_");
     }
     if (Known.isDeviceApi(Name) && !Function.hasAttr<CUDADeviceAttr>())
       return Category::DeviceApi;
-    if (Known.EnvironmentReaders.contains(Name))
-      return Category::ReadsEnvironment;
-    if (Known.EnvironmentWriters.contains(Name))
-      return Category::WritesEnvironment;
-    if (Known.LocaleReaders.contains(Name))
-      return Category::ReadsLocale;
-    if (Known.LocaleWriters.contains(Name))
-      return Category::WritesLocale;
-    if (Known.StreamBuilders.contains(Name))
-      return Category::BuildsStreams;
-    if (Known.Releases.contains(Name))
-      return Category::Releases;
-    if (isStandard(Function))
-      return Known.StandardEffects.contains(Name) ? Category::Other
-                                                  : Category::Pure;
+    Category Kind = Known.categoryOf(Name);
     // Without parameters, as in pthread_self, `const` only means "per thread".
-    bool IsConst = Function.hasAttr<ConstAttr>() && Function.getNumParams() > 0;
-    return IsConst || Known.Pure.contains(Name) ? Category::Pure
-                                                : Category::Other;
+    return Kind == Category::Other && Function.hasAttr<ConstAttr>() &&
+                   Function.getNumParams() > 0
+               ? Category::Pure
+               : Kind;
   };
   if (auto Found = Categories.find(&Function); Found != Categories.end())
     return Found->second;

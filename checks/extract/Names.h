@@ -35,6 +35,8 @@ public:
   Digest function(const clang::FunctionDecl &Function);
   /// A function of a device runtime that is looked up by this name.
   Digest deviceEntryPoint(llvm::StringRef Name);
+  /// A pure function in a call that gives it a floating-point number to format.
+  Digest numberFormatter(const clang::FunctionDecl &Function);
   /// A static. For DlopenWalker, also a field or a captured variable.
   Digest storage(const clang::ValueDecl &Variable);
   /// The hash that Source::Field is made from. It is never zero.
@@ -57,6 +59,7 @@ public:
 
 private:
   Digest add(Symbol New);
+  Category categoryOfBuiltin(llvm::StringRef Name, unsigned Builtin) const;
   std::string mangle(clang::QualType Type);
   std::string spell(const clang::NamedDecl &Named) const;
 

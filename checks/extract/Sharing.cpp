@@ -9,6 +9,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/ODRHash.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
 
@@ -172,6 +173,16 @@ static void describeOwner(Extraction &Unit, const DeclaratorDecl &Owner,
     Add(*Class);
 }
 
+static unsigned hashDefinition(const VarDecl &Definition,
+                               const DeclaratorDecl &Owner) {
+  ODRHash Hash;
+  Hash.AddQualType(Definition.getType().getCanonicalType());
+  if (const Stmt *Code =
+          &Owner == &Definition ? Definition.getInit() : Owner.getBody())
+    Hash.AddStmt(Code);
+  return Hash.CalculateHash();
+}
+
 Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
   Sharing Facts;
   const CXXRecordDecl *Class =
@@ -191,6 +202,8 @@ Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
   if (!Where || Unit.Facts.isInSource(*Where) || Definition.isConstexpr())
     return Facts;
   Facts.PerFile = !Written.isExternallyVisible();
+  if (Facts.PerFile)
+    Facts.DefinitionHash = hashDefinition(Definition, Owner);
   describeVisibility(Unit, Definition, Owner, Facts);
   describeOwner(Unit, Owner, Facts);
   return Facts;

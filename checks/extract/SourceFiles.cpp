@@ -9,6 +9,7 @@
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -28,10 +29,33 @@ std::string realPathOf(const SourceManager &Sources, FileID File) {
   return Path.str().str();
 }
 
-bool isOwnSystemHeader(StringRef Path, StringRef Root) {
+/// The part of the path below the root, or an empty string.
+static StringRef below(StringRef Path, StringRef Root) {
   // The system's own headers stay libraries when the root is "/" or "/usr".
   return !Root.empty() && Root != "/usr" && Path.consume_front(Root) &&
-         Path.starts_with("/");
+                 Path.starts_with("/")
+             ? Path
+             : "";
+}
+
+/// Whether a package manager has installed it below the root.
+static bool isInstalled(StringRef Path, StringRef Root) {
+  return llvm::any_of(llvm::split(below(Path, Root), '/'), [](StringRef Part) {
+    return llvm::is_contained({"site-packages", "dist-packages", "node_modules",
+                               "vcpkg_installed", ".venv", ".pixi", ".conda"},
+                              Part);
+  });
+}
+
+bool isOwnSystemHeader(StringRef Path, StringRef Root) {
+  if (below(Path, Root).empty() || isInstalled(Path, Root))
+    return false;
+  // An environment may have any name.
+  while ((Path = llvm::sys::path::parent_path(Path)).size() > Root.size())
+    if (llvm::sys::fs::exists(Path + "/conda-meta") ||
+        llvm::sys::fs::exists(Path + "/pyvenv.cfg"))
+      return false;
+  return true;
 }
 
 SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
@@ -46,11 +70,12 @@ SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
     if (IsSystem && Root.empty())
       continue;
     std::string Path = realPathOf(Sources, File);
-    if (Path.empty() || (IsSystem && !isOwnSystemHeader(Path, Root)))
+    if (Path.empty() || (IsSystem && !isOwnSystemHeader(Path, Root)) ||
+        (File != Sources.getMainFileID() && isInstalled(Path, Root)))
       continue;
     // The key is the same in a checkout in another folder.
     Digest Key = digestOf(StringRef(Path).drop_front(
-        isOwnSystemHeader(Path, Root) ? Root.size() + 1 : 0));
+        below(Path, Root).empty() ? 0 : Root.size() + 1));
     if (Known.insert(Key).second) {
       Facts.Files.push_back(Path);
       Facts.FileKeys.push_back(Key);

@@ -140,8 +140,6 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   Facts.Container = Unit.Types.isContainer(Type);
   Facts.HasElements = Unit.Types.hasElements(Type);
   Facts.Flag = isFlag(Type);
-  Facts.Lock = Unit.Known.Locks.contains(Facts.ClassName) ||
-               Unit.Known.Locks.contains(Facts.Type);
   Facts.Hidden = Definition.getVisibility() == HiddenVisibility;
   Facts.Private = Definition.getAccess() == AS_private;
   if (Where) {

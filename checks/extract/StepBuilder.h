@@ -62,6 +62,11 @@ public:
   /// For an argument that goes through an ellipsis.
   void touchVariadic(const clang::FunctionDecl &Callee, clang::QualType Type,
                      const Sources &Value, clang::SourceLocation Where);
+  /// Ends an object whose destructor we cannot find.
+  void disposeUnknown(clang::SourceLocation Where) {
+    add(StepKind::Dispose, Where, Sources{UnknownSource}).Optional = true;
+  }
+
   /// These move values, and touch nothing.
   Sources load(const Sources &Address);
   Sources load(const Place &Object);

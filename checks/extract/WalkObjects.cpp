@@ -120,6 +120,9 @@ void BodyWalker::initializeParts(const Place &Object, const Expr &List,
     Place Part = fieldPlace(Object.Address, *Field, Where);
     Part.IsElement = Object.IsElement;
     initialize(Part, Parts.front());
+    if (Part.Type->isFunctionPointerType() &&
+        Unit.Known.SignalHandlers.contains(Field->getName()))
+      Steps.add(StepKind::OnSignal, Where, Steps.load(Part));
     Parts = Parts.drop_front();
   }
 }
@@ -136,7 +139,23 @@ Place BodyWalker::temporary(const Expr &Init, bool IsDestroyed) {
   // A smart pointer has as a rule passed its object on when it ends.
   if (IsDestroyed && destructorOf(Type) && !Unit.Types.holdsPointer(Type))
     Temporaries.emplace_back(Object, Steps.Block);
+  else if (IsDestroyed)
+    nameDestructors(Object);
   return Object;
+}
+
+void BodyWalker::nameDestructors(const Place &Object) {
+  const CXXDestructorDecl *Destructor = destructorOf(Object.Type);
+  if (!Destructor || !Unit.Types.isModelled(*Destructor))
+    return;
+  const LibraryCallees &Inside = Unit.Libraries.calleesOf(*Destructor);
+  Sources Named;
+  for (const FunctionDecl *Inner : Inside.Functions)
+    Named.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
+  for (const CXXMethodDecl *Inner : Inside.VirtualMethods)
+    Named.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
+  if (!Named.empty())
+    Steps.resultOf(Steps.add(StepKind::Copy, Object.Where, Named));
 }
 
 Sources BodyWalker::allocate(const CXXNewExpr &New) {
@@ -184,9 +203,11 @@ void BodyWalker::destroy(const Place &Object, bool Virtually) {
   const CXXDestructorDecl *Destructor = destructorOf(Object.Type);
   if (!Destructor)
     return;
-  if (Virtually && Destructor->isVirtual() &&
-      !Destructor->getParent()->isEffectivelyFinal() &&
-      !Unit.Symbols.isStandard(*Destructor)) {
+  bool IsOpen = Virtually && Destructor->isVirtual() &&
+                !Destructor->getParent()->isEffectivelyFinal();
+  if (IsOpen && Unit.Symbols.isStandard(*Destructor))
+    Steps.disposeUnknown(Object.Where);
+  if (IsOpen && !Unit.Symbols.isStandard(*Destructor)) {
     Steps.add(StepKind::VirtualCall, Object.Where,
               {Object.Address, {}, Object.Address},
               Unit.Symbols.virtualSlot(*Destructor));

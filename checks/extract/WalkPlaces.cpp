@@ -122,6 +122,7 @@ Place BodyWalker::assign(const BinaryOperator &Assignment) {
   Sources Value = keptValue(*Assignment.getRHS());
   Place Object = place(*Assignment.getLHS());
   if (Assignment.isCompoundAssignmentOp()) {
+    Body.Rounds |= Object.Type->isFloatingType();
     Steps.touch(Object.Address, /*Writes=*/false, Object.Where);
     Value.clear();
   }

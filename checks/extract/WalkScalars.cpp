@@ -58,6 +58,14 @@ static bool carriesAddress(const Expr &Node, Shapes &Types) {
           carriesAddress(*Binary->getRHS(), Types));
 }
 
+/// \p Node has a floating-point type.
+static bool mayRound(const Expr &Node) {
+  if (const auto *Cast = dyn_cast<CastExpr>(&Node))
+    return Cast->getCastKind() != CK_LValueToRValue &&
+           !isa<FloatingLiteral, IntegerLiteral>(Cast->IgnoreParenCasts());
+  return isa<BinaryOperator, CallExpr>(Node);
+}
+
 void BodyWalker::discard(const Expr &Written) {
   const Expr &Node = unwrap(Written);
   // Naming a reference to no purpose does not even read the reference.
@@ -81,6 +89,7 @@ Sources BodyWalker::value(const Expr &Written) {
     Sources Address = Steps.address(Object);
     return Address.empty() ? Sources{constantSource(AnyNumber)} : Address;
   }
+  Body.Rounds |= Node.getType()->isFloatingType() && mayRound(Node);
   Sources Value = isUnevaluated(Node) ? Sources() : scalarValue(Node);
   noteTest(Node, [&] { return Value; });
   return Value;

@@ -69,6 +69,7 @@ void BodyWalker::walkBlocks(const Decl &Owner, const Stmt &Code,
   }
   for (auto [Number, Each] : llvm::enumerate(Flow->blocks())) {
     Steps.Block = Number;
+    Body.Catches |= isa_and_nonnull<CXXCatchStmt>(Each->getLabel());
     for (const CFGElement &Element : *Each) {
       walkElement(Element, Root);
       destroyTemporaries();

@@ -221,28 +221,4 @@ bool Binding::canCallWithin(unsigned Binary, FileIndex User,
   return false;
 }
 
-bool Binding::canImport(unsigned Binary, unsigned Exporter,
-                        bool OnWindows) const {
-  if (is_contained(unit(Binary).Links, Exporter))
-    return true;
-  // A library may leave a symbol to the loader, if each of its hosts has it.
-  if (OnWindows || unit(Binary).NeedsAllSymbols ||
-      !(is(Binary, UnitKind::SharedLibrary) || is(Binary, UnitKind::Module)) ||
-      Links.librariesOf(Exporter)[Binary])
-    return false;
-  if (Links.librariesOf(Binary)[Exporter])
-    return true;
-  bool HasHost = false;
-  for (unsigned Host : Neighbours[Binary].set_bits()) {
-    if (!is(Host, UnitKind::Program))
-      continue;
-    // A program's link fails unless it names what its libraries need.
-    if (Host == Exporter ? !unit(Host).ExportsAll || LinkedWith[Host][Binary]
-                         : !is_contained(unit(Host).Links, Exporter))
-      return false;
-    HasHost = true;
-  }
-  return HasHost;
-}
-
 } // namespace firstuse

@@ -78,8 +78,11 @@ public:
   /// Whether \p User, as a part of \p Binary, would link and load with a call
   /// of a new function in \p Home, a file of that same binary.
   bool canCallWithin(unsigned Binary, FileIndex User, FileIndex Home) const;
-  /// The same for a function that another binary exports.
-  bool canImport(unsigned Binary, unsigned Exporter, bool OnWindows) const;
+  /// The same for a function that another binary exports. A library that left
+  /// it to the loader would no longer link by itself.
+  bool canImport(unsigned Binary, unsigned Exporter) const {
+    return llvm::is_contained(unit(Binary).Links, Exporter);
+  }
 
 private:
   static void join(const llvm::BitVector &Process,

@@ -64,7 +64,8 @@ void Program::numberSymbols() {
         Id = ByKey.try_emplace(Name->Key, Id).first->second;
       if (Id == Entities.size())
         Entities.push_back({Name, {}, {}});
-      else if (Name->Kind > symbol(Id).Kind)
+      else if (std::tie(Name->Kind, Name->InLibrary) >
+               std::tie(symbol(Id).Kind, symbol(Id).InLibrary))
         Entities[Id].Facts = Name;
     }
   }

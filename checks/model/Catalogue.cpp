@@ -15,6 +15,7 @@ namespace firstuse {
 constexpr StringLiteral CatalogueText =
 #include "Catalogue.inc"
 #include "Devices.inc"
+#include "Effects.inc"
     ;
 
 std::vector<StringRef> catalogueGlobs(StringRef Name) {
@@ -59,17 +60,42 @@ Catalogue::Catalogue(const Settings &Options)
       SymbolLookups(catalogueList("symbol-lookups")),
       Observers(catalogueList("observers")),
       Mutators(catalogueList("mutators")), Removers(catalogueList("removers")),
-      StandardEffects(catalogueList("standard-effects")),
-      Pure(catalogueList("pure")),
+      StandardPure(catalogueList("standard-pure")), Pure(catalogueList("pure")),
+      System(catalogueList("system")), Lockers(catalogueList("lockers")),
       EnvironmentReaders(catalogueList("environment-readers")),
       EnvironmentWriters(catalogueList("environment-writers")),
       LocaleReaders(catalogueList("locale-readers")),
       LocaleWriters(catalogueList("locale-writers")),
+      NumberFormatters(catalogueList("number-formatters")),
+      RoundingWriters(catalogueList("rounding-writers")),
+      ErrnoAccessors(catalogueList("errno-accessors")),
       Locks(catalogueList("locks")), Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
       Runtimes(catalogueList("runtimes")), Options(Options) {
   for (StringRef Glob : catalogueGlobs("device-helpers"))
     cantFail(Pure.add(Glob));
+}
+
+Category Catalogue::categoryOf(StringRef Name) const {
+  bool IsStandard = Name.starts_with("std::") || Name.starts_with("__gnu_");
+  // The standard library has its own overloads of some C functions.
+  StringRef InC = Name;
+  InC.consume_front("std::");
+  for (auto [List, Kind] :
+       {std::pair(&EnvironmentReaders, Category::ReadsEnvironment),
+        {&EnvironmentWriters, Category::WritesEnvironment},
+        {&LocaleReaders, Category::ReadsLocale},
+        {&LocaleWriters, Category::WritesLocale},
+        {&RoundingWriters, Category::WritesRounding},
+        {&ErrnoAccessors, Category::UsesErrno},
+        {&Lockers, Category::Locks},
+        {&StreamBuilders, Category::BuildsStreams},
+        {&Releases, Category::Releases}})
+    if (List->contains(Name))
+      return Kind;
+  if ((IsStandard && StandardPure.contains(Name)) || Pure.contains(InC))
+    return Category::Pure;
+  return System.contains(Name) ? Category::System : Category::Other;
 }
 
 bool Catalogue::isContainer(StringRef Name) const {

@@ -7,6 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_MODEL_CATALOGUE_H
 #define FIRSTUSE_CHECKS_MODEL_CATALOGUE_H
 
+#include "checks/model/Category.h"
 #include "checks/model/Settings.h"
 
 namespace firstuse {
@@ -23,10 +24,13 @@ struct Catalogue {
   NameSet Identities, Invokers, Spawners, ExitRegistrars, SignalHandlers,
       SymbolLookups;
   NameSet Observers, Mutators, Removers;
-  NameSet StandardEffects, Pure, EnvironmentReaders, EnvironmentWriters;
-  NameSet LocaleReaders, LocaleWriters, Locks;
-  NameSet Releases, DeviceFunctions, Runtimes;
+  NameSet StandardPure, Pure, System, Lockers;
+  NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
+      NumberFormatters, RoundingWriters, ErrnoAccessors;
+  NameSet Locks, Releases, DeviceFunctions, Runtimes;
 
+  /// What effects.txt says of a library's function.
+  Category categoryOf(llvm::StringRef Name) const;
   bool isContainer(llvm::StringRef Name) const;
   bool isDeviceWrapper(llvm::StringRef Name) const;
   bool isDeviceApi(llvm::StringRef Name) const;

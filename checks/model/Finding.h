@@ -134,6 +134,8 @@ struct SharedAccessorFix {
   std::optional<std::string> ExportMacro;
   /// The declarations to export where they are, if the variable cannot move.
   std::vector<Location> Fallback;
+  /// It is `static`, and an inline accessor without that would do.
+  bool MayStayInline = false;
 };
 
 /// Declarations get an export attribute where they are.
@@ -155,6 +157,8 @@ struct LoadedCopyFix {
   /// If the call may also open something other than a runtime, the fix applies
   /// only to these exact paths, and to any version of these libraries.
   std::vector<std::string> Paths, Libraries;
+  /// Tells the file from all others in the project, for the names of a helper.
+  std::string FileLabel;
 };
 
 /// The rewrite that cures a finding, or std::monostate if none can.

@@ -194,6 +194,10 @@ struct Function {
   bool Virtual = false;
   /// Other shared objects can't bind to it.
   bool Hidden = false;
+  /// It computes with floating-point numbers, and so reads the rounding mode.
+  bool Rounds = false;
+  /// It has a handler for exceptions.
+  bool Catches = false;
   /// The first Inputs locals take the operands of a call.
   std::uint32_t Inputs = FirstArgumentOperand, Locals = FirstArgumentOperand;
   /// Empty if there is no branch. The last block is the exit.
@@ -215,8 +219,8 @@ struct Function {
   }
   auto fields() {
     return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
-                    Private, Virtual, Hidden, Inputs, Locals, Blocks, Steps,
-                    Dlopen);
+                    Private, Virtual, Hidden, Rounds, Catches, Inputs, Locals,
+                    Blocks, Steps, Dlopen);
   }
 };
 

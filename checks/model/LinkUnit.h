@@ -38,8 +38,6 @@ struct LinkUnit {
   bool BindsLocally = false;
   /// A program that is linked with -rdynamic.
   bool ExportsAll = false;
-  /// Linked with -z defs or --no-undefined.
-  bool NeedsAllSymbols = false;
   /// Linked with --exclude-libs ALL.
   bool HidesArchives = false;
   /// The text of its version script, if it has one.

@@ -25,6 +25,11 @@ Error NameSet::add(StringRef Glob) {
   return Error::success();
 }
 
+bool NameSet::excludes(StringRef Name) const {
+  return any_of(Excluded,
+                [&](const GlobPattern &Glob) { return Glob.match(Name); });
+}
+
 bool NameSet::contains(StringRef Name) const {
   auto Matches = [Name](const GlobPattern &Glob) { return Glob.match(Name); };
   return any_of(Included, Matches) && none_of(Excluded, Matches);

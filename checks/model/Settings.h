@@ -22,6 +22,8 @@ class NameSet {
 public:
   llvm::Error add(llvm::StringRef Glob);
   bool contains(llvm::StringRef Name) const;
+  /// Whether an exception matches.
+  bool excludes(llvm::StringRef Name) const;
   bool empty() const { return Included.empty(); }
 
 private:

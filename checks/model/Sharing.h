@@ -44,6 +44,9 @@ struct Sharing {
 
   /// The owner is `static`, or in an unnamed namespace.
   bool PerFile = false;
+  /// A hash of its definition after preprocessing, which a macro can make
+  /// differ between files.
+  unsigned DefinitionHash = 0;
   /// GCC or Clang would keep it from other binaries.
   bool Hidden = false;
   Marking Marked = Marking::None;
@@ -73,10 +76,11 @@ struct Sharing {
 
   auto fields() {
     return std::tie(Stateless, OwnsMemory, Synchronizes, OnWindows, PerFile,
-                    Hidden, Marked, InstantiatedExplicitly, Unexported,
-                    HeaderExports, HiddenByDefault, InlineHidden, Function,
-                    Declarations, StartInMacro, DeducedResult, HasCLinkage,
-                    InInlineNamespace, IsVirtual, LocalTypes, HasLocalType);
+                    DefinitionHash, Hidden, Marked, InstantiatedExplicitly,
+                    Unexported, HeaderExports, HiddenByDefault, InlineHidden,
+                    Function, Declarations, StartInMacro, DeducedResult,
+                    HasCLinkage, InInlineNamespace, IsVirtual, LocalTypes,
+                    HasLocalType);
   }
 };
 

@@ -16,6 +16,7 @@
 #ifndef FIRSTUSE_CHECKS_MODEL_SUMMARY_H
 #define FIRSTUSE_CHECKS_MODEL_SUMMARY_H
 
+#include "checks/model/Category.h"
 #include "checks/model/Function.h"
 #include "checks/model/SfinaeKey.h"
 #include "checks/model/Sharing.h"
@@ -27,29 +28,6 @@ class raw_ostream;
 
 namespace firstuse {
 
-/// What the catalogue knows about a symbol.
-enum class Category : std::uint8_t {
-  Other,
-  /// Part of a device runtime, unless the program defines it itself.
-  DeviceApi,
-  /// The configuration says that it calls a device runtime.
-  DeviceWrapper,
-  Kernel,
-  /// A `__managed__` variable. Using it calls the runtime.
-  Managed,
-  /// Touches only its arguments and the heap.
-  Pure,
-  ReadsEnvironment,
-  WritesEnvironment,
-  ReadsLocale,
-  WritesLocale,
-  /// Gives back what the system takes back at exit anyway.
-  Releases,
-  /// A standard stream that is built by whichever file includes <iostream>.
-  Stream,
-  BuildsStreams,
-};
-
 /// Names a function, a static or a class across files.
 struct Symbol {
   Digest Id = 0;
@@ -60,11 +38,13 @@ struct Symbol {
   /// Another file means something else by the same key.
   bool Internal = false;
   Category Kind = Category::Other;
+  /// It is a function that a system header declares.
+  bool InLibrary = false;
 
   bool isDeviceCall() const {
     return Kind >= Category::DeviceApi && Kind <= Category::Managed;
   }
-  auto fields() { return std::tie(Id, Key, Name, Internal, Kind); }
+  auto fields() { return std::tie(Id, Key, Name, Internal, Kind, InLibrary); }
 };
 
 enum class StaticScope : std::uint8_t { Namespace, Member, Function };
@@ -102,8 +82,6 @@ struct Static {
   bool HasElements = false;
   /// It is a boolean, atomic or not.
   bool Flag = false;
-  /// It is a mutex that its holder must not lock again.
-  bool Lock = false;
   /// Other shared objects can't bind to it.
   bool Hidden = false;
   /// It is a private member.
@@ -122,8 +100,8 @@ struct Static {
   auto fields() {
     return std::tie(Id, Name, Spelling, Where, Type, ClassName, Macros, Scope,
                     Defined, ThreadLocal, Dynamic, DefaultConstructed, Const,
-                    Container, HasElements, Flag, Lock, Hidden, Private,
-                    Priority, Initializer, Destructor, Shared, SfinaeKeys);
+                    Container, HasElements, Flag, Hidden, Private, Priority,
+                    Initializer, Destructor, Shared, SfinaeKeys);
   }
 };
 

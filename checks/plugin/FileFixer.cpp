@@ -9,8 +9,10 @@
 #include "checks/fix/accessor/MacroLog.h"
 #include "checks/fix/accessor/Places.h"
 #include "checks/fix/local/LocalPlanner.h"
+#include "checks/rules/Checks.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace firstuse::accessor;
@@ -20,8 +22,8 @@ namespace {
 
 class FileFrontend : public UsesFrontend, public ProposalFrontend {
 public:
-  FileFrontend(ASTContext &Context, const MacroLog &Macros)
-      : Context(Context), Macros(Macros) {
+  FileFrontend(ASTContext &Context, const MacroLog &Macros, Preferences &User)
+      : Context(Context), Macros(Macros), User(User) {
     const SourceManager &SM = Macros.PP.getSourceManager();
     Places Where(SM);
     MainFile = Where.pathOf(SM.getMainFileID());
@@ -51,8 +53,8 @@ public:
   }
 
   std::optional<Refusal> mayEdit(const Entity &Subject, const Location &Where,
-                                 bool IsGeneric) override {
-    if (std::optional<Refusal> Denied = checkEditable(Where, Sources))
+                                 EditKind Kind) override {
+    if (std::optional<Refusal> Denied = checkOwn(Where))
       return Denied;
     if (Where.File == MainFile)
       return std::nullopt;
@@ -60,15 +62,18 @@ public:
     // same edit.
     const accessor::Token *Spelled =
         Sources.file(Where.File)->tokenAt(Where.Offset);
-    bool IsSelfContained = Subject.has(Trait::Private) &&
-                           !Subject.has(Trait::Internal) && !IsGeneric &&
-                           !*Spelled->Hash && !Subject.Declarations.empty() &&
-                           Subject.Declarations.front().InHeader;
-    if (!IsSelfContained)
+    bool IsSelfContained =
+        Subject.has(Trait::Private) && !Subject.has(Trait::Internal) &&
+        Kind != EditKind::Generic && !*Spelled->Hash &&
+        !Subject.Declarations.empty() && Subject.Declarations.front().InHeader;
+    if (!IsSelfContained ||
+        (Kind == EditKind::Use && User.isPublicHeader(Where.File)))
       return refuse(Obstacle::OtherFiles, Where);
     return std::nullopt;
   }
 
+  // It rewrites nothing external outside a class.
+  bool wantsPrototypes(const std::string &) const override { return false; }
   bool verifies() const override { return false; }
 
   llvm::Expected<std::vector<Proposal>>
@@ -82,7 +87,7 @@ public:
   std::optional<Refusal> mayApply(const Proposal &Offer) override {
     for (const Edit &Next : Offer.Edits) {
       Location Where{Next.File, Next.Offset};
-      if (std::optional<Refusal> Denied = checkEditable(Where, Sources))
+      if (std::optional<Refusal> Denied = checkOwn(Where))
         return Denied;
       if (Offer.NeedsOtherFiles ||
           (Offer.ChangesApi && !isMainFileName(Next.File)))
@@ -94,8 +99,16 @@ public:
   SourceSet Sources;
 
 private:
+  std::optional<Refusal> checkOwn(const Location &Where) {
+    if (Sources.contains(Where.File) && User.isThirdParty(Where.File))
+      return refuse(Obstacle::ThirdParty, Where,
+                    llvm::sys::path::filename(Where.File));
+    return checkEditable(Where, Sources);
+  }
+
   ASTContext &Context;
   const MacroLog &Macros;
+  Preferences &User;
   std::string MainFile;
 };
 
@@ -146,11 +159,11 @@ FileFixer::~FileFixer() = default;
 
 std::vector<std::vector<Edit>>
 FileFixer::plan(ASTContext &Context, MutableArrayRef<Finding> Findings,
-                Advisor &Advice) {
+                Advisor &Advice, Preferences &User) {
   std::vector<std::vector<Edit>> Result(Findings.size());
   if (Findings.empty())
     return Result;
-  FileFrontend Front(Context, *Macros);
+  FileFrontend Front(Context, *Macros, User);
   PlannerSet Planners(Front.Sources);
   Planners.add(std::make_unique<LocalPlanner>(Front));
   Planners.add(std::make_unique<AccessorPlanner>(Front, Front.Sources, Advice));

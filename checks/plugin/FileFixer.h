@@ -23,6 +23,8 @@ class Preprocessor;
 
 namespace firstuse {
 
+class Preferences;
+
 namespace accessor {
 class MacroLog;
 } // namespace accessor
@@ -38,7 +40,7 @@ public:
   /// have neither edits nor a refusal. Edits of two groups never touch.
   std::vector<std::vector<Edit>> plan(clang::ASTContext &Context,
                                       llvm::MutableArrayRef<Finding> Findings,
-                                      Advisor &Advice);
+                                      Advisor &Advice, Preferences &User);
 
 private:
   std::shared_ptr<accessor::MacroLog> Macros;

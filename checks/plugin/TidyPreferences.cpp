@@ -28,9 +28,23 @@ static std::string findRoot(StringRef File) {
   return Root.str();
 }
 
+/// A submodule is third-party code, unless the build takes place in it.
+static std::string withSuperproject(std::string Root) {
+  SmallString<256> Current;
+  while (sys::fs::is_regular_file(Root + "/.git") &&
+         !sys::fs::real_path(".", Current) &&
+         !StringRef((Current + "/").str()).starts_with(Root + "/")) {
+    std::string Outer = findRoot(Root);
+    if (Outer.empty() || !sys::fs::exists(Outer + "/.gitmodules"))
+      break;
+    Root = Outer;
+  }
+  return Root;
+}
+
 TidyPreferences::TidyPreferences(clang::tidy::ClangTidyContext &Tidy,
                                  StringRef MainFile)
-    : Tidy(Tidy), Root(findRoot(MainFile)) {}
+    : Tidy(Tidy), Root(findRoot(MainFile)), Others(withSuperproject(Root)) {}
 
 void TidyPreferences::complain(Error Fault) {
   if (!Fault)

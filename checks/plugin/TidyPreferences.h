@@ -7,6 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_PLUGIN_TIDYPREFERENCES_H
 #define FIRSTUSE_CHECKS_PLUGIN_TIDYPREFERENCES_H
 
+#include "checks/config/ThirdParty.h"
 #include "checks/rules/Checks.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -25,6 +26,9 @@ public:
   bool isWanted(llvm::StringRef Check) override;
   const Settings &settingsFor(llvm::StringRef File) override;
   bool isPublicHeader(llvm::StringRef File) override;
+  bool isThirdParty(llvm::StringRef File) override {
+    return Others.contains(File, settingsFor(File));
+  }
 
   bool isEnabled(llvm::StringRef Check, llvm::StringRef File);
   /// Whether a fault in the configuration has been reported.
@@ -41,6 +45,7 @@ private:
 
   clang::tidy::ClangTidyContext &Tidy;
   std::string Root;
+  ThirdPartyCode Others;
   llvm::StringMap<Folder> Folders;
   bool HasFault = false;
 };

@@ -48,8 +48,9 @@ void UnitAnalysis::run(ASTContext &Context) {
   std::vector<Finding> Findings = visibleOf(Rules.findings(), User);
   if (Findings.empty() || User.hasFault())
     return;
-  std::vector<std::vector<Edit>> Edits = Fixer.plan(
-      Context, Findings, *makeAdvisor(Rules, Findings, /*UnsafeFixes=*/false));
+  std::vector<std::vector<Edit>> Edits =
+      Fixer.plan(Context, Findings,
+                 *makeAdvisor(Rules, Findings, /*UnsafeFixes=*/false), User);
   for (auto [Found, Own] : llvm::zip(Findings, Edits))
     report(Found, Own);
 }

@@ -24,7 +24,8 @@ constexpr StringLiteral FormOption = "firstuse.AccessorForm";
 ArrayRef<CheckInfo> allChecks() { return Manifest; }
 
 std::vector<std::string> allOptions() {
-  std::vector<std::string> Keys{FormOption.str(), "firstuse.PublicHeaders"};
+  std::vector<std::string> Keys{FormOption.str(), "firstuse.PublicHeaders",
+                                "firstuse.ThirdPartyPaths"};
   auto Add = [&](StringRef Check, StringRef Options) {
     SmallVector<StringRef> Names{"IgnoredMacros", "IgnoredPaths",
                                  "IgnoredTypes"};

@@ -49,6 +49,8 @@ public:
   virtual const Settings &settingsFor(llvm::StringRef File) = 0;
   /// Whether the build installs the header, or the configuration lists it.
   virtual bool isPublicHeader(llvm::StringRef File) = 0;
+  /// Whether firstuse.ThirdPartyPaths, or its default, has the file.
+  virtual bool isThirdParty(llvm::StringRef File) = 0;
 };
 
 /// Draws conclusions from a program. Both arguments must outlive it.

@@ -105,6 +105,12 @@ std::optional<Refusal> ExportChooser::checkOwner() const {
         "give the class a name with linkage, then run the fix again"};
   if (!Facts.PerFile)
     return std::nullopt;
+  if (any_of(*Fault.AllCopies, [&](const Copy &One) {
+        return One.Var->Facts->Shared.DefinitionHash != Facts.DefinitionHash;
+      }))
+    return Refusal{"a macro gives it another definition in each file",
+                   "pass that value as an argument, or add NOLINT if each file "
+                   "should have its own"};
 
   // Its name is to become external, so nothing that it meets may have it.
   Location Owner = Whole.locate(Facts.Declarations.front());
@@ -152,6 +158,7 @@ std::optional<Refusal> ExportChooser::exportAccessor() {
     for (Point Where : Facts.StartInMacro ? ArrayRef(*Facts.StartInMacro)
                                           : ArrayRef(Facts.Declarations))
       Fix.Fallback.push_back(Whole.locate(Where));
+  Fix.MayStayInline = mayStayInline();
   std::optional<Refusal> Homeless = findHomes(Fix.Homes);
   if (Homeless && Fix.Fallback.empty())
     return Homeless;

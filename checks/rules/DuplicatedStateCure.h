@@ -117,6 +117,7 @@ private:
   std::string accessorSymbol() const;
   bool isNamesake(const Copy &Home) const;
   bool spansBinaries() const;
+  bool mayStayInline() const;
   bool canBeHome(llvm::ArrayRef<const Copy *> Home,
                  std::optional<unsigned> &Script) const;
 

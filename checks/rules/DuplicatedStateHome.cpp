@@ -105,11 +105,26 @@ bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
         if (Providers[Binary]
                 ? !Links.canCallWithin(Binary, User.Var->File, HomeIn[Binary])
                 : none_of(Providers.set_bits(), [&](unsigned Provider) {
-                    return Links.canImport(Binary, Provider, Facts.OnWindows) &&
+                    return Links.canImport(Binary, Provider) &&
                            Exports(Provider);
                   }))
           return false;
   return true;
+}
+
+/// Whether an inline accessor with external linkage is cure enough.
+bool ExportChooser::mayStayInline() const {
+  if (!Facts.PerFile || !spansBinaries())
+    return Facts.PerFile;
+  return !Facts.OnWindows && none_of(*Fault.AllCopies, [&](const Copy &One) {
+    return any_of(Plan.binariesOf(One.Var->File).set_bits(),
+                  [&](unsigned Binary) {
+                    const LinkUnit &Unit = Links.unit(Binary);
+                    return Unit.Kind == UnitKind::Module || Unit.BindsLocally ||
+                           Links.excludes(Binary, One.Var->File) ||
+                           Links.scriptHides(Binary, accessorSymbol());
+                  });
+  });
 }
 
 std::optional<Refusal>
@@ -164,9 +179,7 @@ ExportChooser::findHomes(std::vector<std::string> &Homes) {
     if (Homes.size() < EnoughHomes && canBeHome(BySource[Source], Script))
       Homes.push_back(Source.str());
 
-  // Within one binary, an inline accessor with external linkage is cure enough.
-  if (Homes.empty() &&
-      (Fault.Kind != DuplicationKind::PerFile || spansBinaries())) {
+  if (Homes.empty() && !mayStayInline()) {
     if (Script)
       return Refusal{"the version script of " + nameOf(*Script) +
                          " would hide the accessor",

@@ -13,7 +13,8 @@ void checkGlobalContainer(RuleContext &Context) {
   for (const Variable &Var : Context.Whole.variables()) {
     const Static &Facts = *Var.Facts;
     if (!Facts.Container || !Facts.Dynamic ||
-        Facts.Scope == StaticScope::Function)
+        Facts.Scope == StaticScope::Function || Facts.isLibrary() ||
+        Context.User.isThirdParty(Context.Whole.locate(Var).File))
       continue;
     Finding *New = Context.report(Var);
     if (!New)

@@ -7,7 +7,9 @@
 #include "checks/analysis/DlopenSearch.h"
 #include "checks/analysis/Paths.h"
 #include "checks/model/Catalogue.h"
+#include "checks/model/SourceSuffixes.h"
 #include "checks/rules/Rule.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -96,6 +98,32 @@ static LoadedCopyFix fixFor(ArrayRef<const OpenCall *> Calls,
   return Fix;
 }
 
+/// The end of the file's path, as far as it tells it from the others that open
+/// libraries. Empty for a source that is known to be the only one.
+static std::string labelOf(StringRef File,
+                           const std::map<Location, OpenCall> &Calls,
+                           bool IsPartial) {
+  auto Bare = [](StringRef Path) {
+    return Path.drop_back(sys::path::extension(Path).size());
+  };
+  bool IsAlone = !IsPartial && hasSourceSuffix(File);
+  StringRef Own = Bare(File), Label = sys::path::filename(Own);
+  std::string Suffix;
+  for (const Location &Where : make_first_range(Calls)) {
+    StringRef Other = Bare(Where.File);
+    IsAlone &= Where.File == File;
+    if (Other == Own && Where.File != File)
+      Suffix = sys::path::extension(File);
+    while (Other != Own && Label != Own && Other.ends_with(("/" + Label).str()))
+      Label = Own.substr(Own.drop_back(Label.size() + 1).rfind('/') + 1);
+  }
+  std::string Words = Label.str() + Suffix;
+  std::replace_if(
+      Words.begin(), Words.end(),
+      [](char Next) { return Next == '/' || Next == '.'; }, '_');
+  return IsAlone ? "" : Words;
+}
+
 void checkRuntimeReload(RuleContext &Context) {
   std::map<Location, OpenCall> Calls = findOpenCalls(Context.Effects);
   if (Calls.empty())
@@ -131,9 +159,12 @@ void checkRuntimeReload(RuleContext &Context) {
     Fault->NotFixed = findObstacle(Call);
     if (Fault->NotFixed)
       continue;
-    Fault->Fix = fixFor(Curable[Where.File], [&](const std::string &Stem) {
-      return IsRuntime(Stem, Fault->Where.File);
-    });
+    LoadedCopyFix Fix =
+        fixFor(Curable[Where.File], [&](const std::string &Stem) {
+          return IsRuntime(Stem, Fault->Where.File);
+        });
+    Fix.FileLabel = labelOf(Where.File, Calls, Context.Whole.isPartial());
+    Fault->Fix = std::move(Fix);
   }
 }
 

@@ -1,9 +1,12 @@
 firstuse_library(apply
   SOURCES
     FixPlan.cpp
+    Mirror.cpp
+    OwnCompiler.cpp
     ParseAgain.cpp
     ProjectFrontend.cpp
     Round.cpp
+    SymbolLists.cpp
     Workspace.cpp
     Write.cpp
     WriteYaml.cpp

@@ -44,6 +44,8 @@ private:
     size_t Position;
     /// It is refused for its spelling, which other fixes do not change.
     bool IsSettled;
+    /// It gave way to another fix in the last round.
+    bool WasPostponed = false;
   };
 
   const Project &Build;
@@ -109,6 +111,8 @@ Expected<bool> Rounds::runOne() {
   if (Error Failure = This.run())
     return Failure;
 
+  for (const auto &[Compiler, Warning] : This.Compiler.Warnings)
+    Plan.Warnings.insert(Warning);
   auto EntryOf = [&](const Finding *Fault) -> Entry & {
     return Open[Fault - Findings.data()];
   };
@@ -117,6 +121,9 @@ Expected<bool> Rounds::runOne() {
       continue;
     std::optional<Refusal> &Told =
         Plan.Findings[EntryOf(&Fault).Position].NotFixed;
+    // A later reason would speak of text that the user has not seen.
+    if (Told && !EntryOf(&Fault).WasPostponed)
+      continue;
     Told = Fault.NotFixed;
     // The user sees the files as they were before the first round.
     if (Told->Where && Changes.count(Told->Where->File))
@@ -135,9 +142,10 @@ Expected<bool> Rounds::runOne() {
   std::vector<Entry> Left;
   Left.reserve(This.Origins.size());
   for (const Finding *Fault : This.Origins)
-    Left.push_back(
-        {EntryOf(Fault).Position, !This.Postponed.count(Fault) &&
-                                      !isRefusedForBehaviour(*Fault, *Advice)});
+    Left.push_back({EntryOf(Fault).Position,
+                    !This.Postponed.count(Fault) &&
+                        !isRefusedForBehaviour(*Fault, *Advice),
+                    This.Postponed.count(Fault) != 0});
   Open = std::move(Left);
   Advice.reset();
   Revised.emplace(std::move(*This.Revised));

@@ -10,6 +10,7 @@
 #include "checks/fix/text/Diff.h"
 #include "checks/model/Finding.h"
 #include "llvm/Support/Error.h"
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct FixOptions {
   bool AllowApiChange = false;
   /// Also apply fixes that change behaviour in a stated way.
   bool UnsafeFixes = false;
+  /// Also compile the edited files with the database's own compiler.
+  bool AsksOwnCompiler = false;
   unsigned Parallel = 1;
   /// Globs for headers that are API besides those that the build installs.
   /// One that is not absolute starts at the root.
@@ -37,6 +40,8 @@ struct FixPlan {
   std::vector<std::vector<Edit>> EditsOf;
   /// Sorted by path.
   std::vector<FileChange> Changes;
+  /// What could not be verified.
+  std::set<std::string> Warnings;
 };
 
 /// Plans a fix for each finding, and keeps those that survive parsing and

@@ -82,17 +82,9 @@ Error ProjectFrontend::survey(const SurveyRequest &Request,
   return Error::success();
 }
 
-/// Whether a version script has the variable's whole name, mangled or not.
-static bool isListed(const Entity &Subject, StringRef Script) {
-  return Script.contains(utostr(Subject.Name.size()) + Subject.Name) ||
-         Script.contains(Subject.LinkName + ";") ||
-         Script.contains(Subject.LinkName + '"');
-}
-
 std::optional<Refusal> ProjectFrontend::mayRewrite(const Entity &Subject) {
-  for (const LinkUnit &Unit : Space.Build.Units)
-    if (!Subject.LinkName.empty() && isListed(Subject, Unit.VersionScript))
-      return refuse(Obstacle::NamedAsText, std::nullopt, "a version script");
+  if (std::optional<Refusal> Denied = Space.Lists.check(Subject))
+    return Denied;
   for (const Declaration &Written : Subject.Declarations)
     if (std::optional<Refusal> Denied = Space.checkEditable(Written.Name))
       return Denied;
@@ -105,12 +97,24 @@ std::optional<Refusal> ProjectFrontend::mayRewrite(const Entity &Subject) {
   return std::nullopt;
 }
 
-std::optional<Refusal> ProjectFrontend::mayEdit(const Entity &,
-                                                const Location &Where,
-                                                bool IsGeneric) {
+std::optional<Refusal>
+ProjectFrontend::mayEdit(const Entity &, const Location &Where, EditKind Kind) {
   if (std::optional<Refusal> Denied = Space.checkEditable(Where))
     return Denied;
-  return IsGeneric ? Space.checkConsent(Where) : std::nullopt;
+  // Clients have compiled a public header's inline code into their binaries.
+  return Kind == EditKind::Declaration ? std::nullopt
+                                       : Space.checkConsent(Where);
+}
+
+bool ProjectFrontend::wantsPrototypes(const std::string &Path) const {
+  return any_of(Space.readersOf(Path), [&](FileIndex Job) {
+    return any_of(Space.Build.Jobs[Job].OwnCommand, [](StringRef Flag) {
+      Flag.consume_front("-Xcompiler=");
+      return is_contained(
+          {"-Wmissing-declarations", "-Wmissing-prototypes", "-Weverything"},
+          Flag);
+    });
+  });
 }
 
 static void unite(const Proposal &Part, Proposal &Whole) {

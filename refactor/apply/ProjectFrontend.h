@@ -22,7 +22,8 @@ public:
   std::optional<Refusal> mayRewrite(const accessor::Entity &Subject) override;
   std::optional<Refusal> mayEdit(const accessor::Entity &Subject,
                                  const Location &Where,
-                                 bool IsGeneric) override;
+                                 accessor::EditKind Kind) override;
+  bool wantsPrototypes(const std::string &Path) const override;
   bool verifies() const override { return true; }
 
   llvm::Expected<std::vector<Proposal>>

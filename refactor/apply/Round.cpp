@@ -9,6 +9,7 @@
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -23,8 +24,12 @@ Error Round::run() {
     Edits = Planners.edits(Fixed);
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
     Origins = match(Revised->findings(), Edits);
-    if (!withdrawFailures() && !withdrawUncured() && !withdrawNewFindings())
-      return Error::success();
+    if (!withdrawFailures() && !withdrawUncured() && !withdrawNewFindings()) {
+      if (Error Failure = withdrawComplaints())
+        return Failure;
+      if (Fixed.size() == Tried)
+        return Error::success();
+    }
     if (Fixed.size() == Tried)
       return createStringError(
           "the fixes do not verify, and none of them is the cause; if the "
@@ -120,6 +125,30 @@ bool Round::withdrawFailures() {
         });
   }
   return !Revised->failures().empty();
+}
+
+Error Round::withdrawComplaints() {
+  if (!Space.Options.AsksOwnCompiler)
+    return Error::success();
+  auto Found = Compiler.complaints(Compiler.jobsReading(Edits), Edits);
+  if (!Found)
+    return Found.takeError();
+  Error Failure = Error::success();
+  for (FileIndex Job : make_first_range(*Found))
+    withdrawCulprits(
+        suspects(Space.Found.sourcesOf(Job)),
+        [&](Selection Chosen) -> std::optional<Refusal> {
+          auto Own = Compiler.complaints(Job, Planners.edits(Chosen));
+          if (!Own)
+            Failure = joinErrors(std::move(Failure), Own.takeError());
+          if (!Own || Own->empty())
+            return std::nullopt;
+          return refuse(
+              Obstacle::CompilerObjects, std::nullopt,
+              sys::path::filename(Space.Build.Jobs[Job].OwnCommand.front()),
+              Own->begin()->second);
+        });
+  return Failure;
 }
 
 bool Round::withdrawUncured() {

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The project is analysed again with all the edits in place. For each thing
-// that is then wrong, a bisection finds the fix that causes it, which is
+// The project is analysed and compiled with all the edits in place. For each
+// thing that is then wrong, a bisection finds the fix that causes it, which is
 // withdrawn; and so on until nothing is wrong.
 //
 //===----------------------------------------------------------------------===//
@@ -14,7 +14,7 @@
 #define FIRSTUSE_REFACTOR_APPLY_ROUND_H
 
 #include "checks/fix/text/Planner.h"
-#include "refactor/apply/Workspace.h"
+#include "refactor/apply/OwnCompiler.h"
 
 namespace firstuse {
 
@@ -24,7 +24,7 @@ public:
   /// NotFixed here.
   Round(Workspace &Space, PlannerSet &Planners,
         llvm::MutableArrayRef<Finding> Findings)
-      : Space(Space), Planners(Planners), Findings(Findings) {}
+      : Compiler(Space), Space(Space), Planners(Planners), Findings(Findings) {}
 
   llvm::Error run();
 
@@ -38,6 +38,7 @@ public:
   /// For each finding of Revised, the same one in Findings, or null if it is
   /// new.
   std::vector<Finding *> Origins;
+  OwnCompiler Compiler;
 
 private:
   using Selection = llvm::ArrayRef<Finding *>;
@@ -46,6 +47,7 @@ private:
 
   void settleOverlaps();
   bool withdrawFailures();
+  llvm::Error withdrawComplaints();
   bool withdrawUncured();
   bool withdrawNewFindings();
 

@@ -8,12 +8,15 @@
 #include "checks/fix/text/Obstacle.h"
 #include "checks/model/SourceSuffixes.h"
 #include "checks/model/Summary.h"
+#include "checks/rules/Checks.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
+using firstuse::accessor::FileRole;
 
 namespace firstuse {
 
@@ -21,16 +24,16 @@ Workspace::Workspace(const Project &Build, const Analysis &Found,
                      const FixOptions &Options, const Overlay &Edited)
     : Build(Build), Found(Found), Options(Options), Edited(Edited) {}
 
-Error Workspace::read(const std::string &Path) {
+Error Workspace::read(const std::string &Path, FileRole Role) {
   if (auto Text = Edited.find(Path); Text != Edited.end()) {
-    Sources.add(Path, Text->second);
+    Sources.add(Path, Text->second, Role);
     return Error::success();
   }
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return createStringError("cannot read '" + Path +
                              "': " + Buffer.getError().message());
-  Sources.add(Path, (*Buffer)->getBuffer().str());
+  Sources.add(Path, (*Buffer)->getBuffer().str(), Role);
   return Error::success();
 }
 
@@ -41,7 +44,7 @@ static bool mayHoldCode(StringRef Path) {
   StringRef Extension = sys::path::extension(Path);
   return !Extension.empty() &&
          (hasSourceSuffix(Path) || isHeaderName(Path) ||
-          is_contained({".mm", ".y", ".yy", ".l", ".ll"}, Extension));
+          is_contained({".m", ".mm", ".y", ".yy", ".l", ".ll"}, Extension));
 }
 
 /// The folders below the root that other configurations are built in.
@@ -62,23 +65,59 @@ Error Workspace::load() {
     for (const std::string &Path : Found.sourcesOf(Job))
       Readers[Path].push_back(Job);
   for (const auto &[Path, Jobs] : Readers)
-    if (Error Failure = read(Path))
+    if (Error Failure = read(Path, FileRole::Built))
       return Failure;
+  for (const CompileJob &Job : Build.Jobs)
+    if (Error Failure = readForced(Job))
+      return Failure;
+  if (Error Failure = readUnbuilt())
+    return Failure;
+  for (const LinkUnit &Unit : Build.Units)
+    Lists.addVersionScript(Unit.VersionScript);
+  return findPublicHeaders();
+}
 
+/// The build gives these to the sources that it leaves out too.
+Error Workspace::readForced(const CompileJob &Job) {
+  for (auto [Position, Flag] : enumerate(Job.Arguments)) {
+    StringRef Name = Flag;
+    if (Flag == "-include" && Position + 2 < Job.Arguments.size())
+      Name = Job.Arguments[Position + 2];
+    else if (!Name.consume_front("/FI"))
+      continue;
+    // CMake's precompiled header counts as a system header.
+    if (std::string Path = realPath(Name, Job.Directory);
+        sys::fs::is_regular_file(Path) && !Sources.contains(Path))
+      if (Error Failure = read(Path, FileRole::OthersUnbuilt))
+        return Failure;
+    Sources.addForced(realPath(Name, Job.Directory), Name);
+  }
+  return Error::success();
+}
+
+Error Workspace::readUnbuilt() {
   std::vector<std::string> Files = filesBelow(Build.Root);
   std::vector<StringRef> Skipped = otherBuildFolders(Files, Build.Root);
   for (const std::string &Name : Files) {
-    if (!mayHoldCode(Name))
+    if (!Build.isEditable(Name) ||
+        any_of(Skipped,
+               [&](StringRef Folder) { return isWithin(Name, Folder); }) ||
+        Readers.count(Name) ||
+        (!hasSourceSuffix(Name) && !isThirdParty(Name) && Lists.read(Name)) ||
+        !mayHoldCode(Name))
       continue;
     std::string Path = realPath(Name);
-    if (Readers.count(Path) || !Build.isEditable(Path) ||
-        any_of(Skipped,
-               [&](StringRef Folder) { return isWithin(Path, Folder); }))
-      continue;
-    if (Error Failure = read(Path))
-      return Failure;
+    if (Build.isEditable(Path) && !Sources.contains(Path))
+      if (Error Failure =
+              read(Path, isThirdParty(Path) ? FileRole::OthersUnbuilt
+                                            : FileRole::Unbuilt))
+        return Failure;
   }
-  return findPublicHeaders();
+  return Error::success();
+}
+
+bool Workspace::isThirdParty(const std::string &Path) const {
+  return Found.checker().preferences().isThirdParty(Path);
 }
 
 static bool definesMain(const Summary &Facts) {
@@ -111,8 +150,15 @@ ArrayRef<FileIndex> Workspace::readersOf(const std::string &Path) const {
 }
 
 std::optional<Refusal> Workspace::checkEditable(const Location &Where) {
-  if (Build.isEditable(Where.File))
-    return accessor::checkEditable(Where, Sources);
+  if (!Sources.contains(Where.File))
+    return refuse(Obstacle::LibraryHeader, std::nullopt);
+  if (Build.isEditable(Where.File)) {
+    std::optional<Refusal> Denied = accessor::checkEditable(Where, Sources);
+    if (!Denied && isThirdParty(Where.File))
+      return refuse(Obstacle::ThirdParty, Where,
+                    sys::path::filename(Where.File));
+    return Denied;
+  }
   return refuse(isWithin(Where.File, Build.BuildFolder) &&
                         !isWithin(Build.Root, Build.BuildFolder)
                     ? Obstacle::Generated

@@ -10,6 +10,7 @@
 #include "checks/fix/text/SourceSet.h"
 #include "checks/model/Settings.h"
 #include "refactor/apply/FixPlan.h"
+#include "refactor/apply/SymbolLists.h"
 #include "refactor/index/Analysis.h"
 
 namespace firstuse {
@@ -26,7 +27,7 @@ public:
 
   /// The jobs that read the file at this real path, in order.
   llvm::ArrayRef<FileIndex> readersOf(const std::string &Path) const;
-  /// Refuses a file that is outside the root or generated.
+  /// Refuses a file that is outside the root, generated, or another project's.
   std::optional<Refusal> checkEditable(const Location &Where);
   /// Refuses a header that other code can include, unless the user consents.
   std::optional<Refusal> checkConsent(const Location &Where) const;
@@ -38,9 +39,13 @@ public:
   const FixOptions &Options;
   const Overlay &Edited;
   accessor::SourceSet Sources;
+  SymbolLists Lists;
 
 private:
-  llvm::Error read(const std::string &Path);
+  llvm::Error read(const std::string &Path, accessor::FileRole Role);
+  llvm::Error readUnbuilt();
+  llvm::Error readForced(const CompileJob &Job);
+  bool isThirdParty(const std::string &Path) const;
   llvm::Error findPublicHeaders();
   bool isPublic(const std::string &Path) const;
 

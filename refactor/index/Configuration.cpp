@@ -33,7 +33,7 @@ struct Configuration::Folder {
 };
 
 Configuration::Configuration(const Project &Build, StringRef Checks)
-    : Build(Build), Checks(Checks) {
+    : Build(Build), Checks(Checks), Others(Build.Root) {
   if (Build.InstalledHeaders)
     for (const std::string &Header : *Build.InstalledHeaders)
       Installed.insert(Header);

@@ -7,6 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_INDEX_CONFIGURATION_H
 #define FIRSTUSE_REFACTOR_INDEX_CONFIGURATION_H
 
+#include "checks/config/ThirdParty.h"
 #include "checks/rules/Checks.h"
 #include "refactor/index/Baseline.h"
 #include "refactor/project/Project.h"
@@ -26,6 +27,9 @@ public:
   bool isWanted(llvm::StringRef Check) override;
   const Settings &settingsFor(llvm::StringRef File) override;
   bool isPublicHeader(llvm::StringRef File) override;
+  bool isThirdParty(llvm::StringRef File) override {
+    return Others.contains(File, settingsFor(File));
+  }
 
   bool isEnabled(llvm::StringRef Check, llvm::StringRef File);
   /// Whether the file's .clang-tidy, or one above it, lists checks of ours.
@@ -49,6 +53,7 @@ private:
 
   const Project &Build;
   std::string Checks;
+  ThirdPartyCode Others;
   llvm::StringSet<> Installed, Wanted;
   /// A folder with no .clang-tidy shares its parent's entry.
   llvm::StringMap<std::shared_ptr<const Folder>> Folders;

@@ -14,6 +14,7 @@ firstuse_library(project
     flags/Compiler.cpp
     flags/Flags.cpp
     flags/Nvcc.cpp
+    flags/OwnCommand.cpp
     flags/Toolkits.cpp
     flags/Translate.cpp)
 

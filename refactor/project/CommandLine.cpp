@@ -75,7 +75,8 @@ Expected<Words> expandResponseFiles(ArrayRef<std::string> Command,
   return Result;
 }
 
-Expected<ProgramOutput> runProgram(ArrayRef<std::string> Command) {
+Expected<ProgramOutput> runToEnd(ArrayRef<std::string> Command,
+                                 unsigned Seconds) {
   SmallString<128> Logs[2];
   FileRemover Removers[2];
   for (auto [Log, Remover] : zip(Logs, Removers)) {
@@ -88,13 +89,20 @@ Expected<ProgramOutput> runProgram(ArrayRef<std::string> Command) {
   std::string Problem;
   int Status = sys::ExecuteAndWait(
       Command.front(), to_vector_of<StringRef>(Command), std::nullopt,
-      {StringRef(), Logs[0].str(), Logs[1].str()}, QuerySeconds, 0, &Problem);
-  ProgramOutput Printed{readTextOrEmpty(Logs[0]), readTextOrEmpty(Logs[1])};
-  if (Status == 0)
+      {StringRef(), Logs[0].str(), Logs[1].str()}, Seconds, 0, &Problem);
+  if (Status < 0)
+    return createStringError("'" + Command.front() + "' failed: " + Problem);
+  return ProgramOutput{readTextOrEmpty(Logs[0]), readTextOrEmpty(Logs[1]),
+                       Status};
+}
+
+Expected<ProgramOutput> runProgram(ArrayRef<std::string> Command) {
+  Expected<ProgramOutput> Printed = runToEnd(Command, QuerySeconds);
+  if (!Printed || Printed->Status == 0)
     return Printed;
-  if (Problem.empty())
-    Problem = printable(StringRef(Printed.Errors).split('\n').first);
-  return createStringError("'" + Command.front() + "' failed: " + Problem);
+  return createStringError(
+      "'" + Command.front() +
+      "' failed: " + printable(StringRef(Printed->Errors).split('\n').first));
 }
 
 } // namespace firstuse

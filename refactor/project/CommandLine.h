@@ -26,7 +26,13 @@ llvm::Expected<Words> expandResponseFiles(llvm::ArrayRef<std::string> Command,
 
 struct ProgramOutput {
   std::string Output, Errors;
+  int Status = 0;
 };
+
+/// Runs a program with no input. Fails only if it does not start, is killed, or
+/// takes more than \p Seconds, where those are not zero.
+llvm::Expected<ProgramOutput> runToEnd(llvm::ArrayRef<std::string> Command,
+                                       unsigned Seconds);
 
 /// Runs a short query with no input. \p Command starts with the program's path.
 /// If the program fails, the error holds the first line of its complaint.

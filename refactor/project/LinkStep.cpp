@@ -93,8 +93,8 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
       Step.Unit.BindsLocally = Flag == "-Bsymbolic";
     else if (Flag == "-rdynamic" || Flag == "-export-dynamic" || Flag == "-E")
       Step.Unit.ExportsAll = true;
-    else if (Flag == "-no-undefined" || (Takes("-z", "") && Value == "defs"))
-      Step.Unit.NeedsAllSymbols = true;
+    else if (Takes("-z", ""))
+      continue;
     else if (Takes("-exclude-libs"))
       Step.Unit.HidesArchives |= Value == "ALL";
     else if (Flag == "-shared" || Flag == "-dynamiclib" ||

@@ -37,6 +37,10 @@ struct CompileJob {
   std::string GeneratedFolder;
   /// The seconds that a parse may take, or 0.
   unsigned TimeLimit = 0;
+  /// A command line for the build's own compiler, with the build's warnings and
+  /// absolute paths. It lacks only the name after its last word, "-o". Empty if
+  /// this machine does not have that compiler.
+  std::vector<std::string> OwnCommand;
 };
 
 /// What the command line says about the project.

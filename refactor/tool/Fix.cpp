@@ -58,9 +58,11 @@ Expected<Status> runFix(Run &This) {
   if (Error Failure = This.requireAll(Found->failures()))
     return Failure;
 
-  Expected<FixPlan> Plan = This.plan(*Found);
+  Expected<FixPlan> Plan = This.plan(*Found, /*AsksOwnCompiler=*/true);
   if (!Plan)
     return Plan.takeError();
+  for (const std::string &Warning : Plan->Warnings)
+    say() << "warning: " << printable(Warning) << '\n';
   if (Error Failure = deliver(This, Plan->Changes))
     return Failure;
 

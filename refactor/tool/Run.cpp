@@ -111,8 +111,9 @@ Expected<Analysis> Run::analyse() {
   return Found;
 }
 
-Expected<FixPlan> Run::plan(const Analysis &Found) const {
+Expected<FixPlan> Run::plan(const Analysis &Found, bool AsksOwnCompiler) const {
   FixOptions Wanted;
+  Wanted.AsksOwnCompiler = AsksOwnCompiler;
   Wanted.AllowApiChange = Given.AllowApiChange;
   Wanted.UnsafeFixes = Given.UnsafeFixes;
   Wanted.Parallel = Given.Parallel;

@@ -29,7 +29,8 @@ public:
   Summaries gather(llvm::ArrayRef<FileIndex> Jobs,
                    std::map<FileIndex, Record> *Made = nullptr);
   llvm::Expected<Analysis> analyse();
-  llvm::Expected<FixPlan> plan(const Analysis &Found) const;
+  llvm::Expected<FixPlan> plan(const Analysis &Found,
+                               bool AsksOwnCompiler) const;
 
   /// Locates the findings in the files as they are now. \p EditsOf has the fix
   /// of each, or is empty.

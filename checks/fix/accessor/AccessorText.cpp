@@ -138,9 +138,7 @@ std::string AccessorText::accessorSpecifiers() const {
       !Syntax.says("__unused__"))
     Text += unusedAttribute();
   // -fvisibility-inlines-hidden would otherwise give each library its own.
-  if (has(Trait::InheritsExport) &&
-      (has(Trait::Inline) || has(Trait::Template)) &&
-      InClass == has(Trait::Member) && !Specializes)
+  if (Plan.NeedsVisibility && InClass == has(Trait::Member) && !Specializes)
     Text += "[[gnu::visibility(\"default\")]] ";
   for (const Specifier &Next : Syntax.Attributes)
     if (Next.Destination == Place::Accessor)
@@ -185,6 +183,8 @@ std::string AccessorText::pickName(llvm::ArrayRef<StringRef> Choices) const {
 }
 
 void AccessorText::writeAccessor(Lines &Into, StringRef Comment) const {
+  if (IsDefinition && Plan.NeedsPrototype)
+    Into.add(0, accessorSpecifiers() + signature() + ";");
   Into.add(0, accessorSpecifiers() + signature());
   if (!IsDefinition) {
     Into.append((Syntax.Whole.Last->is(";") ||

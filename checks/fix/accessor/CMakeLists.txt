@@ -6,11 +6,16 @@ firstuse_library(accessor CLANG
     DescribeDeclaration.cpp
     DescribeType.cpp
     EditBuffer.cpp
+    ExamineAssumptions.cpp
     ExamineDeclarations.cpp
+    ExamineLoops.cpp
     ExamineSkipped.cpp
     Examiner.cpp
     FileUses.cpp
     Lookup.cpp
+    LoopBindings.cpp
+    LoopWork.cpp
+    Loops.cpp
     MacroLog.cpp
     Mentions.cpp
     Places.cpp

@@ -282,6 +282,8 @@ static void findTraits(const VarDecl &Var, const MacroLog &Macros,
   Record.set(Trait::LacksTypeTraits, !followsStd(Var, "remove_reference"));
   Record.set(Trait::LacksPlacementNew, !followsStd(Var, "nothrow"));
   Record.set(Trait::InheritsExport, inheritsExport(Var));
+  Record.set(Trait::HidesInlines,
+             Var.getASTContext().getLangOpts().InlineVisibilityHidden);
 }
 
 static std::vector<std::string> findRedeclared(const VarDecl &Var,

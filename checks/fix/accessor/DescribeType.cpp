@@ -196,6 +196,8 @@ void describeType(const VarDecl &Var, Places &Where, VariableUses &Record) {
   Record.set(Trait::Reference, Var.getType()->isReferenceType());
   Record.set(Trait::Const, Context.getBaseElementType(Type).isConstQualified());
   Record.set(Trait::Array, Var.getType()->isArrayType());
+  Record.set(Trait::FixedSize,
+             Type->isArrayType() || (Class && Class->getName() == "array"));
   Record.set(Trait::Callable,
              Type->isFunctionPointerType() || Type->isFunctionType() ||
                  (Class &&

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/accessor/Examiner.h"
+#include "checks/fix/accessor/Lookup.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -68,7 +69,7 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
                                             Rewrite &Plan) {
   const Entity &Subject = *Plan.Subject;
   if (Verdict Denied =
-          Front.mayEdit(Subject, Written.Name, /*IsGeneric=*/false))
+          Front.mayEdit(Subject, Written.Name, EditKind::Declaration))
     return Denied;
   Part Made;
   Made.IsDefinition = Written.Defines.has_value();
@@ -83,7 +84,9 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
     Made.StaysEager = Judged.StaysEager && !Subject.has(Trait::Local);
     Made.DestructorShows = Judged.DestructorShows;
     Made.MustBeDestroyed = Judged.MustBeDestroyed;
-    if (Verdict Refused = checkInputs(Judged.Inputs))
+    Plan.BuildsOnUseOnly |= Judged.BuildsOnUseOnly;
+    Plan.Cures |= Judged.Cures;
+    if (Verdict Refused = checkAssumptions(Judged, Made))
       return Refused;
     for (const VariableKey &Key : Judged.Needs) {
       if (std::optional<EntityId> Id = Known.find(Key))
@@ -237,10 +240,11 @@ static std::string toClassName(StringRef Name) {
 
 static std::string freshStem(const std::string &Stem,
                              llvm::ArrayRef<StringRef> Endings,
-                             const SourceSet &Sources) {
+                             const SourceSet &Sources,
+                             const std::set<std::string> &Added) {
   for (unsigned Count = 1;; ++Count) {
     std::string Numbered = Count == 1 ? Stem : Stem + llvm::utostr(Count);
-    if (llvm::all_of(Endings, [&](StringRef Ending) {
+    if (!Added.count(Numbered) && llvm::all_of(Endings, [&](StringRef Ending) {
           return Sources.filesSpelling(Numbered + Ending.str()).empty();
         }))
       return Numbered;
@@ -265,26 +269,41 @@ static std::optional<Refusal> planEagerness(Rewrite &Plan) {
 /// Whether every configuration that compiles \p Definition also has this use.
 static bool isAlwaysUsed(const Use &Found, const Token *Definition,
                          SourceSet &Sources) {
-  auto MayDropIt = [&](StringRef Macro) {
-    size_t Definitions = Sources.definitionsOf(Macro).size();
-    return Definitions > 1 ||
-           (Definitions == 0 &&
-            (Macro.contains("assert") || Macro.starts_with("DCHECK") ||
-             Macro.starts_with("DLOG")));
-  };
   const Token *Used = Sources.tokenAt(Found.Expansion);
   return Found.IsCertain && Used && Used->File == Definition->File &&
          Used->File->branchHolds(Used->Branch, Definition->Branch) &&
-         llvm::none_of(Found.Macros, MayDropIt);
+         llvm::none_of(Found.Macros, [&](StringRef Macro) {
+           return mayDropArguments(Macro, Sources);
+         });
+}
+
+Examiner::Verdict Examiner::planVisibility(Rewrite &Plan) {
+  Plan.NeedsVisibility =
+      Plan.has(Trait::InheritsExport) &&
+      (Plan.has(Trait::Inline) || Plan.has(Trait::Template)) &&
+      !Plan.has(Trait::Local) && !Moving.count(Plan.Subject->key());
+  // Windows takes neither the attribute, nor the macro on such a member.
+  const Token *Name = Plan.Parts[0].Syntax.Name.First;
+  if (!Plan.NeedsVisibility ||
+      llvm::none_of(Sources.occurrences("dllexport"), [&](const Token *Word) {
+        return *Word->macro() &&
+               canMeet(Name->File->path(), Word->File->path(), Known, Sources);
+      }))
+    return std::nullopt;
+  Plan.NeedsVisibility = false;
+  if (Plan.has(Trait::HidesInlines))
+    return refuse(Obstacle::HiddenInline, Name->location());
+  return std::nullopt;
 }
 
 Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   const Entity &Subject = *Plan.Subject;
-  Plan.FreshName =
-      freshStem(StringRef(Subject.Name).rtrim('_').str(),
-                {"_at_load", "_instance", "_storage", "_holder"}, Sources);
-  Plan.FreshClassName = freshStem(toClassName(Subject.Name),
-                                  {"Data", "Entry", "Holder"}, Sources);
+  Plan.FreshName = freshStem(StringRef(Subject.Name).rtrim('_').str(),
+                             {"_at_load", "_instance", "_storage", "_holder"},
+                             Sources, AddedNames);
+  Plan.FreshClassName =
+      freshStem(toClassName(Subject.Name), {"Data", "Entry", "Holder"}, Sources,
+                AddedNames);
   // A function that returns "auto" must be defined before any use. That fails
   // for a use in its class or in its own initializer.
   bool CanDeduce = Subject.Standard >= 2014 &&
@@ -338,6 +357,22 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
       return isAlwaysUsed(Found, Name, Sources);
     });
   }
+  // Two files may meet in a unity build.
+  if (llvm::any_of(Plan.Parts,
+                   [](const Part &Next) { return Next.StaysEager; }))
+    AddedNames.insert(Plan.FreshName);
+  if (Plan.Parts[0].Syntax.Class)
+    AddedNames.insert(Plan.FreshClassName);
+  Plan.NeedsPrototype =
+      !Subject.has(Trait::Internal) && !Subject.has(Trait::Inline) &&
+      !Subject.has(Trait::Member) && !Subject.has(Trait::Templated) &&
+      llvm::all_of(Plan.Parts, [&](const Part &Next) {
+        return Next.InFunction ||
+               (Next.IsDefinition &&
+                Front.wantsPrototypes(Next.Syntax.Name.First->File->path()));
+      });
+  if (Verdict Refused = planVisibility(Plan))
+    return Refused;
   return planEagerness(Plan);
 }
 

@@ -29,6 +29,29 @@ static bool mayRunOnDevice(const Token *Open, const Token *Inside) {
                        }));
 }
 
+/// The size of an array is a constant, and that of an accessor's result is not.
+static bool mayGiveConstantSize(const Token *Name) {
+  const Token *First = qualifierStart(Name), *Next = Name->Next;
+  if (Next->is("[") || First->Prev->is(":") ||
+      (Next->is(".") && !Next->Next->is("size", "max_size", "empty")) ||
+      (First->Prev->is("(") &&
+       First->Prev->Prev->is("begin", "end", "cbegin", "cend")))
+    return false;
+  // What is left must be shown to run: in a test, a result or an assertion.
+  for (const Token *Open = Name->Parent; Open->is("(", "[");
+       Open = Open->Parent)
+    if (Open->is("["))
+      return true;
+  const Token *Start = statementStart(Name);
+  for (const Token *At = Start; At < First; ++At)
+    if (At->is("<") && At->Prev->End == At->Offset && matchAngle(At) > Name &&
+        *matchAngle(At))
+      return true;
+  return !scopeOf(Name).InFunction || *Name->Hash ||
+         statementHas(Name, {"const", "case", "enum"}) ||
+         (Name->Parent->is("{") && statementHas(Name->Parent, {"enum"}));
+}
+
 Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
   Use Found;
   Found.Site = Name->location();
@@ -52,6 +75,7 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
                     (Before->is("<") || Name->Next->is(">"));
   if (IsEvaluated &&
       (IsArgument ||
+       (Plan.has(Trait::FixedSize) && mayGiveConstantSize(Name)) ||
        statementHas(Name, {"constexpr", "constinit", "static_assert"}) ||
        (TakesAddress && !*Name->Hash &&
         statementHas(*Name->Parent ? Name->Parent : Name, {"="}) &&
@@ -79,8 +103,10 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
 Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
                                                     Rewrite &Plan) {
   if (Verdict Denied =
-          Front.mayEdit(*Plan.Subject, Name->location(), /*IsGeneric=*/false))
+          Front.mayEdit(*Plan.Subject, Name->location(), EditKind::Declaration))
     return Denied;
+  if (Sources.mayBeReadAsC(*Name))
+    return refuse(Obstacle::ReadAsC, Name->location());
   std::vector<MacroWord> Macros;
   for (const Declaration &Written : Plan.Subject->Declarations)
     llvm::append_range(Macros, Written.Macros);
@@ -124,118 +150,52 @@ Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
   return std::nullopt;
 }
 
-/// Whether \p Name is declared here as a mutable variable outside functions.
-static bool isMutableStatic(const Token *Name) {
-  return !*Name->Hash && Name->Next->is("=", ";", "{", "[", ",") &&
-         !Name->Prev->is("{", ",", "class", "struct", "enum") &&
-         isDeclared(Name) && !localScopeEnd(Name) &&
-         !statementHas(Name, {"const", "constexpr", "typedef", "using"}) &&
-         (!scopeOf(Name).InClass || statementHas(Name, {"static"}));
-}
-
-/// Whether a token of an initializer may have an effect, or read changing
-/// state.
-bool Examiner::mayDependOnTime(const Token &Skipped, const Rewrite &Plan) {
-  if (Skipped.is("++", "--", "+=", "-=", "|=") ||
-      Skipped.Text == Plan.Subject->Name)
-    return true;
-  if (!Skipped.isName() || llvm::is_contained(qualifiersOf(&Skipped), "std"))
-    return false;
-  // A name that the parsed initializer uses too has been checked by the
-  // analysis.
-  for (const Part &Next : Plan.Parts)
-    for (const Token &Other : Next.Syntax.Whole.tokens())
-      if (Other.Text == Skipped.Text && Known.isCompiled(Other.location()))
-        return false;
-  return Skipped.Next->is("(") ||
-         llvm::any_of(Sources.occurrences(Skipped.Text), isMutableStatic);
-}
-
-Examiner::Verdict Examiner::checkSkippedInitializers(const Rewrite &Plan) {
-  for (const Part &Next : Plan.Parts)
-    for (const Token &Skipped : Next.Syntax.Initializer.tokens())
-      if (!*Skipped.Hash && !Known.isCompiled(Skipped.location()) &&
-          mayDependOnTime(Skipped, Plan))
-        return refuse(Obstacle::SkippedInitializer, Skipped.location(),
-                      Skipped.Text);
-  return std::nullopt;
-}
-
-static bool isInAssertion(const Token *Name) {
-  for (const Token *Open = Name->Parent; Open->is("(", "[");
-       Open = Open->Parent)
-    if (Open->Prev->Text.contains_insensitive("assert"))
-      return true;
-  return false;
-}
-
-Examiner::Verdict Examiner::checkInputs(llvm::ArrayRef<VariableKey> Inputs) {
-  for (const VariableKey &Key : Inputs) {
-    Wishes.add(Key);
-    if (std::optional<EntityId> Id = Known.find(Key);
-        Id && Surveyed.Names.count(Key.Name))
-      for (MentionKind Kind : {MentionKind::Use, MentionKind::Obstacle})
-        for (const UnparsedMention *Next : unparsed(*Id, Kind))
-          if (!isInAssertion(Next->Where))
-            return refuse(Obstacle::SkippedInput, Next->Where->location(),
-                          Key.Name);
-    if (Verdict Refused = checkLocalInput(Key))
-      return Refused;
-  }
-  return std::nullopt;
-}
-
-/// The '{' of the innermost function or lambda around \p Inside; false if none.
-static const Token *functionBody(const Token *Inside) {
-  const Token *Open = Inside->Parent;
-  for (; *Open; Open = Open->Parent) {
-    if (!Open->is("{") || !scopeOf(Open->Next).InFunction)
-      continue;
-    const Token *Before =
-        Open->Prev->is(")") ? Open->Prev->skipBack() : Open->Prev;
-    bool IsBlock = Before->is("if", "for", "while", "switch", "catch", "else",
-                              "do", "try", ";", "{", "}", ":", "=", "(", ",");
-    if (!IsBlock || !scopeOf(Open).InFunction)
-      break;
-  }
-  return Open;
-}
-
-/// Whether it is an argument of a macro that another branch defines otherwise.
-static bool dependsOnMacro(const Token *Name, SourceSet &Sources) {
-  for (const Token *Open = Name->Parent; Open->is("(", "[");
-       Open = Open->Parent)
-    if (Sources.definitionsOf(Open->Prev->Text).size() > 1)
-      return true;
-  return false;
-}
-
-/// Skipped code reaches a function's static by calling that function.
-Examiner::Verdict Examiner::checkLocalInput(const VariableKey &Key) {
-  const Token *Variable = Sources.tokenAt(Key.Definition);
-  const Token *Body = Variable ? functionBody(Variable) : nullptr;
-  if (!Body || !*Body)
-    return std::nullopt;
-  const Token *Parameters = Body->Prev;
-  while (Parameters->is("const", "noexcept", "override"))
-    Parameters = Parameters->Prev;
-  const Token *Function = Parameters->skipBack();
-  if (!Function->isName() || statementHas(Function, {"const", "void"}))
-    return std::nullopt;
-  Wishes.Names.insert(Function->Text.str());
-  if (!Surveyed.Names.count(Function->Text.str()))
-    return std::nullopt;
-  for (const Token *Name : Sources.occurrences(Function->Text))
-    if (Name->Next->is("(") && !isInAssertion(Name) &&
-        (!Known.isCompiled(Name->location()) || dependsOnMacro(Name, Sources)))
-      return refuse(Obstacle::SkippedInput, Name->location(), Function->Text);
-  return std::nullopt;
-}
-
 static bool startsExitCode(const Token &Next) {
   return Next.is("atexit", "destructor") ||
          (Next.is("~") && Next.Next->Next->is("(") &&
           Next.Prev->is(";", "{", "}", ":", "::", "virtual"));
+}
+
+/// Without a survey of its file, any conditional may be false.
+bool Examiner::mayBeSkipped(const Token &Word) const {
+  return Sources.role(Word.File->path()) == FileRole::Unbuilt ||
+         (Word.File->isConditional(Word.Branch) &&
+          !Known.isCompiled(Word.location()));
+}
+
+static bool isInMain(const Token *Inside) {
+  return functionBody(Inside)->Prev->skipBack()->is("main");
+}
+
+/// A place where skipped code may call one of the functions at exit, or keep it
+/// for later.
+const Token *Examiner::findSkippedCaller(const std::set<Location> &Callers) {
+  for (const Location &Caller : Callers) {
+    const Token *Defined = Sources.tokenAt(Caller);
+    if (!Defined || !Defined->isName())
+      continue;
+    for (const Token *Name : Sources.occurrences(Defined->Text))
+      if (Name != Defined && mayBeSkipped(*Name) && !isDeclared(Name) &&
+          !isInAssertion(Name) && !(Name->Next->is("(") && isInMain(Name)))
+        return Name;
+  }
+  return nullptr;
+}
+
+/// Whether a use may leave a pointer to the variable behind.
+bool Examiner::mayKeepAddress(const Token *Name) {
+  const Token *First = qualifierStart(Name), *Open = Name->Parent;
+  bool GivesPointer = First->Prev->is("&") ||
+                      (Name->Next->is(".") &&
+                       Name->Next->Next->is("data", "c_str", "begin", "get"));
+  if (!GivesPointer)
+    return false;
+  if (!Open->is("(") || !Open->Prev->isName())
+    return !isInAssertion(Name);
+  Category Kind = Libraries.categoryOf(Open->Prev->Text);
+  return mayKeepArguments(Kind) && !isInAssertion(Name) &&
+         Libraries.categoryOf("std::" + Open->Prev->Text.str()) !=
+             Category::Pure;
 }
 
 /// Skipped code that may use the variable at exit, if there is any.
@@ -255,7 +215,8 @@ const Token *Examiner::findSkippedUseAtExit(EntityId Id, const Rewrite &Plan) {
       Places = findExpansions(Next->Where->macro(), Known, Sources).Places;
     for (const Token *Place : Places) {
       const Token *Body = functionBody(Place);
-      if (*Body && !Body->Prev->skipBack()->is("main") && !Judged.count(Body))
+      if ((*Body && !isInMain(Place) && !Judged.count(Body)) ||
+          mayKeepAddress(Next->Where))
         return Place;
       Files.insert(Place->File);
     }
@@ -264,6 +225,11 @@ const Token *Examiner::findSkippedUseAtExit(EntityId Id, const Rewrite &Plan) {
     for (const Token &Next : File->tokens())
       if (startsExitCode(Next) && !Known.isCompiled(Next.location()))
         return &Next;
+  for (const Declaration &Written : Plan.Subject->Declarations)
+    if (Written.Defines)
+      if (const Token *Caller =
+              findSkippedCaller(Advice.judge(*Written.Defines).Assumed.Callers))
+        return Caller;
   return nullptr;
 }
 

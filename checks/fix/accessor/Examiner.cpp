@@ -19,6 +19,7 @@ Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
   do {
     Parameters = CalledParameters.size();
     Rewrites.clear();
+    AddedNames.clear();
     std::vector<EntityId> Pending = Wanted.vec();
     while (!Pending.empty()) {
       EntityId Id = Pending.back();
@@ -69,6 +70,10 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
     if (!Other.LinkName.empty() && Other.LinkName == Subject.LinkName)
       return refuse(Obstacle::NameClash, Other.Where,
                     "a function in another file");
+  for (const Declaration &Written : Subject.Declarations)
+    if (const Token *Name = Sources.tokenAt(Written.Name);
+        Name && Subject.Scope.empty() && Sources.mayBeReadAsC(*Name))
+      return refuse(Obstacle::ReadAsC, Written.Name);
   if (Verdict Denied = Front.mayRewrite(Subject)) {
     Plan.IsForbidden = true;
     return Denied;
@@ -110,6 +115,8 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
     if (Verdict Refused = planUnparsedUse(Next->Where, Plan))
       return Refused;
   }
+  if (Verdict Refused = planLoops(Plan))
+    return Refused;
   if (Verdict Refused = checkSkippedInitializers(Plan))
     return Refused;
   if (Verdict Refused = outliveSkippedCode(Id, Plan))
@@ -120,7 +127,7 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
 /// An edit in a macro's body affects the variables of all its expansions, so
 /// they must be rewritten together.
 Examiner::Verdict Examiner::claimSlot(const Location &Where, Rewrite &Plan) {
-  if (Verdict Denied = Front.mayEdit(*Plan.Subject, Where, /*IsGeneric=*/true))
+  if (Verdict Denied = Front.mayEdit(*Plan.Subject, Where, EditKind::Generic))
     return Denied;
   const Token *Spelled = Sources.tokenAt(Where);
   if (!Spelled || !*Spelled->macro())
@@ -191,7 +198,8 @@ Examiner::Verdict Examiner::planCall(const Token *Name, const Use &Found,
   // A dependent name, such as T::name, may be a member of any class.
   bool IsGeneric = Spelled.IsDependent && !Plan.has(Trait::Templated);
   if (Verdict Denied =
-          Front.mayEdit(*Plan.Subject, Name->location(), IsGeneric))
+          Front.mayEdit(*Plan.Subject, Name->location(),
+                        IsGeneric ? EditKind::Generic : EditKind::Use))
     return Denied;
   Call Made{Plan.withArguments(Name)};
   if (!*Made.Name.Last)

@@ -9,6 +9,7 @@
 
 #include "checks/fix/accessor/AccessorPlanner.h"
 #include "checks/fix/accessor/Unparsed.h"
+#include "checks/model/Catalogue.h"
 
 namespace firstuse::accessor {
 
@@ -44,17 +45,33 @@ private:
   Verdict checkSharedDeclaration(const Declaration &Written, const Part &Mine,
                                  const Rewrite &Plan);
   Verdict chooseShape(Rewrite &Plan);
+  Verdict planVisibility(Rewrite &Plan);
   bool isNewReplaced();
 
   // ExamineSkipped.cpp
   Verdict planUnparsedUse(const Token *Name, Rewrite &Plan);
   Verdict planUnparsedDeclaration(const Token *Name, Rewrite &Plan);
+  Verdict outliveSkippedCode(EntityId Id, Rewrite &Plan);
+  const Token *findSkippedUseAtExit(EntityId Id, const Rewrite &Plan);
+  const Token *findSkippedCaller(const std::set<Location> &Callers);
+  bool mayKeepAddress(const Token *Name);
+  bool mayBeSkipped(const Token &Word) const;
+
+  // ExamineAssumptions.cpp
+  Verdict checkAssumptions(const LazyVerdict &Judged, Part &Made);
+  Verdict checkTime(const Assumptions &Assumed);
   Verdict checkSkippedInitializers(const Rewrite &Plan);
   Verdict checkInputs(llvm::ArrayRef<VariableKey> Inputs);
   Verdict checkLocalInput(const VariableKey &Key);
-  Verdict outliveSkippedCode(EntityId Id, Rewrite &Plan);
-  const Token *findSkippedUseAtExit(EntityId Id, const Rewrite &Plan);
-  bool mayDependOnTime(const Token &Skipped, const Rewrite &Plan);
+  const Token *findSkippedWriter(llvm::StringRef Writer);
+  const Token *findSkippedEffect(const std::set<Location> &Functions);
+  const Token *findSkippedEffect(Span Code, bool AllSkipped, unsigned Depth);
+  bool isSkipped(const Token &Word);
+  bool mayDependOnTime(const Token &Skipped, Span Around);
+
+  // ExamineLoops.cpp
+  Verdict planLoops(Rewrite &Plan);
+  const Token *placeForReference(const Use &Found, const Rewrite &Plan);
 
   const ProgramUses &Known;
   SourceSet &Sources;
@@ -71,6 +88,10 @@ private:
   std::set<Location> CalledParameters;
   std::map<std::string, std::vector<UnparsedMention>> Unparsed;
   std::optional<bool> IsNewReplaced;
+  /// The stems that other fixes declare outside functions.
+  std::set<std::string> AddedNames;
+  const Settings NoOptions;
+  const Catalogue Libraries{NoOptions};
 };
 
 } // namespace firstuse::accessor

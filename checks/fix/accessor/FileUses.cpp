@@ -6,6 +6,7 @@
 
 #include "checks/fix/accessor/FileUses.h"
 #include "checks/fix/accessor/Describe.h"
+#include "checks/fix/accessor/Loops.h"
 #include "checks/fix/accessor/MacroLog.h"
 #include "checks/fix/accessor/Mentions.h"
 #include "checks/fix/accessor/Places.h"
@@ -31,7 +32,7 @@ public:
   Surveyor(ASTContext &Context, const MacroLog &Macros,
            const SourceSet &Sources, const SurveyRequest &Request)
       : Context(Context), SM(Context.getSourceManager()), Macros(Macros),
-        Sources(Sources), Request(Request), Where(SM) {
+        Sources(Sources), Request(Request), Where(SM), Loops(Context, Where) {
     for (const std::string &Name : Request.Names)
       Names.insert(&Context.Idents.get(Name));
     for (auto [Position, Word] : llvm::enumerate(Macros.Parsed))
@@ -42,6 +43,8 @@ public:
 
   FileUses run() {
     findMentions(Context, *this);
+    for (auto [Position, Found] : llvm::zip_equal(Repeatable, Loops.finish()))
+      Result.Variables[Position.first].Uses[Position.second].Repeated = Found;
     findAddressesInConstants();
     explainTokens();
     findQuotes();
@@ -80,6 +83,9 @@ private:
   const SourceSet &Sources;
   const SurveyRequest &Request;
   Places Where;
+  LoopSurvey Loops;
+  /// The variable and the use, for each that Loops has been given.
+  std::vector<std::pair<size_t, size_t>> Repeatable;
   FileUses Result;
 
   llvm::DenseSet<const IdentifierInfo *> Names;
@@ -241,6 +247,12 @@ void Surveyor::named(SourceLocation Name, const NamedDecl *Target,
   Found.InPlainFunction =
       Record.Uses.empty() && Function && Definition &&
       canMoveInto(*Definition, wordsOf(*Definition), *Function);
+  // Each use of a thread_local tests a guard already.
+  if (Found.IsEvaluated && !Var->isStaticLocal() && !Var->getTLSKind()) {
+    Loops.add(Path);
+    Repeatable.emplace_back(&Record - Result.Variables.data(),
+                            Record.Uses.size());
+  }
   Record.Uses.push_back(std::move(Found));
 }
 

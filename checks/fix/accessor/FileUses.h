@@ -60,6 +60,20 @@ struct Declaration {
   }
 };
 
+/// How a loop repeats a use.
+struct Repetition {
+  /// The loop does so little that an accessor's guard would slow it badly.
+  bool IsTight = false;
+  /// A statement ahead of the loop, if there is one in the same function.
+  std::optional<Location> Before;
+  /// The function that holds that statement.
+  Location Function;
+  /// The '[' of a lambda between that statement and the use.
+  std::optional<Location> Captures;
+
+  auto fields() { return std::tie(IsTight, Before, Function, Captures); }
+};
+
 struct Use {
   Location Site;
   bool IsPasted = false;
@@ -71,6 +85,7 @@ struct Use {
   bool InDecltype = false;
   bool InNoexcept = false;
   bool IsDependent = false;
+  bool IsEvaluated = false;
   /// It is evaluated, and not in a template.
   bool IsCertain = false;
   /// The macros that it comes through, and where the outermost is expanded.
@@ -78,11 +93,12 @@ struct Use {
   Location Expansion;
   /// It is in a function that the variable could move into.
   bool InPlainFunction = false;
+  std::optional<Repetition> Repeated;
 
   auto fields() {
     return std::tie(Site, IsPasted, Parameter, Placeholder, InDecltype,
-                    InNoexcept, IsDependent, IsCertain, Macros, Expansion,
-                    InPlainFunction);
+                    InNoexcept, IsDependent, IsEvaluated, IsCertain, Macros,
+                    Expansion, InPlainFunction, Repeated);
   }
 };
 
@@ -115,9 +131,13 @@ enum class Trait : std::uint8_t {
   ThreadLocal,
   /// It is exported because its class or namespace is.
   InheritsExport,
+  /// It is compiled with -fvisibility-inlines-hidden.
+  HidesInlines,
   Reference,
   Const,
   Array,
+  /// An array or an std::array, whose size is a constant expression.
+  FixedSize,
   /// Its type comes from "auto" or from class template argument deduction.
   Deduced,
   Callable,

@@ -7,6 +7,7 @@
 #include "checks/fix/accessor/Lookup.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -24,7 +25,8 @@ static bool isEmpty(const Answer &Found) {
 bool canMeet(const std::string &A, const std::string &B,
              const ProgramUses &Known, SourceSet &Sources) {
   return A == B || Known.areReadTogether(A, B) || Sources.includes(A, B) ||
-         Sources.includes(B, A);
+         Sources.includes(B, A) ||
+         (Sources.contains(A) && Sources.isGiven(A, B));
 }
 
 Lookup::Lookup(StringRef Name, const ProgramUses &Known, SourceSet &Sources)
@@ -46,7 +48,16 @@ Lookup::Lookup(StringRef Name, const ProgramUses &Known, SourceSet &Sources)
             {Id, toStrings(scopeOf(Spelled).Path), Written.Name});
     }
   }
-  for (StringRef Path : Sources.filesSpelling(Name)) {
+  // We cannot know all that an unbuilt file includes.
+  std::vector<StringRef> Files = Sources.filesSpelling(Name);
+  IsExternal |= llvm::any_of(Bindings,
+                             [](const Binding &Bound) {
+                               return !isMainFileName(Bound.Where.File);
+                             }) &&
+                llvm::any_of(Files, [&](StringRef Path) {
+                  return Sources.role(Path) == FileRole::Unbuilt;
+                });
+  for (StringRef Path : Files) {
     bool IsRelated =
         IsExternal || llvm::any_of(Bindings, [&](const Binding &Bound) {
           return canMeet(Path.str(), Bound.Where.File, Known, Sources);
@@ -107,7 +118,9 @@ bool Lookup::canSee(const Token *Place, const Binding &Bound) {
       Sources.includes(There, Here, Bound.Where.Offset))
     return true;
   // A header may rely on what its includer has included.
-  return !isMainFileName(There) && Known.areReadTogether(Here, There);
+  return !isMainFileName(There) &&
+         ((SeesAllHeaders && Bound.Id) || Known.areReadTogether(Here, There) ||
+          Sources.isGiven(Here, There));
 }
 
 /// Whether some configurations have \p Place, but not this namesake.
@@ -132,8 +145,19 @@ Answer Lookup::collect(const Token *Place, Filter Matches) {
     // If there are several, assume that each branch of the conditional declares
     // one.
     Found.IsShadowed = !Found.InDoubt && isConditional(Place, Bound);
-    Found.InDoubt = true;
+    Found.InDoubt = Found.HasNamesake = true;
   }
+  return Found;
+}
+
+std::set<EntityId> Lookup::detectableAt(const Token *Place) {
+  std::set<EntityId> Found;
+  for (const Binding &Bound : Bindings)
+    if (Bound.IsMember && Bound.Id &&
+        canMeet(Place->File->path(), Bound.Where.File, Known, Sources))
+      if (const Entity &Subject = Known.entities()[*Bound.Id];
+          !Subject.has(Trait::Private) || Subject.has(Trait::HasFriends))
+        Found.insert(*Bound.Id);
   return Found;
 }
 
@@ -158,7 +182,7 @@ const std::set<StringRef> &Lookup::basesOf(StringRef Class) {
 
 bool Lookup::hasUnreadIncludes(const SourceFile &File) const {
   return llvm::any_of(File.tokens(), [&](const Token &Next) {
-    return Next.is("include") && Next.Prev == Next.Hash &&
+    return Next.is("include", "import") && Next.Prev == Next.Hash &&
            !Known.isCompiled(Next.location());
   });
 }
@@ -337,10 +361,12 @@ Answer Lookup::resolveOutward(const Token *Place) {
   }
   if (IsShadowed)
     return {};
-  // No declaration is in scope, but a macro may hide a namespace or a
-  // using-directive.
-  Answer Found =
-      collect(Place, [](const Binding &Bound) { return !Bound.IsMember; });
+  // No declaration is in scope, but a macro may hide a namespace, a base class
+  // or a using-directive.
+  Answer Found = collect(Place, [&](const Binding &Bound) {
+    return !Bound.IsMember ||
+           (Bound.Id && !Known.entities()[*Bound.Id].has(Trait::Private));
+  });
   Found.InDoubt = true;
   return Found;
 }
@@ -368,6 +394,12 @@ Answer Lookup::resolveUnqualified(const Token *Name, const Token *Place) {
   return Found;
 }
 
+Answer Lookup::resolveName(const Token *Name, const Token *Place) {
+  return Name->Prev->is("::") || Name->Prev->is("template")
+             ? resolveQualified(Name, Place)
+             : resolveUnqualified(Name, Place);
+}
+
 Answer Lookup::resolve(const Token *Name, const Token *Place) {
   const Token *Before =
       Name->Prev->is("template") ? Name->Prev->Prev : Name->Prev;
@@ -379,8 +411,15 @@ Answer Lookup::resolve(const Token *Name, const Token *Place) {
     return {};
   if (Before->is(".", "->"))
     return resolveMember(Before, Place);
-  return Before->is("::") ? resolveQualified(Name, Place)
-                          : resolveUnqualified(Name, Place);
+  Answer Found = resolveName(Name, Place);
+  if (!Found.Entities.empty() || Found.HasNamesake ||
+      Sources.role(Place->File->path()) != FileRole::Unbuilt)
+    return Found;
+  // Nothing in sight declares it, so it comes from a header that we missed.
+  llvm::SaveAndRestore Widened(SeesAllHeaders, true);
+  Found = resolveName(Name, Place);
+  Found.InDoubt = true;
+  return Found;
 }
 
 } // namespace firstuse::accessor

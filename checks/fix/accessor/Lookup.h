@@ -25,6 +25,8 @@ struct Answer {
   bool InDoubt = false;
   /// The doubt comes from a namesake that only some configurations declare.
   bool IsShadowed = false;
+  /// A namesake is in sight.
+  bool HasNamesake = false;
 };
 
 /// Whether some translation unit, in any configuration, may read both files.
@@ -44,6 +46,8 @@ public:
   Answer declare(const Token *Name);
   /// What \p Name means at \p Place: itself, or where its macro is expanded.
   Answer resolve(const Token *Name, const Token *Place);
+  /// The static members that a test in a template may find by the name.
+  std::set<EntityId> detectableAt(const Token *Place);
   /// The variables with the name that code at \p Place can see.
   std::set<EntityId> visibleAt(const Token *Place);
 
@@ -70,6 +74,7 @@ private:
   Answer resolveMember(const Token *Operator, const Token *Place);
   Answer resolveQualified(const Token *Name, const Token *Place);
   Answer resolveUnqualified(const Token *Name, const Token *Place);
+  Answer resolveName(const Token *Name, const Token *Place);
   Answer resolveOutward(const Token *Place);
 
   const ProgramUses &Known;
@@ -80,6 +85,8 @@ private:
   std::vector<std::pair<const Token *, unsigned>> Locals;
   llvm::StringMap<std::set<llvm::StringRef>> Bases;
   bool IsCallable = false;
+  /// Every header counts as included.
+  bool SeesAllHeaders = false;
 };
 
 } // namespace firstuse::accessor

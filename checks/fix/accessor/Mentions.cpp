@@ -120,7 +120,8 @@ private:
   }
 
   MentionListener &Listener;
-  SmallVector<Ancestor, 64> Path;
+  /// The first stands for the translation unit.
+  SmallVector<Ancestor, 64> Path{Ancestor()};
 };
 // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 

@@ -26,6 +26,12 @@ struct Call {
   bool IsDependent = false;
   /// The "decltype" of a "decltype(auto)" that must become "auto".
   const Token *Placeholder = nullptr;
+  /// If set, a reference is bound before this token, and takes the call's
+  /// place.
+  const Token *BindBefore = nullptr;
+  /// The function that has that token, and the '[' of a lambda in between.
+  Location Function;
+  const Token *Captures = nullptr;
 };
 
 /// A declaration that becomes one of the accessor.
@@ -63,6 +69,12 @@ struct Rewrite {
   bool HasMacroNamesake = false;
   bool ReturnsAuto = false;
   bool NeedsOwnStorage = false;
+  /// An inline accessor must be marked to stay as visible as the variable was.
+  bool NeedsVisibility = false;
+  /// The build warns of an external function that was not declared before.
+  bool NeedsPrototype = false;
+  /// As in LazyVerdict, for any of its definitions.
+  bool BuildsOnUseOnly = false, Cures = false;
   /// If it is never destroyed, that is to keep it from calling a device
   /// runtime.
   bool SparesDevice = false;

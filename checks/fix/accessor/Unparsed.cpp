@@ -45,6 +45,20 @@ static StringRef parameterFor(const Token *Inside, const Token *Macro) {
   return Parameter->is("...") ? "__VA_ARGS__" : Parameter->Text;
 }
 
+/// Whether it is the call of a member in an unevaluated operand, which is how a
+/// template asks whether a class has such a function.
+static bool isProbe(const Token *Name) {
+  if (!Name->Prev->is("::", ".", "->") || !Name->Next->is("(") ||
+      !Name->Next->Next->is(")"))
+    return false;
+  for (const Token *Open = Name->Parent; *Open; Open = Open->Parent)
+    if (Open->Prev->is("decltype", "sizeof", "noexcept", "requires") ||
+        (Open->is("{") && Open->Prev->is(")") &&
+         Open->Prev->skipBack()->is("requires")))
+      return true;
+  return false;
+}
+
 static bool isExplicitInstantiation(const Token *Name) {
   const Token *First = statementStart(Name);
   if (First->is("extern"))
@@ -131,6 +145,8 @@ void Search::readCode(const Token *Next) {
   const TokenMeaning &Parsed = Known.site(Next->location());
   if (qualifierStart(Next)->Prev->is("using"))
     return;
+  if (isProbe(Next) && (Parsed.IsDependent || !Parsed.isExplained()))
+    object(Next, Names.detectableAt(Next), Obstacle::Detected);
   if (!Parsed.isExplained()) {
     record(MentionKind::Use, Next, Names.resolve(Next, Next));
   } else if (!Next->Prev->is(".", "->", "::")) {
@@ -160,6 +176,8 @@ void Search::readDirective(const Token *Next) {
 
 /// The token means whatever it does at each place that expands the macro.
 void Search::readMacroBody(const Token *Next) {
+  if (isProbe(Next))
+    object(Next, Names.detectableAt(Next), Obstacle::Detected);
   const TokenMeaning &Parsed = Known.site(Next->location());
   std::vector<const Token *> Places =
       findExpansions(Next->macro(), Known, Sources).Places;

@@ -145,6 +145,7 @@ void describeUse(ArrayRef<Ancestor> Path, Places &Where, Use &Found,
   }
   if (IsEvaluated && llvm::any_of(Parents, isDeviceFunction))
     Object(Obstacle::DeviceUse);
+  Found.IsEvaluated = IsEvaluated;
   Found.IsCertain =
       IsEvaluated && (!Function || !Function->isDependentContext());
 }

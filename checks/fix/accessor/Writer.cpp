@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/accessor/AccessorText.h"
+#include "checks/fix/accessor/LoopBindings.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,14 +33,8 @@ private:
   void giveOwnLines(Span Whole, const std::string &Margin);
   void setApart(Span Whole, unsigned End);
 
-  /// What becomes of one token.
-  struct Change {
-    std::string Before, After;
-    std::optional<std::string> Text;
-  };
-
   std::map<std::string, EditBuffer> Buffers;
-  std::map<const Token *, Change> Changes;
+  TokenChanges Changes;
   std::set<const Token *> Called;
   /// The last tokens of the statements that become function definitions.
   std::set<const Token *> Bodies;
@@ -287,6 +282,10 @@ void Writer::writeStatement(Declarators &Changed) {
 }
 
 std::vector<Edit> Writer::write(llvm::ArrayRef<const Rewrite *> Rewrites) {
+  Called = bindReferences(Rewrites, Changes,
+                          [&](const Token *Inside) -> const FileStyle & {
+                            return bufferOf(Inside).Style;
+                          });
   std::map<const Token *, Declarators> Statements;
   for (const Rewrite *Plan : Rewrites) {
     for (const Call &Made : Plan->Calls)

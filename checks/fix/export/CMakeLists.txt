@@ -8,5 +8,6 @@ firstuse_library(export
     Macros.cpp
     Outliner.cpp
     Surroundings.cpp
+    UnbuiltUsers.cpp
     UnnamedNamespace.cpp
   USES accessor)

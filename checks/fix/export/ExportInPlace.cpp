@@ -34,17 +34,22 @@ void Outliner::mark(const Token *Before,
                                " ");
 }
 
+void Outliner::exportInline(const Token *First, const Location &Target,
+                            llvm::StringRef Configured) {
+  auto Macro = findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  if (Macro && mayImport(*Macro, Sources))
+    Macro.reset();
+  mark(First, Macro, ExportAttribute);
+}
+
 std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
                                                llvm::StringRef Configured) {
 
   const Token *Name = locate(Target);
   // In the body of a macro, the target is the start of the declaration.
   if (Name && *Name->Hash) {
-    auto Macro = findExportMacro(Sources.tokenAt(Target), Configured, Sources);
-    if (Macro && mayImport(*Macro, Sources))
-      Macro.reset();
     if (Done.insert(Name).second)
-      mark(Name, Macro, ExportAttribute);
+      exportInline(Name, Target, Configured);
     return std::nullopt;
   }
   if (!Name || Name->Parent->is("(") ||
@@ -74,6 +79,8 @@ std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
   // style of attribute in a row.
   std::optional<ExportMacro> Macro =
       findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  while (Macro && !Key && Mark->is("[") && !mayImport(*Macro, Sources))
+    Mark = Mark->skip();
   bool CanImport = Key && !IsTemplate && !statementHas(Name, {"enum"});
   if (Mark->is("[", "alignas") ||
       (Macro && !CanImport && mayImport(*Macro, Sources)))

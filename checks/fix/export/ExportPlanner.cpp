@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/export/ExportPlanner.h"
-#include "checks/fix/export/Home.h"
 #include "checks/fix/export/Outliner.h"
+#include "checks/fix/export/UnbuiltUsers.h"
+#include "llvm/Support/Path.h"
 
 using namespace firstuse::accessor;
 using llvm::ArrayRef;
@@ -30,9 +31,8 @@ public:
 
 private:
   std::optional<Refusal> mayEdit(const Location &Where) {
-    return Front.mayEdit(Entity(), Where, /*IsGeneric=*/false);
+    return Front.mayEdit(Entity(), Where, EditKind::Declaration);
   }
-  std::vector<llvm::StringRef> unbuiltUsers(const Move &Order);
   std::optional<Refusal> prepare(const Finding &Fault);
   bool needsAccessor(const Finding *Fault) const {
     return Accessors.handles(*Fault) ||
@@ -51,20 +51,6 @@ private:
 };
 
 } // namespace
-
-/// The sources outside the database that may call the accessor.
-std::vector<llvm::StringRef> ExportPlanner::unbuiltUsers(const Move &Order) {
-  llvm::StringRef Name = Order.Name;
-  std::vector<llvm::StringRef> Users =
-      Sources.filesSpelling(Name.substr(Name.rfind(':') + 1));
-  llvm::erase_if(Users, [&](llvm::StringRef Path) {
-    return !isMainFileName(Path) ||
-           llvm::any_of(Summaries, [&](const Summary *File) {
-             return llvm::is_contained(File->Files, Path);
-           });
-  });
-  return Users;
-}
 
 /// Gathers what the summaries say of the variable, and asks for permission.
 std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
@@ -94,19 +80,23 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
     if (std::optional<Refusal> Denied = mayEdit(Where))
       return Denied;
   std::optional<Refusal> Denied;
-  // If exporting it in place is possible, prefer that to a source which some
-  // configuration may not build.
-  std::vector<llvm::StringRef> Unbuilt;
-  if (!Fix.Fallback.empty())
-    Unbuilt = unbuiltUsers(Order);
+  Order.MayStayInline = Fix.MayStayInline;
+  std::vector<llvm::StringRef> Unbuilt =
+      unbuiltUsers(Order.Name, Fault.Where.File, Sources);
+  // A cure in the header suits every build. It gives way only to the header's
+  // own source, since another may belong to one client or one configuration.
+  bool CanStay = Fix.MayStayInline || !Fix.Fallback.empty();
   for (const std::string &Home : Fix.Homes) {
     Denied = mayEdit({Home, 0});
-    if (!Denied && mayBeOptional(Home, Fault.Where.File, Unbuilt))
+    bool IsOwn =
+        llvm::sys::path::stem(Home) == llvm::sys::path::stem(Fault.Where.File);
+    if (!Denied && ((CanStay && !IsOwn) ||
+                    !areLinkedWith(Unbuilt, *Readers.at(Home).File, Sources)))
       Denied = refuse(Obstacle::OptionalHome, std::nullopt);
     if (!Denied)
       Order.Homes.push_back(Readers.at(Home));
   }
-  if (Denied && Order.Homes.empty())
+  if (Denied && Order.Homes.empty() && !Fix.MayStayInline)
     return Denied;
   if (!Order.Facts->Function)
     Accessors.expectMove(Fault.Variable);

@@ -51,8 +51,33 @@ static bool isOwnName(const Token &Name) {
          (Around.InUnnamedNamespace || statementHas(&Name, {"static"}));
 }
 
+/// Whether the source's code is compiled wherever the declaration is.
+static bool hasSameConditions(const SourceFile &Source,
+                              const Surroundings &Declared) {
+  unsigned Branch = mainBranch(Source);
+  const Token *Code = llvm::find_if(Source.tokens(), [&](const Token &Next) {
+    return Next.Branch == Branch && !*Next.Hash;
+  });
+  if (Branch == 0)
+    return true;
+  auto IsSame = [](ArrayRef<const Token *> A, ArrayRef<const Token *> B) {
+    return std::equal(A.begin(), A.end(), B.begin(), B.end(),
+                      [](const Token *One, const Token *Other) {
+                        return directiveText(*One) == directiveText(*Other);
+                      });
+  };
+  std::optional<Surroundings> Own = surroundingsOf(Code);
+  return Own && llvm::all_of(Own->Conditions, [&](const auto &Needed) {
+           return llvm::any_of(Declared.Conditions, [&](const auto &Given) {
+             return IsSame(Needed, Given);
+           });
+         });
+}
+
 bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
-             Span Function, SourceSet &Sources) {
+             Span Function, const Surroundings &Around, SourceSet &Sources) {
+  if (!hasSameConditions(Source, Around))
+    return false;
   Words Used, Declared;
   for (const Token &Next : Function.tokens())
     if (Next.isName() && !Next.Prev->is(".", "->"))
@@ -62,22 +87,6 @@ bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
          llvm::none_of(Source.tokens(), [&](const Token &Next) {
            return Used.count(Next.Text) && !Declared.count(Next.Text) &&
                   isOwnName(Next);
-         });
-}
-
-/// The length of the deepest folder that holds both.
-static size_t commonFolder(StringRef A, StringRef B) {
-  auto Ends = std::mismatch(A.begin(), A.end(), B.begin(), B.end());
-  return A.take_front(Ends.first - A.begin()).rfind('/') + 1;
-}
-
-bool mayBeOptional(StringRef Source, StringRef Header,
-                   ArrayRef<StringRef> Unbuilt) {
-  return llvm::sys::path::stem(Source) != llvm::sys::path::stem(Header) &&
-         llvm::any_of(Unbuilt, [&](StringRef Other) {
-           size_t Shared = commonFolder(Source, Other);
-           return Shared > commonFolder(Source, Header) ||
-                  Shared == Source.rfind('/') + 1;
          });
 }
 

@@ -9,19 +9,14 @@
 
 #include "checks/fix/accessor/EditBuffer.h"
 #include "checks/fix/export/Definition.h"
+#include "checks/fix/export/Surroundings.h"
 
 namespace firstuse::exporter {
 
 /// Whether \p Function, from a header, would mean the same at the end of
 /// \p Source in every configuration. \p Headers are the files that it reads.
 bool canTake(const SourceFile &Source, llvm::ArrayRef<std::string> Headers,
-             Span Function, SourceSet &Sources);
-
-/// Whether \p Source may be built only in some configurations: it is not named
-/// after \p Header, and one of \p Unbuilt, which use the header too, is closer
-/// to it than the header is.
-bool mayBeOptional(llvm::StringRef Source, llvm::StringRef Header,
-                   llvm::ArrayRef<llvm::StringRef> Unbuilt);
+             Span Function, const Surroundings &Around, SourceSet &Sources);
 
 /// Adds the definitions at the end, within the last namespace if that is
 /// theirs.

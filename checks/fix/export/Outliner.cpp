@@ -237,14 +237,19 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
   Span Moved = Function.Whole;
   auto Home = llvm::find_if(Order.Homes, [&](const Move::Candidate &Next) {
     return canTake(*Sources.file(Next.File->Files.front()), Next.File->Files,
-                   Moved, Sources);
+                   Moved, All[*Defining].Around, Sources);
   });
   if (Home == Order.Homes.end()) {
-    if (Order.Export && !Order.Homes.empty())
+    if (!Order.MayStayInline)
       return refuse(Obstacle::UnfitHome, std::nullopt);
-    for (const Declared &Next : All)
+    for (const Declared &Next : All) {
+      if (Order.Export && Order.Facts->HiddenByDefault &&
+          !Next.Text.has(ModifierKind::Export))
+        exportInline(Next.Text.Whole.First, *Order.Declarations.begin(),
+                     *Order.Export);
       if (Next.Around.Classes.empty())
         keepInline(Next.Text);
+    }
     return std::nullopt;
   }
   const std::string &Path = Home->File->Files.front();

@@ -31,6 +31,7 @@ struct Move {
   std::vector<Candidate> Homes;
   /// Set if other binaries call it, to the macro that the user has configured.
   std::optional<std::string> Export;
+  bool MayStayInline = false;
 };
 
 /// Moves function bodies from headers to sources. It works on the text that
@@ -65,6 +66,8 @@ private:
   void declare(const FunctionText &Function, const Surroundings &Around,
                const Move &Order, const std::string &Export);
   std::optional<Refusal> giveLinkage(const Location &Type);
+  void exportInline(const Token *First, const Location &Target,
+                    llvm::StringRef Configured);
   void keepInline(const FunctionText &Function);
   void
   leaveUnnamedNamespace(const Token *Brace,

@@ -19,36 +19,40 @@ namespace firstuse {
 
 constexpr StringLiteral DlopenText = R"(
 #ifdef __linux__
-#include <link.h>
-@stdlib@#include <string.h>
+@include@
+// Declared here, since <link.h> would bring thousands of macros.
+struct dl_phdr_info;
+@extern@int dl_iterate_phdr(int (*)(@struct@dl_phdr_info *, __SIZE_TYPE__, void *), void *);
 
 @linkage@ const char *$file_name_of$(const char *path) {
-  const char *slash = strrchr(path, '/');
+  const char *slash = __builtin_strrchr(path, '/');
   return slash ? slash + 1 : path;
 }
 
 // libfoo.so.1 may be loaded as libfoo.so, libfoo.so.1.2 or, from a Python
 // wheel, libfoo-1a2b3c4d.so.1.
 @linkage@ @bool@ $is_same_library$(const char *path, const char *wanted) {
-  size_t stem;
+  __SIZE_TYPE__ stem;
   path = $file_name_of$(path);
   wanted = $file_name_of$(wanted);
-  stem = strcspn(wanted, ".");
-  if (strncmp(path, wanted, stem) != 0)
+  stem = __builtin_strcspn(wanted, ".");
+  if (__builtin_strncmp(path, wanted, stem) != 0)
     return @false@;
   path += stem;
   wanted += stem;
   if (*path == '-')
-    path += strspn(path, "-0123456789abcdef");
-  return *path == '.' && (strncmp(path, wanted, strlen(wanted)) == 0 ||
-                          strncmp(path, wanted, strlen(path)) == 0);
+    path += __builtin_strspn(path, "-0123456789abcdef");
+  return *path == '.' &&
+         (__builtin_strncmp(path, wanted, __builtin_strlen(wanted)) == 0 ||
+          __builtin_strncmp(path, wanted, __builtin_strlen(path)) == 0);
 }
 
-@linkage@ int $find_loaded_copy$(@struct@dl_phdr_info *info, size_t@size@, void *data) {
+@linkage@ int $find_loaded_copy$(@struct@dl_phdr_info *info, __SIZE_TYPE__@size@, void *data) {
   const char **name = @data@;
-@unused@  if (!$is_same_library$(info->dlpi_name, *name))
+  const char *path = @fields@[1]; /* info->dlpi_name */
+@unused@  if (!$is_same_library$(path, *name))
     return 0;
-  *name = info->dlpi_name;
+  *name = path;
   return 1;
 }
 
@@ -61,7 +65,7 @@ constexpr StringLiteral DlopenText = R"(
   return name;
 }
 #else
-#define $prefer_loaded_copy$(name) (name)
+@attribute@@linkage@ const char *$prefer_loaded_copy$(const char *name) { return name; }
 #endif
 )";
 
@@ -134,6 +138,8 @@ LoadHelper dlopenHelper(const HelperStyle &Style, const LoadedCopyFix &Fix) {
   if (Style.IsCxx)
     Words = {{"bool", "bool"},
              {"false", "false"},
+             {"extern", "extern \"C\" "},
+             {"fields", "reinterpret_cast<const char **>(info)"},
              {"data", "static_cast<const char **>(data)"}};
   else
     Words = {{"bool", "int"},
@@ -141,7 +147,10 @@ LoadHelper dlopenHelper(const HelperStyle &Style, const LoadedCopyFix &Fix) {
              {"struct", "struct "},
              {"size", " size"},
              {"unused", "  (void)size;\n"},
+             {"fields", "((const char **)info)"},
              {"data", "(const char **)data"}};
+  if (!Fix.Overrides.empty())
+    Words["include"] = "#include <stdlib.h>\n";
   if (Style.MaybeUnused && !Style.InHeader)
     Words["attribute"] = "__attribute__((unused))\n";
 
@@ -154,12 +163,12 @@ LoadHelper dlopenHelper(const HelperStyle &Style, const LoadedCopyFix &Fix) {
                                : "  /* The user's own choice stays. */\n";
     Words["variables"] +=
         "  const char *" + Local + " = getenv(\"" + Variable + "\");\n";
-    Words["stdlib"] = "#include <stdlib.h>\n";
-    Exempt.push_back("(" + Local + " && strcmp(name, " + Local + ") == 0)");
+    Exempt.push_back("(" + Local + " && __builtin_strcmp(name, " + Local +
+                     ") == 0)");
   }
   SmallVector<std::string> Others;
   for (const std::string &Path : Fix.Paths)
-    Others.push_back("strcmp(name, \"" + Path + "\") != 0");
+    Others.push_back("__builtin_strcmp(name, \"" + Path + "\") != 0");
   for (const std::string &Library : Fix.Libraries)
     Others.push_back("!$is_same_library$(name, \"" + Library + "\")");
   if (Others.size() == 1)

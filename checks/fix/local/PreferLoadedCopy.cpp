@@ -107,7 +107,7 @@ public:
   Preferrer(ASTContext &Context, ParsedText &Text, const LoadedCopyFix &Fix,
             const Word &Callee)
       : Context(Context), Text(Text), Callee(Callee), File(*Callee.File),
-        Main(Text.file(Context.getSourceManager().getMainFileID())), Fix(Fix) {}
+        Fix(Fix) {}
 
   Proposal propose(ArrayRef<const CallExpr *> Calls) {
     for (const CallExpr *Call : Calls)
@@ -157,6 +157,10 @@ private:
     ArrayRef<Word> Name = tokensOf(*Call.getArg(Function.Name), Call);
     if (Name.empty() || Name.front().File != &File)
       return refuse(Obstacle::NameFromMacro);
+    // The helper may include <stdlib.h> only if that brings no new macro.
+    if (!Fix.Overrides.empty() &&
+        !Context.Idents.get("EXIT_FAILURE").hadMacroDefinition())
+      return refuse(Obstacle::NeedsStdlib);
     std::string Helper = addHelper(
         [](StringRef Loader) {
           return Loader == "dlopen" || Loader == "dlmopen";
@@ -164,7 +168,6 @@ private:
         [&](const HelperStyle &Style) { return dlopenHelper(Style, Fix); });
     Result.Edits.push_back(insertion(File, Name.front().Offset, Helper + "("));
     Result.Edits.push_back(insertion(File, Name.back().End, ")"));
-    askForGnuExtensions();
   }
 
   /// With a bare name, the flags that go with a path would be an error.
@@ -179,23 +182,6 @@ private:
                   });
     Result.Edits.push_back(
         {File.path(), Callee.Offset, Callee.End - Callee.Offset, Helper});
-  }
-
-  bool isDefined(StringRef Macro) const {
-    return Context.Idents.get(Macro).hasMacroDefinition();
-  }
-  /// The C library declares dl_iterate_phdr only on request.
-  void askForGnuExtensions() {
-    // Any C file that includes the header would have to ask.
-    Result.NeedsOtherFiles = Result.ChangesApi = &File != &Main && !isCxx();
-    if (isDefined(isDefined("__GLIBC__") ? "__USE_GNU" : "_GNU_SOURCE"))
-      return;
-    if (!Text.occurrences("strerror_r").empty())
-      return refuse(Obstacle::GnuSourceClash);
-    Result.Edits.push_back(insertion(
-        Main, Main.lineStart(Main.tokens().front().Offset),
-        "#ifndef _GNU_SOURCE\n#define _GNU_SOURCE /* for dl_iterate_phdr */\n"
-        "#endif\n"));
   }
 
   /// A header that does not show it is C++ may be read as C too.
@@ -226,13 +212,15 @@ private:
     Style.CamelCase = usesCamelCase(File);
     Style.MaybeUnused = llvm::any_of(
         Calls, [&](const Word *Call) { return Call->Branch != Branch; });
-    // Two headers with a helper each may meet in one file.
-    std::string Own =
-        llvm::convertToSnakeFromCamelCase(llvm::sys::path::stem(File.path()));
+    // Two headers with a helper each may meet in one file, and two sources in a
+    // unity build.
+    std::string Own = llvm::convertToSnakeFromCamelCase(Fix.FileLabel);
     llvm::erase_if(
         Own, [](char Next) { return !llvm::isAlnum(Next) && Next != '_'; });
-    Own = StringRef(Own).ltrim("0123456789_").str() + "_";
-    for (Style.Prefix = Style.InHeader ? Own : "";; Style.Prefix += Own) {
+    Own = StringRef(Own).ltrim("0123456789_").str();
+    Own = (Own.empty() ? "own" : Own) + "_";
+    for (Style.Prefix = Fix.FileLabel.empty() ? "" : Own;;
+         Style.Prefix += Own) {
       LoadHelper Helper = Write(Style);
       if (isInFile(Helper))
         return Helper.Names.back();
@@ -261,7 +249,7 @@ private:
   ASTContext &Context;
   ParsedText &Text;
   const Word &Callee;
-  const SourceFile &File, &Main;
+  const SourceFile &File;
   const LoadedCopyFix &Fix;
   Proposal Result;
 };

@@ -9,6 +9,7 @@
 #include "checks/fix/safety/FixGoals.h"
 #include "checks/fix/safety/LateCode.h"
 #include "checks/fix/safety/VisibleEffects.h"
+#include "checks/link/Emission.h"
 #include "checks/rules/Checks.h"
 
 using namespace llvm;
@@ -21,8 +22,8 @@ public:
   ProgramAdvisor(Checker &Rules, ArrayRef<Finding> Reported, bool UnsafeFixes)
       : Sequence(Rules.order()), Effects(Sequence.Effects),
         Whole(Effects.Whole), User(Rules.preferences()),
-        UnsafeFixes(UnsafeFixes), Goals(Sequence, Reported), Seen(Effects),
-        Late(Effects) {}
+        UnsafeFixes(UnsafeFixes), Goals(Sequence, Reported), Around(Effects),
+        Seen(Effects, Around), Late(Effects, Around) {}
 
   LazyVerdict judge(const VariableKey &Key) override;
   bool shareProcess(FileIndex A, FileIndex B) const override {
@@ -42,11 +43,16 @@ private:
   Objection examine(const Case &Subject);
   Objection examineTime(const Case &Subject);
   Objection examineDeferral(const Case &Subject);
+  Objection examineLinking(const Case &Subject);
   Objection examineDestruction(const Case &Subject);
+  Objection examineSilentDestructor(const Case &Subject);
   Objection examineThreadDestruction(const Case &Subject);
   Objection examineShowingDestructor(const Case &Subject,
                                      const VisibleEffect &Shown);
+  bool mayNeedAnchor(SymbolId Id, FileIndex From) const;
   void addNeeds(const Case &Subject);
+  void addCallees(const Routine &Code, std::set<Location> &Into);
+  void assumeNoLateCaller(const Case &Subject);
 
   Refusal refuse(const Twine &Reason, const Twine &Advice, Site Where = {}) {
     Refusal Made{Reason.str(), Advice.str(), std::nullopt};
@@ -61,6 +67,7 @@ private:
   Preferences &User;
   bool UnsafeFixes;
   FixGoals Goals;
+  Process Around;
   VisibleEffects Seen;
   LateCode Late;
   std::map<VariableKey, LazyVerdict> Verdicts;
@@ -86,7 +93,8 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
         refuse("one of its instances must stay alive at exit, and the "
                "destructor of another has an effect",
                "give them separate definitions");
-  for (std::vector<VariableKey> *List : {&Verdict.Needs, &Verdict.Inputs}) {
+  for (std::vector<VariableKey> *List :
+       {&Verdict.Needs, &Verdict.Assumed.Inputs}) {
     sort(*List);
     List->erase(std::unique(List->begin(), List->end()), List->end());
     erase(*List, Key);
@@ -96,9 +104,12 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
 
 ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
   const Static &Facts = *Subject.Var.Facts;
+  Subject.Verdict.Cures = Subject.Goal.Reorders || Subject.Goal.Defers;
+  Subject.Verdict.MayStayEager =
+      Subject.Goal.Reorders && !Subject.Goal.Defers && !Facts.ThreadLocal;
   if (Facts.Scope == StaticScope::Function)
     return examineDestruction(Subject);
-  if (Site Again = Goals.dependencies().reentry(Subject.Var))
+  if (Site Again = Goals.dependencies().reentry(Subject.Var, Around))
     return refuse("its accessor would be called again while it builds the "
                   "object",
                   "break the cycle, for instance by passing the object along",
@@ -126,20 +137,83 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
     Subject.Verdict.StaysEager = true;
   }
   addNeeds(Subject);
+  // A use that an argument rules out would come back ahead of its loop.
+  Subject.Verdict.BuildsOnUseOnly |=
+      Subject.Goal.Defers ||
+      (Facts.Dynamic &&
+       any_of(Effects.calleesOf(*Subject.Var.Initializer),
+              [&](const Routine *Code) {
+                return any_of(Whole.mentions(Subject.Var.Id), [&](Site Use) {
+                  return Use.Code == Code && !Code->Owner;
+                });
+              }));
+  return examineLinking(Subject);
+}
+
+/// The compiler drops an accessor that nothing calls, and its references too.
+ProgramAdvisor::Objection ProgramAdvisor::examineLinking(const Case &Subject) {
+  const Variable &Var = Subject.Var;
+  bool IsAlwaysEmitted = !Whole.symbol(Var.Id).Internal &&
+                         Var.Facts->Defined == DefinitionKind::Single;
+  if (!Var.Facts->Dynamic || Subject.Verdict.StaysEager || IsAlwaysEmitted ||
+      any_of(Whole.mentions(Var.Id), [&](Site Use) {
+        return Use.Code->Id != Var.Id && Whole.emission().isUsed(*Use.Code);
+      }))
+    return std::nullopt;
+  for (const Routine *Code : Effects.calleesOf(*Var.Initializer)) {
+    Objection Found;
+    Code->Body->forEachReference([&](Digest Name, const Step &Action) {
+      SymbolId Id = Whole.id(Code->File, Name);
+      if (!Found && Action.Where.File && mayNeedAnchor(Id, Var.File))
+        Found = refuse("nothing uses it, but it may be what keeps " +
+                           quote(Whole.name(Id)) + " in the link",
+                       "link that library whole, or delete the variable",
+                       {Code, &Action});
+    });
+    if (Found)
+      return Found;
+  }
   return std::nullopt;
+}
+
+/// Whether the linker may leave the definition out if the file does not name
+/// it.
+bool ProgramAdvisor::mayNeedAnchor(SymbolId Id, FileIndex From) const {
+  auto IsOptional = [&](FileIndex Home) {
+    return Home != From && (Whole.layout().isArchiveMember(Home) ||
+                            !Whole.layout().shareBinary(Home, From));
+  };
+  if (const Variable *Named = Whole.variable(Id, From))
+    return Named->Facts->Defined == DefinitionKind::Single &&
+           IsOptional(Named->File);
+  for (const Routine *Code : Whole.callees(Id, From))
+    return !Code->Body->Inline && IsOptional(Code->File);
+  const Symbol &Named = Whole.symbol(Id);
+  return Named.Kind == Category::Other &&
+         !StringRef(Named.Key).starts_with("_ZTS") &&
+         !StringRef(Named.Name).starts_with("std::");
+}
+
+void ProgramAdvisor::addCallees(const Routine &Code, std::set<Location> &Into) {
+  for (const Routine *Callee : Effects.calleesOf(Code))
+    if (!Callee->Owner && Callee->Body->Where.File)
+      Into.insert(Whole.locate(*Callee));
 }
 
 ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &Subject) {
   const char *Advice = "move that into a function which main() calls, and run "
                        "the fix again";
   std::optional<VisibleEffect> Found = Seen.sideEffect(Subject.Var);
-  if (!Found) {
-    Found = Seen.changingInput(Subject.Var, Subject.Verdict.Inputs);
+  Assumptions &Assumed = Subject.Verdict.Assumed;
+  if (!Found && (Found = Seen.sharedLock(Subject.Var)))
+    Advice = "write the accessor yourself if no user holds that lock";
+  if (!Found && (Found = Seen.changingInput(Subject.Var, Assumed)))
     Advice = "make that input constant, or write the accessor yourself if the "
              "value at first use will do";
-  }
-  if (!Found)
+  if (!Found) {
+    addCallees(*Subject.Var.Initializer, Assumed.AtBuild);
     return std::nullopt;
+  }
   if (!Subject.Goal.Reorders || Subject.Var.Facts->ThreadLocal)
     return refuse("its initializer " + Found->Description, Advice,
                   Found->Where);
@@ -159,6 +233,13 @@ ProgramAdvisor::Objection ProgramAdvisor::examineDeferral(const Case &Subject) {
   if (std::optional<VisibleEffect> Found = Seen.registration(Subject.Var))
     return refuse("its initializer also " + Found->Description, Advice,
                   Found->Where);
+  std::optional<VisibleEffect> Risk = Seen.foreignCall(Subject.Var);
+  if (!Risk)
+    Risk = Seen.sharedLock(Subject.Var);
+  if (Risk && !UnsafeFixes)
+    return refuse("its initializer also " + Risk->Description,
+                  Twine(Advice) + ", or accept the change with --unsafe-fixes",
+                  Risk->Where);
   for (const Root *Start : Goals.dependencies().loadTimeUsers(Subject.Var)) {
     if (!Start->owner())
       return refuse(
@@ -175,27 +256,66 @@ ProgramAdvisor::examineDestruction(const Case &Subject) {
   if (!Subject.Var.Destructor)
     return std::nullopt;
   Subject.Verdict.MustBeDestroyed = Subject.Form == AccessorForm::Plain;
-  if (!UnsafeFixes)
-    if (auto Shown =
-            Seen.ofDestructor(Subject.Var, Subject.Goal.DropsDeviceCalls))
-      return examineShowingDestructor(Subject, *Shown);
+  if (UnsafeFixes)
+    return examineSilentDestructor(Subject);
+  // Other exit-time code may wait for a pipe to close, or read a file.
+  Tolerance Allowed{/*Releases=*/Subject.Verdict.Cures ||
+                        !Seen.otherVisibleCode(Subject.Var),
+                    Subject.Goal.DropsDeviceCalls};
+  if (auto Shown = Seen.ofDestructor(Subject.Var, Allowed))
+    return examineShowingDestructor(Subject, *Shown);
+  if (!Subject.Goal.DropsDeviceCalls)
+    addCallees(*Subject.Var.Destructor, Subject.Verdict.Assumed.AtDestruction);
+  return examineSilentDestructor(Subject);
+}
+
+ProgramAdvisor::Objection
+ProgramAdvisor::examineSilentDestructor(const Case &Subject) {
+  const Variable &Var = Subject.Var;
   // A local static is rewritten for no other reason.
-  if (Subject.Goal.Immortalizes ||
-      Subject.Var.Facts->Scope == StaticScope::Function) {
+  if (Subject.Goal.Immortalizes || Var.Facts->Scope == StaticScope::Function) {
+    if (Var.Facts->ThreadLocal && !UnsafeFixes)
+      return refuse("the cure is never to destroy it, and each thread that "
+                    "ends would then leak what it owns",
+                    "release the main thread's copy before main() returns, or "
+                    "accept the leak with --unsafe-fixes");
     Subject.Verdict.NeverDestroyed = true;
     return std::nullopt;
   }
-  if (Subject.Var.Facts->ThreadLocal)
+  if (Var.Facts->ThreadLocal)
     return examineThreadDestruction(Subject);
-  Site Use = Late.useAtExit(Subject.Var);
-  if (Use && Subject.Form == AccessorForm::Plain)
+  Site Use = Late.useAtExit(Var);
+  bool IsNeeded = Use || Late.isLent(Var);
+  if (IsNeeded && Subject.Form == AccessorForm::Plain)
     return refuse(
         "code that runs at exit may use it, and AccessorForm is Plain",
         "set that option to Automatic for this folder", Use);
+  IsNeeded |= Subject.Form == AccessorForm::Automatic && Late.isExposed(Var);
+  if (Around.mayUnload(Var.File) && Subject.Form == AccessorForm::Automatic &&
+      !UnsafeFixes) {
+    // Built no later than before, it dies no earlier.
+    if (IsNeeded && Subject.Goal.Reorders && !Subject.Goal.Defers) {
+      Subject.Verdict.StaysEager = true;
+      return std::nullopt;
+    }
+    if (IsNeeded && !Subject.Verdict.Cures)
+      return refuse("it would have to stay alive for code that may run at "
+                    "exit, and would then leak when its module is unloaded",
+                    "set AccessorForm to Plain if nothing calls the module at "
+                    "exit, or to NeverDestroyed if it is never unloaded");
+    Subject.Verdict.MustBeDestroyed = !IsNeeded;
+  }
   Subject.Verdict.NeverDestroyed |=
-      Use || Subject.Form == AccessorForm::NeverDestroyed ||
-      (Subject.Form == AccessorForm::Automatic && Late.isExposed(Subject.Var));
+      IsNeeded || Subject.Form == AccessorForm::NeverDestroyed;
+  if (!Subject.Verdict.NeverDestroyed)
+    assumeNoLateCaller(Subject);
   return std::nullopt;
+}
+
+void ProgramAdvisor::assumeNoLateCaller(const Case &Subject) {
+  for (const Routine *Code : Late.callersOf(Subject.Var))
+    if (Code->Body->Where.File)
+      Subject.Verdict.Assumed.Callers.insert(Whole.locate(*Code));
 }
 
 /// An object for each thread that is never destroyed is a leak that grows.
@@ -240,9 +360,10 @@ ProgramAdvisor::examineShowingDestructor(const Case &Subject,
     return std::nullopt;
   }
   const char *Advice = "do that work before main() returns";
-  if (Late.useAtExit(Var) || Late.isExposed(Var))
+  if (Late.useAtExit(Var) || Late.isExposed(Var) || Late.isLent(Var))
     return Refuse("it would have to stay alive for code that may run at exit",
                   Advice);
+  assumeNoLateCaller(Subject);
   if (Subject.Goal.Defers)
     return std::nullopt;
   if (!isSilentWhileUnused(Var))
@@ -250,6 +371,10 @@ ProgramAdvisor::examineShowingDestructor(const Case &Subject,
   if (const Root *Other = Seen.otherVisibleCode(Var))
     return Refuse("it could change places at exit with " +
                       describeRoot(Whole, *Other),
+                  Advice);
+  if (SymbolId Callee = Around.otherLibraryCall(Var.File); Callee != Absent)
+    return Refuse("it could change places at exit with the library of " +
+                      quote(Whole.name(Callee)),
                   Advice);
   return std::nullopt;
 }
@@ -277,7 +402,7 @@ void ProgramAdvisor::addNeeds(const Case &Subject) {
                                     : nullptr;
         Built && !Built->Facts->ThreadLocal &&
         Sequence.isSpoiledAtExit(*Built) &&
-        (Late.useAtExit(*Built) ||
+        (Late.useAtExit(*Built) || Late.isLent(*Built) ||
          (Subject.Form != AccessorForm::Plain && Late.isExposed(*Built))))
       Need(*Built);
 }

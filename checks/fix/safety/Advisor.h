@@ -6,6 +6,7 @@
 //
 // The answers that the rewriter needs about behaviour:
 //
+//   Process         how much code there is that we don't see
 //   VisibleEffects  what an initializer or a destructor does that can be seen
 //   LateCode        what may run at exit, once the accessors are in place
 //   Dependencies    which initializers would run each other

@@ -4,5 +4,8 @@ firstuse_library(safety
     Dependencies.cpp
     FixGoals.cpp
     LateCode.cpp
+    Process.cpp
     VisibleEffects.cpp
+    VisibleEffectsAtExit.cpp
+    VisibleEffectsOfInputs.cpp
   USES rules)

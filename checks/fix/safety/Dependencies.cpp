@@ -14,12 +14,6 @@ namespace firstuse {
 
 Dependencies::Dependencies(Order &Sequence, ArrayRef<const Variable *> Reported)
     : Sequence(Sequence), Effects(Sequence.Effects), Whole(Effects.Whole) {
-  for (const Routine &Code : Whole.routines())
-    if (StringRef Name = Whole.name(Code.Id);
-        Name.starts_with("operator new") ||
-        Name.starts_with("operator delete") || Name == "malloc")
-      Allocators.push_back(&Code);
-
   std::vector<const Variable *> Pending(Reported);
   while (!Pending.empty()) {
     const Variable *Var = Pending.back();
@@ -70,21 +64,12 @@ Dependencies::unreadyInputs(const Variable &Var) const {
   return Found;
 }
 
-/// The standard promises that these two start out without throwing, and so
-/// without memory.
-static bool mayAllocate(const Static &Facts) {
-  return !Facts.DefaultConstructed || (Facts.ClassName != "std::basic_string" &&
-                                       Facts.ClassName != "std::vector");
-}
-
-Site Dependencies::reentry(const Variable &Var) const {
+Site Dependencies::reentry(const Variable &Var, const Process &Around) const {
   SetVector<const Routine *> Running;
   if (Var.Facts->Dynamic)
     Running.insert(Var.Initializer);
-  for (const Routine *Code : Allocators)
-    if (mayAllocate(*Var.Facts) &&
-        Whole.layout().shareProcess(Code->File, Var.File))
-      Running.insert(Code);
+  for (const Routine *Code : Around.allocatorsOf(Var))
+    Running.insert(Code);
   for (size_t Next = 0; Next < Running.size(); ++Next) {
     Root Start = Effects.rootOf(*Running[Next], Time::AfterLoad);
     for (Effect Each : Effects.effectsOf(Start)) {

@@ -13,6 +13,7 @@
 #define FIRSTUSE_CHECKS_FIX_SAFETY_DEPENDENCIES_H
 
 #include "checks/analysis/Order.h"
+#include "checks/fix/safety/Process.h"
 
 namespace firstuse {
 
@@ -30,7 +31,7 @@ public:
   /// Those of them that may not be ready when its accessor is first called.
   std::vector<const Variable *> unreadyInputs(const Variable &Var) const;
   /// A step that would call its accessor while that is building the object.
-  Site reentry(const Variable &Var) const;
+  Site reentry(const Variable &Var, const Process &Around) const;
 
 private:
   const Variable *dynamicGlobal(SymbolId Id, FileIndex From) const;
@@ -41,8 +42,6 @@ private:
 
   /// The reported statics, and all that their fixes might take along.
   llvm::DenseSet<SymbolId> Movable;
-  /// The program's own operator new and malloc, which any initializer may call.
-  std::vector<const Routine *> Allocators;
 };
 
 } // namespace firstuse

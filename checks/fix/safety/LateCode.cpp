@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/safety/LateCode.h"
+#include "checks/link/Emission.h"
 
 using namespace llvm;
 
@@ -17,7 +18,8 @@ static bool always(const Routine &) { return true; }
 static ProgramEffects::Closure withCallbacks(ProgramEffects &Effects,
                                              std::vector<NodeId> Starts) {
   ProgramEffects::Closure Done = Effects.everything(Starts, always);
-  if (!Done.contains(Effects.Graph.idOf({EffectKind::UnknownCall})))
+  if (!Done.contains(Effects.Graph.idOf({EffectKind::UnknownCall})) &&
+      !Done.contains(Effects.Graph.idOf({EffectKind::UnknownDisposal})))
     return Done;
   for (const Root &Each : Effects.entries())
     if (!Effects.Whole.mentions(Each.Code->Id).empty())
@@ -25,58 +27,87 @@ static ProgramEffects::Closure withCallbacks(ProgramEffects &Effects,
   return Effects.everything(Starts, always);
 }
 
-LateCode::LateCode(ProgramEffects &Effects)
-    : Effects(Effects), Whole(Effects.Whole) {
-  std::vector<NodeId> Exits, Signals, Entries;
+LateCode::LateCode(ProgramEffects &Effects, const Process &Around)
+    : Effects(Effects), Whole(Effects.Whole), Around(Around) {
+  std::vector<NodeId> Exits, ThreadExits, Signals, Entries, Callbacks;
   for (const Root &Each :
-       concat<const Root>(Effects.exitRoots(), Effects.otherHandlers()))
+       concat<const Root>(Effects.exitRoots(), Effects.otherHandlers())) {
     (Each.Kind == RootKind::SignalHandler ? Signals : Exits)
         .push_back(Each.Start);
+    if (Each.Kind == RootKind::ThreadExitHandler ||
+        (Each.owner() && Each.owner()->Facts->ThreadLocal))
+      ThreadExits.push_back(Each.Start);
+  }
+  for (const Routine &Code : Whole.routines()) {
+    bool IsInternal = Whole.symbol(Code.Id).Internal;
+    if (Whole.isMain(Code) || Code.Body->Role == FunctionRole::Destructor ||
+        (!Code.Owner && IsInternal && !Whole.emission().isUsed(Code)))
+      continue;
+    bool IsCallback =
+        !Code.Owner && (Code.Body->Virtual || !Whole.mentions(Code.Id).empty());
+    bool IsNamed =
+        !IsInternal &&
+        (Code.Owner || (Code.Body->Where.File && !Code.Body->Private));
+    if (IsCallback && Around.foreignCall(Code.File) != Absent)
+      Callbacks.push_back(Effects.rootOf(Code, Time::AfterLoad).Start);
+    if ((IsCallback || IsNamed) && Around.isOpen(Code.File))
+      Entries.push_back(Effects.rootOf(Code, Time::AfterLoad).Start);
+    if (!Code.Owner && is_contained(Around.deallocators(Code.File), &Code))
+      Exits.push_back(Effects.rootOf(Code, Time::AfterLoad).Start);
+  }
   AtExit = withCallbacks(Effects, Exits);
-  OnSignal = Effects.everything(Signals, always);
-
-  for (const Root &Each : Effects.entries())
-    if (!Whole.isMain(*Each.Code))
-      Entries.push_back(Each.Start);
-  for (const Variable &Var : Whole.variables())
-    if (Var.Initializer && !Whole.symbol(Var.Id).Internal)
-      Entries.push_back(Var.Initializer->Index);
-  FromOutside = Effects.everything(
-      Entries, [&](const Routine &Code) { return Whole.isOpen(Code.File); });
+  AtThreadExit = withCallbacks(Effects, ThreadExits);
+  OnSignal = withCallbacks(Effects, Signals);
+  FromCallbacks = Effects.everything(Callbacks, always);
+  FromOutside = Effects.everything(Entries, always);
 }
 
 Site LateCode::findUse(const ProgramEffects::Closure &Done,
                        const Variable &Var) const {
+  Phase::Footprint Memory = Effects.phase(Time::AfterLoad).footprintOf(Var.Id);
   SmallVector<Effect> Uses{{EffectKind::Name, Var.Id}};
-  for (bool Behind : {false, true})
-    for (EffectKind Kind : {EffectKind::Read, EffectKind::Write,
-                            EffectKind::Escape, EffectKind::Expose})
-      Uses.push_back({Kind, Var.Id, Behind});
-  // A pointer that we lost can lead only to a static whose address is kept.
-  if (Effects.phase(Time::AfterLoad).isHeld(Var.Id))
+  for (EffectKind Kind : {EffectKind::Read, EffectKind::Write,
+                          EffectKind::Escape, EffectKind::Expose}) {
+    Uses.push_back({Kind, Var.Id, /*Behind=*/false});
+    for (SymbolId Holder : Memory.Holders)
+      Uses.push_back({Kind, Holder, /*Behind=*/true});
+  }
+  if (Memory.MayBeLost)
     Uses.append({{EffectKind::UnknownRead}, {EffectKind::UnknownWrite}});
   for (Effect Use : Uses)
-    for (Site Where : listAt(Done, Effects.Graph.idOf(Use)))
-      if (Whole.layout().shareProcess(Where.Code->File, Var.File))
+    for (auto [Where, IsOwn] : listAt(Done, Effects.Graph.idOf(Use)))
+      if (!(IsOwn && Use.Id == Var.Id) &&
+          Whole.layout().shareProcess(Where.Code->File, Var.File))
         return Where;
   return {};
-}
-
-Site LateCode::useAtThreadExit(const Variable &Var) const {
-  std::vector<NodeId> Ends;
-  for (const Variable &Other : Whole.variables())
-    if (Other.Facts->ThreadLocal && Other.Destructor && Other.Id != Var.Id)
-      Ends.push_back(Other.Destructor->Index);
-  for (const Root &Each : Effects.otherHandlers())
-    if (Each.Kind == RootKind::ThreadExitHandler)
-      Ends.push_back(Each.Start);
-  return findUse(withCallbacks(Effects, Ends), Var);
 }
 
 bool LateCode::isExposed(const Variable &Var) const {
   bool CanBeNamed = Var.Facts->Scope != StaticScope::Function &&
                     (!Whole.isInSource(Var) || !Whole.symbol(Var.Id).Internal);
-  return (CanBeNamed && Whole.isOpen(Var.File)) || findUse(FromOutside, Var);
+  return (CanBeNamed && Around.isOpen(Var.File)) || findUse(FromOutside, Var);
+}
+
+bool LateCode::isLent(const Variable &Var) const {
+  Phase::Footprint Memory = Effects.phase(Time::AfterLoad).footprintOf(Var.Id);
+  return Memory.IsUntracked ||
+         (Around.foreignCall(Var.File) != Absent &&
+          (Memory.HasEscaped || findUse(FromCallbacks, Var)));
+}
+
+SetVector<const Routine *> LateCode::callersOf(const Variable &Var) const {
+  SetVector<const Routine *> Callers;
+  SetVector<NodeId> Nodes;
+  for (Site Each : Whole.mentions(Var.Id))
+    Nodes.insert(Each.Code->Index);
+  for (size_t Next = 0; Next < Nodes.size(); ++Next) {
+    const Node &Own = Effects.Graph[Nodes[Next]];
+    if (!Own.Deferred && !Own.Code->Owner && !Whole.isMain(*Own.Code))
+      Callers.insert(Own.Code);
+    for (const ProgramEffects::Incoming &Each : Effects.arrivalsAt(Nodes[Next]))
+      Nodes.insert(Each.From);
+  }
+  return Callers;
 }
 
 } // namespace firstuse

@@ -12,31 +12,41 @@
 #ifndef FIRSTUSE_CHECKS_FIX_SAFETY_LATECODE_H
 #define FIRSTUSE_CHECKS_FIX_SAFETY_LATECODE_H
 
-#include "checks/analysis/ProgramEffects.h"
+#include "checks/fix/safety/Process.h"
 
 namespace firstuse {
 
 class LateCode {
 public:
-  explicit LateCode(ProgramEffects &Effects);
+  LateCode(ProgramEffects &Effects, const Process &Around);
 
   /// A step that may use the static when the program ends.
   Site useAtExit(const Variable &Var) const { return findUse(AtExit, Var); }
   /// One that may use it from another thread_local's destructor.
-  Site useAtThreadExit(const Variable &Var) const;
+  Site useAtThreadExit(const Variable &Var) const {
+    return findUse(AtThreadExit, Var);
+  }
   /// One that may use it while a signal is handled.
   Site useInSignalHandler(const Variable &Var) const {
     return findUse(OnSignal, Var);
   }
-  /// Whether exit-time code that we don't see may reach it.
+  /// Whether a client, or a module, may reach it at exit.
   bool isExposed(const Variable &Var) const;
+  /// Whether a library that the program calls, or a thread, may: it has been
+  /// given the address, or it can call back what uses the static.
+  bool isLent(const Variable &Var) const;
+
+  /// The functions from which it can be reached, apart from main and roots.
+  llvm::SetVector<const Routine *> callersOf(const Variable &Var) const;
 
 private:
   Site findUse(const ProgramEffects::Closure &Done, const Variable &Var) const;
 
   ProgramEffects &Effects;
   const Program &Whole;
-  ProgramEffects::Closure AtExit, OnSignal, FromOutside;
+  const Process &Around;
+  ProgramEffects::Closure AtExit, AtThreadExit, OnSignal, FromOutside,
+      FromCallbacks;
 };
 
 } // namespace firstuse

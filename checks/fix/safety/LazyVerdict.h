@@ -15,8 +15,23 @@
 
 #include "checks/model/Finding.h"
 #include "checks/model/LinkUnit.h"
+#include "llvm/ADT/StringRef.h"
+#include <set>
 
 namespace firstuse {
+
+/// What a verdict takes from the code that was parsed, and code that the build
+/// skips must not upset.
+struct Assumptions {
+  /// The mutable statics that its initializer reads, and that nothing changes.
+  std::vector<VariableKey> Inputs;
+  /// The functions that would change a setting which its initializer reads.
+  std::set<llvm::StringRef> Writers;
+  /// The names of the functions that its initializer, or its destructor, runs.
+  std::set<Location> AtBuild, AtDestruction;
+  /// If it is destroyed: the functions that reach it, and don't run at exit.
+  std::set<Location> Callers;
+};
 
 struct LazyVerdict {
   std::optional<Refusal> Refused;
@@ -25,13 +40,18 @@ struct LazyVerdict {
   /// Its initializer has an effect that must still happen at load, even if
   /// nothing uses the variable: a call of the accessor stays in its place.
   bool StaysEager = false;
+  /// The fix would do even so, should skipped code make time matter.
+  bool MayStayEager = false;
   /// Its destructor does more than release resources, and so must still run.
   bool DestructorShows = false;
   /// The options ask for the plain form.
   bool MustBeDestroyed = false;
-  /// The mutable statics that its initializer reads, and that no code which we
-  /// parsed changes.
-  std::vector<VariableKey> Inputs;
+  /// Building it where it is not used would do harm, so no reference to it may
+  /// be bound ahead of a loop.
+  bool BuildsOnUseOnly = false;
+  /// The fix cures a hazard, and so is worth a slower loop.
+  bool Cures = false;
+  Assumptions Assumed;
   /// The variables that must be rewritten if this one is.
   std::vector<VariableKey> Needs;
 };

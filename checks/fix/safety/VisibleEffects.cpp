@@ -13,64 +13,80 @@ namespace firstuse {
 
 static bool isWrite(Effect Each) { return Each.Kind == EffectKind::Write; }
 
-VisibleEffects::VisibleEffects(ProgramEffects &Effects)
-    : Effects(Effects), Whole(Effects.Whole) {
-  for (FileIndex File = 0; File < Whole.fileCount(); ++File)
-    for (const Symbol *Name : Whole.summary(File).Symbols)
-      if (Name->Kind == Category::WritesEnvironment ||
-          Name->Kind == Category::WritesLocale)
-        Writers.emplace_back(Name->Kind, File);
+static bool readsSetting(Category Kind) {
+  return Kind == Category::ReadsEnvironment || Kind == Category::ReadsLocale;
 }
 
 std::vector<Effect> VisibleEffects::construction(const Variable &Var) {
   return Effects.effectsOf(initializerOf(Var), Paths::WithoutErrors);
 }
 
-std::vector<VisibleEffects::Deed> VisibleEffects::deedsOf(const Root &From) {
+std::vector<VisibleEffects::Deed> VisibleEffects::deedsOf(const Root &From,
+                                                          Paths Which) {
   std::vector<Deed> All;
-  for (Effect Each : Effects.effectsOf(From, Paths::WithoutErrors))
+  for (Effect Each : Effects.effectsOf(From, Which))
     All.push_back({From, Each});
   return All;
 }
 
-ArrayRef<VisibleEffects::Deed> VisibleEffects::atExit(const Root &From) {
-  auto [Entry, IsNew] = ExitDeeds.try_emplace(From.Start);
+bool VisibleEffects::catches(const Routine &Code) {
+  return any_of(Effects.calleesOf(Code), [](const Routine *Callee) {
+    return Callee->Body->Catches && Callee->Body->Where.File;
+  });
+}
+
+ArrayRef<VisibleEffects::Deed>
+VisibleEffects::deedsOfInitializer(const Variable &Var) {
+  auto [Entry, IsNew] = InitializerDeeds.try_emplace(&Var);
   std::vector<Deed> &All = Entry->second;
-  SmallVector<Root> Pending;
-  if (IsNew)
-    Pending.push_back(From);
-  DenseSet<EffectId> Seen;
-  while (!Pending.empty())
-    for (const Deed &Done : deedsOf(Pending.pop_back_val())) {
-      if (!Seen.insert(Effects.Graph.idOf(Done.Does)).second)
-        continue;
-      size_t Before = Pending.size();
-      if (Done.Does.Kind == EffectKind::UnknownCall && Done.Does.Id != Absent)
-        for (SymbolId Overrider : Whole.overriders(Done.Does.Id))
-          for (const Routine *Code : Whole.callees(Overrider, From.file()))
-            Pending.push_back(Effects.rootOf(*Code, Time::AfterLoad));
-      All.push_back(Done);
-      if (Pending.size() > Before)
-        All.back().Does.Kind = EffectKind::Dispatch;
-    }
+  if (!IsNew)
+    return All;
+  // A working program meets an error only if it recovers, or on some inputs.
+  bool MayFail =
+      catches(*Var.Initializer) || any_of(construction(Var), [&](Effect Each) {
+        return Each.Kind == EffectKind::Call &&
+               Whole.symbol(Each.Id).Kind == Category::ReadsEnvironment;
+      });
+  All =
+      deedsOf(initializerOf(Var), MayFail ? Paths::All : Paths::WithoutErrors);
+  // What operator delete does to the memory that it is given is no matter.
+  for (const Routine *Code : Around.allocatorsOf(Var))
+    for (const Deed &Done :
+         deedsOf(Effects.rootOf(*Code, Time::AfterLoad), Paths::WithoutErrors))
+      if (Done.Does.Kind < EffectKind::UnknownRead)
+        All.push_back(Done);
   return All;
 }
 
-std::optional<VisibleEffect> VisibleEffects::describe(const Twine &Words,
-                                                      const Deed &Done) {
+VisibleEffects::Result VisibleEffects::describe(const Twine &Words,
+                                                const Deed &Done) {
   CallPath Path = Effects.pathTo(Done.From, Done.Does);
   if (Path.empty() && Done.Does.Kind == EffectKind::Dispatch)
     Path = Effects.pathTo(Done.From, {EffectKind::UnknownCall, Done.Does.Id});
   if (Path.empty())
     return std::nullopt;
-  return VisibleEffect{Words.str(), lastInProject(Path)};
+  VisibleEffect Found{Words.str(), lastInProject(Path)};
+  // The code does not show the call of an allocator.
+  StringRef Start = Whole.name(Done.From.Code->Id);
+  if (!Done.From.owner() && !Start.contains("::"))
+    Found.Description.insert(0, "may call " + quote(Start) + ", which ");
+  return Found;
 }
 
-std::string VisibleEffects::nameOf(const Deed &Done) const {
-  return quote(Whole.name(Done.Does.Id));
+std::string VisibleEffects::nameOf(SymbolId Id) const {
+  // Many functions have a static called 'instance'.
+  for (const Variable *Var : Whole.definitions(Id).take_front())
+    if (Var->Facts->Scope == StaticScope::Function)
+      for (Site Each : Whole.mentions(Id))
+        if (!Each.Code->Owner)
+          return quote(Whole.name(Id)) + " in " +
+                 quote(Whole.name(Each.Code->Id));
+  return quote(Whole.name(Id));
 }
 
-std::optional<VisibleEffect> VisibleEffects::unknownCall(const Deed &Done) {
+VisibleEffects::Result VisibleEffects::unknownCall(const Deed &Done) {
+  if (Done.Does.Kind == EffectKind::UnknownDisposal)
+    return describe("ends an object whose type we cannot see", Done);
   if (Done.Does.Id == Absent)
     return describe("calls code that we cannot see", Done);
   return describe("calls " + nameOf(Done) +
@@ -84,27 +100,30 @@ bool VisibleEffects::isLibraryStatic(SymbolId Id) const {
                 [](const Variable *Var) { return Var->Facts->isLibrary(); });
 }
 
-std::optional<VisibleEffect> VisibleEffects::outsideEffect(ArrayRef<Deed> All,
-                                                           bool AtExit,
-                                                           bool IgnoreDevice) {
+VisibleEffects::Result VisibleEffects::outsideEffect(ArrayRef<Deed> All,
+                                                     Tolerance Allowed) {
   for (const Deed &Done : All) {
     if (Done.Does.Kind != EffectKind::Call)
       continue;
     const Symbol &Callee = Whole.symbol(Done.Does.Id);
-    if (!is_contained(
-            {Category::Pure, Category::ReadsEnvironment, Category::ReadsLocale},
-            Callee.Kind) &&
-        !(AtExit && Callee.Kind == Category::Releases) &&
-        !(IgnoreDevice && Callee.isDeviceCall()))
-      if (auto Found = describe("calls " + nameOf(Done), Done))
+    // Only exit-time code releases, and nothing that follows it reads errno.
+    bool IsHarmless =
+        Callee.Kind == Category::Pure || Callee.Kind == Category::Locks ||
+        readsSetting(Callee.Kind) ||
+        (Allowed.Releases && (Callee.Kind == Category::Releases ||
+                              Callee.Kind == Category::UsesErrno)) ||
+        (Allowed.DeviceCalls && Callee.isDeviceCall());
+    if (!IsHarmless)
+      if (Result Found = describe(Callee.Kind == Category::UsesErrno
+                                      ? "uses errno"
+                                      : "calls " + nameOf(Done),
+                                  Done))
         return Found;
   }
   for (const Deed &Done : All) {
-    std::optional<VisibleEffect> Found;
-    // What a client puts into a callable is taken to end silently.
+    Result Found;
     if (Done.Does.Kind == EffectKind::UnknownCall ||
-        (Done.Does.Kind == EffectKind::UnknownDisposal &&
-         !Whole.isOpen(Done.From.file())))
+        Done.Does.Kind == EffectKind::UnknownDisposal)
       Found = unknownCall(Done);
     else if (isWrite(Done.Does) && isLibraryStatic(Done.Does.Id))
       Found = describe("writes to " + nameOf(Done), Done);
@@ -114,19 +133,21 @@ std::optional<VisibleEffect> VisibleEffects::outsideEffect(ArrayRef<Deed> All,
   return std::nullopt;
 }
 
-std::optional<VisibleEffect> VisibleEffects::sideEffect(const Variable &Var) {
-  std::vector<Deed> All = deedsOf(initializerOf(Var));
+VisibleEffects::Result VisibleEffects::sideEffect(const Variable &Var) {
+  ArrayRef<Deed> All = deedsOfInitializer(Var);
   for (const Deed &Done : All) {
-    std::optional<VisibleEffect> Found;
+    Result Found;
     if (isWrite(Done.Does) && Done.Does.Id != Var.Id) {
       Found = describe("changes " + nameOf(Done), Done);
-    } else if (Done.Does.Kind == EffectKind::Register &&
-               Effects.Graph[Done.Does.Id].Deferred->Kind ==
-                   OperationKind::AtExit) {
-      Found = describe("registers a function to run at exit", Done);
+    } else if (Done.Does.Kind == EffectKind::Register) {
+      Found = describe(Effects.Graph[Done.Does.Id].Deferred->Kind ==
+                               OperationKind::OnSignal
+                           ? "installs a signal handler"
+                           : "registers a function to run at exit",
+                       Done);
     } else if (Done.Does.Kind == EffectKind::Build) {
       if (const Variable *Built = Whole.variable(Done.Does.Id, Var.File);
-          Built && ofDestructor(*Built, /*IgnoreDevice=*/false))
+          Built && ofDestructor(*Built, {/*Releases=*/true}))
         Found = describe("builds " + nameOf(Done) +
                              ", whose destructor has an effect",
                          Done);
@@ -134,14 +155,53 @@ std::optional<VisibleEffect> VisibleEffects::sideEffect(const Variable &Var) {
     if (Found)
       return Found;
   }
-  return outsideEffect(All, /*AtExit=*/false, /*IgnoreDevice=*/false);
+  if (Result Found = outsideEffect(All, {}))
+    return Found;
+  for (const Deed &Done : All)
+    if (Done.Does.Kind == EffectKind::UnknownWrite)
+      if (Result Found = describe(
+              "writes memory through a pointer that we cannot follow", Done))
+        return Found;
+  return ofTemporaries(Var);
 }
 
-std::optional<VisibleEffect> VisibleEffects::registration(const Variable &Var) {
-  for (const Deed &Done : deedsOf(initializerOf(Var))) {
+/// We don't know when a smart pointer is the last owner. So what the
+/// initializer puts into one may end there, unless the static's own destructor
+/// ends it.
+VisibleEffects::Result VisibleEffects::ofTemporaries(const Variable &Var) {
+  if (ofDestructor(Var, {}))
+    return std::nullopt;
+  for (const Routine *Code : Effects.calleesOf(*Var.Initializer))
+    for (const Step &Action : Code->Body->Steps)
+      for (const Source &From : Action.Sources) {
+        if (From.Kind != SourceKind::Disposer)
+          continue;
+        SymbolId Id = Whole.id(Code->File, From.Id);
+        SmallVector<SymbolId> Targets(Whole.overriders(Id));
+        Targets.push_back(Id);
+        bool Shows = Whole.symbol(Id).InLibrary &&
+                     Whole.callees(Id, Code->File).empty() &&
+                     Whole.symbol(Id).Kind != Category::Pure;
+        for (SymbolId Target : Targets)
+          for (const Routine *End : Whole.callees(Target, Code->File)) {
+            ArrayRef<Deed> All = atExit(Effects.rootOf(*End, Time::AfterLoad));
+            Shows = Shows || outsideEffect(All, {}) ||
+                    any_of(All,
+                           [](const Deed &Done) { return isWrite(Done.Does); });
+          }
+        if (Shows)
+          return VisibleEffect{
+              "may call " + nameOf(Id) + ", which has an effect",
+              Action.Where.File ? Site{Code, &Action} : Site()};
+      }
+  return std::nullopt;
+}
+
+VisibleEffects::Result VisibleEffects::registration(const Variable &Var) {
+  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors)) {
     SymbolId Id = Done.Does.Id;
     if (Done.Does.Kind == EffectKind::Call &&
-        Whole.symbol(Id).Kind == Category::WritesEnvironment)
+        writesSetting(Whole.symbol(Id).Kind))
       return describe("calls " + nameOf(Done), Done);
     const Variable *Changed = isWrite(Done.Does) && Id != Var.Id
                                   ? Whole.variable(Id, Var.File)
@@ -165,132 +225,41 @@ std::optional<VisibleEffect> VisibleEffects::registration(const Variable &Var) {
   return std::nullopt;
 }
 
-std::optional<VisibleEffect>
-VisibleEffects::changingInput(const Variable &Var,
-                              std::vector<VariableKey> &Stable) {
-  for (const Deed &Done : deedsOf(initializerOf(Var))) {
-    Effect Does = Done.Does;
-    std::string Words;
-    if (Does.Kind == EffectKind::Call) {
-      Category Kind = Whole.symbol(Does.Id).Kind;
-      if (Kind == Category::ReadsEnvironment &&
-          (Whole.isOpen(Var.File) ||
-           isCalled(Category::WritesEnvironment, Var.File)))
-        Words = "reads the environment, which may change";
-      if (Kind == Category::ReadsLocale &&
-          isCalled(Category::WritesLocale, Var.File))
-        Words = "depends on the locale, which the program sets";
-    } else if (Does.Kind == EffectKind::UnknownRead) {
-      Words = "reads memory through a pointer that we cannot follow";
-    } else if (Does.Kind == EffectKind::Name) {
-      if (const Variable *Named = Whole.variable(Does.Id, Var.File);
-          Named && Named->Facts->ThreadLocal && !Var.Facts->ThreadLocal)
-        Words = "uses " + nameOf(Done) + " of the first thread";
-    } else if (Does.Kind == EffectKind::Read && Does.Id != Var.Id) {
-      Words = changeOf(Var, Does);
-      // A reference or a const pointer does not protect what it leads to.
-      if (const Variable *Read = Whole.variable(Does.Id, Var.File);
-          Read && !Read->Facts->isLibrary() &&
-          (!Read->Facts->Const ||
-           (Does.Behind && Read->Facts->Dynamic && !Read->Facts->Container)))
-        Stable.push_back(Whole.key(*Read));
-    }
-    if (!Words.empty())
-      if (std::optional<VisibleEffect> Found = describe(Words, Done))
+VisibleEffects::Result VisibleEffects::foreignCall(const Variable &Var) {
+  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors))
+    if (Done.Does.Kind == EffectKind::Call &&
+        Whole.symbol(Done.Does.Id).Kind == Category::Other)
+      if (Result Found = describe(
+              "calls " + nameOf(Done) + ", whose effect we cannot see", Done))
         return Found;
-  }
   return std::nullopt;
 }
 
-std::string VisibleEffects::changeOf(const Variable &Reader, Effect Use) {
-  std::string Name = quote(Whole.name(Use.Id));
-  std::string Reads = "reads " + Name + ", which ";
-  const Variable *Read = Whole.variable(Use.Id, Reader.File);
-  if (!Read || (Read->Facts->isLibrary() && !Read->Facts->Const))
-    return Reads + "is defined in code that we cannot see";
-  const Static &Facts = *Read->Facts;
-  if (Facts.Lock)
-    return "locks " + Name + ", which the first user may hold";
-  for (auto [Does, Where] : Effects.touches(Use.Id))
-    if (Does.Kind != EffectKind::Read &&
-        (Does.Behind ? Use.Behind : !Facts.Const) &&
-        Whole.layout().shareProcess(Where.Code->File, Reader.File))
-      return Reads + quote(Whole.name(Where.Code->Id)) + " may change";
-  if (Facts.Const)
-    return {};
-  // Another file may hold a member function, but a library holds all its own.
-  if (Whole.isOpen(Read->File) && !Whole.symbol(Use.Id).Internal &&
-      Facts.Scope != StaticScope::Function &&
-      (Whole.isPartial() || !(Facts.Private || Facts.Hidden)))
-    return Reads + "code that we cannot see may change";
-  auto IsReal = [&](const ProgramEffects::Incoming &Each) {
-    return !Effects.isFromRootArguments(Each);
-  };
-  if (Effects.phase(Time::AfterLoad).isHeld(Use.Id) &&
-      any_of(Effects.arrivalsAt({EffectKind::UnknownWrite}), IsReal))
-    return Reads + "may change through a pointer that we cannot follow";
-  return {};
-}
-
-bool VisibleEffects::isCalled(Category Callee, FileIndex From) const {
-  return any_of(Writers, [&](auto Writer) {
-    return Writer.first == Callee &&
-           Whole.layout().shareProcess(Writer.second, From);
+VisibleEffects::Result VisibleEffects::sharedLock(const Variable &Var) {
+  ArrayRef<Deed> All = deedsOfInitializer(Var);
+  const Deed *Locking = find_if(All, [&](const Deed &Done) {
+    return Done.Does.Kind == EffectKind::Call &&
+           Whole.symbol(Done.Does.Id).Kind == Category::Locks;
   });
-}
-
-std::optional<VisibleEffect> VisibleEffects::ofDestructor(const Variable &Var,
-                                                          bool IgnoreDevice) {
-  if (!Var.Destructor)
+  if (Locking == All.end())
     return std::nullopt;
-  ArrayRef<Deed> All = atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad));
-  if (auto Found = outsideEffect(All, /*AtExit=*/true, IgnoreDevice))
-    return Found;
+  // A lock in the object that is being built is the initializer's alone.
+  std::string Lock;
   for (const Deed &Done : All) {
-    if (!isWrite(Done.Does) || Done.Does.Id == Var.Id)
+    if (Done.Does.Kind == EffectKind::UnknownRead && Lock.empty())
+      Lock = "a mutex";
+    if (Done.Does.Kind != EffectKind::Read || Done.Does.Id == Var.Id)
       continue;
-    auto Uses = [&](const Deed &Other) {
-      return Other.Does.Kind <= EffectKind::Write &&
-             Other.Does.Id == Done.Does.Id;
-    };
-    for (const Root *Other : visibleRoots())
-      if (Other->Code->Id != Var.Id && any_of(atExit(*Other), Uses) &&
-          Whole.layout().shareProcess(Other->file(), Var.File))
-        return describe("changes " + nameOf(Done) + ", which " +
-                            describeRoot(Whole, *Other) + " uses",
-                        Done);
+    const Variable *Read = Whole.variable(Done.Does.Id, Var.File);
+    if (Read && Read->Facts->Shared.Synchronizes)
+      Lock = nameOf(Done);
+    else if (Lock.empty() && (!Read || !Read->Facts->Const || Done.Does.Behind))
+      Lock = "a mutex";
   }
-  // What is const holds only what its own initializer put there.
-  if (!Whole.isOpen(Var.File) || (Var.Facts->Const && Var.Facts->Dynamic &&
-                                  none_of(construction(Var), [](Effect Each) {
-                                    return Each.Kind == EffectKind::UnknownCall;
-                                  })))
+  if (Lock.empty())
     return std::nullopt;
-  // A library's client may derive from its classes, and hand it the objects.
-  for (const Deed &Done : All)
-    if (Done.Does.Kind == EffectKind::Dispatch &&
-        !Whole.symbol(Done.Does.Id).Internal)
-      if (std::optional<VisibleEffect> Found = unknownCall(Done))
-        return Found;
-  return std::nullopt;
-}
-
-ArrayRef<const Root *> VisibleEffects::visibleRoots() {
-  if (Visible)
-    return *Visible;
-  Visible.emplace();
-  for (const Root &Each : Effects.exitRoots())
-    if (outsideEffect(atExit(Each), /*AtExit=*/true, /*IgnoreDevice=*/true))
-      Visible->push_back(&Each);
-  return *Visible;
-}
-
-const Root *VisibleEffects::otherVisibleCode(const Variable &Var) {
-  for (const Root *Other : visibleRoots())
-    if (Other->Code->Id != Var.Id &&
-        Whole.layout().shareProcess(Other->file(), Var.File))
-      return Other;
-  return nullptr;
+  return describe("locks " + Lock + ", which the first user may hold",
+                  *Locking);
 }
 
 } // namespace firstuse

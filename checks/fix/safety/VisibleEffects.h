@@ -3,12 +3,20 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Each question asks for proof that nothing can be seen: an effect that is
+// unknown counts, and a call counts unless the catalogue lists it as harmless.
+//
+// What happens only on the way to an error is left out, where the error would
+// end the program and would happen on every run.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef FIRSTUSE_CHECKS_FIX_SAFETY_VISIBLEEFFECTS_H
 #define FIRSTUSE_CHECKS_FIX_SAFETY_VISIBLEEFFECTS_H
 
-#include "checks/analysis/ProgramEffects.h"
-#include <map>
+#include "checks/fix/safety/LazyVerdict.h"
+#include "checks/fix/safety/Process.h"
 
 namespace firstuse {
 
@@ -18,26 +26,41 @@ struct VisibleEffect {
   Site Where;
 };
 
-/// Leaves out what happens only on the way to an error.
+/// The calls that a question passes over, besides the pure ones.
+struct Tolerance {
+  /// Those of the catalogue's [releases].
+  bool Releases = false;
+  bool DeviceCalls = false;
+};
+
 class VisibleEffects {
 public:
-  explicit VisibleEffects(ProgramEffects &Effects);
+  using Result = std::optional<VisibleEffect>;
 
+  VisibleEffects(ProgramEffects &Effects, const Process &Around)
+      : Effects(Effects), Whole(Effects.Whole), Around(Around) {}
+
+  // VisibleEffects.cpp
   /// What the initializer does if it runs after load.
   std::vector<Effect> construction(const Variable &Var);
-
   /// Something that the initializer does besides building its object.
-  std::optional<VisibleEffect> sideEffect(const Variable &Var);
+  Result sideEffect(const Variable &Var);
   /// A change by the initializer that other code looks at, and so may rely on.
-  std::optional<VisibleEffect> registration(const Variable &Var);
+  Result registration(const Variable &Var);
+  /// A call by the initializer that we know nothing of.
+  Result foreignCall(const Variable &Var);
+  /// A lock that the initializer takes, and that the first user may hold.
+  Result sharedLock(const Variable &Var);
+
+  // VisibleEffectsOfInputs.cpp
   /// A reason why the initializer may give another result if it runs later.
-  /// The mutable statics that it reads and that give none go into \p Stable.
-  std::optional<VisibleEffect> changingInput(const Variable &Var,
-                                             std::vector<VariableKey> &Stable);
-  /// Something that the destructor does besides releasing resources.
-  std::optional<VisibleEffect> ofDestructor(const Variable &Var,
-                                            bool IgnoreDevice);
-  /// Other exit-time code in the static's process that has a visible effect.
+  /// What it reads and gives none goes into \p Assumed.
+  Result changingInput(const Variable &Var, Assumptions &Assumed);
+
+  // VisibleEffectsAtExit.cpp
+  /// Something that the destructor does besides freeing memory.
+  Result ofDestructor(const Variable &Var, Tolerance Allowed);
+  /// Other exit-time code that must keep its place beside the destructor.
   const Root *otherVisibleCode(const Variable &Var);
 
 private:
@@ -49,29 +72,38 @@ private:
   Root initializerOf(const Variable &Var) {
     return Effects.rootOf(*Var.Initializer, Time::AfterLoad);
   }
-  std::vector<Deed> deedsOf(const Root &From);
-  /// The same, with every overrider in place of an unknown virtual call.
-  llvm::ArrayRef<Deed> atExit(const Root &From);
+  std::vector<Deed> deedsOf(const Root &From, Paths Which);
+  /// With those of the program's own allocator.
+  llvm::ArrayRef<Deed> deedsOfInitializer(const Variable &Var);
+  bool catches(const Routine &Code);
   /// Null if the only ways to it are in another program.
-  std::optional<VisibleEffect> describe(const llvm::Twine &Words,
-                                        const Deed &Done);
-  std::string nameOf(const Deed &Done) const;
-  std::optional<VisibleEffect> unknownCall(const Deed &Done);
-  std::optional<VisibleEffect> outsideEffect(llvm::ArrayRef<Deed> All,
-                                             bool AtExit, bool IgnoreDevice);
-  /// How the static that is read may change, or an empty string.
-  std::string changeOf(const Variable &Reader, Effect Use);
+  Result describe(const llvm::Twine &Words, const Deed &Done);
+  std::string nameOf(SymbolId Id) const;
+  std::string nameOf(const Deed &Done) const { return nameOf(Done.Does.Id); }
+  Result unknownCall(const Deed &Done);
+  Result outsideEffect(llvm::ArrayRef<Deed> All, Tolerance Allowed);
+  Result ofTemporaries(const Variable &Var);
   bool isLibraryStatic(SymbolId Id) const;
-  bool isCalled(Category Callee, FileIndex From) const;
+
+  /// How the static or the setting that is read may change, or an empty string.
+  std::string changeOf(const Variable &Reader, Effect Use);
+  std::string changeOfSetting(const Variable &Reader, Category Read,
+                              Assumptions &Assumed);
+  Result rounding(const Variable &Var, Assumptions &Assumed);
+
+  /// With every overrider in place of an unknown virtual call.
+  llvm::ArrayRef<Deed> atExit(const Root &From,
+                              Paths Which = Paths::WithoutErrors);
+  Result changeSeenAtExit(const Variable &Var, const Deed &Done);
   /// The exit roots that have an effect outside the program's own statics.
   llvm::ArrayRef<const Root *> visibleRoots();
 
   ProgramEffects &Effects;
   const Program &Whole;
-  std::map<NodeId, std::vector<Deed>> ExitDeeds;
+  const Process &Around;
+  std::map<const Variable *, std::vector<Deed>> InitializerDeeds;
+  std::map<std::pair<NodeId, Paths>, std::vector<Deed>> ExitDeeds;
   std::optional<std::vector<const Root *>> Visible;
-  /// The files that change the environment or the locale.
-  std::vector<std::pair<Category, FileIndex>> Writers;
 };
 
 } // namespace firstuse

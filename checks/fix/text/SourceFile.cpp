@@ -171,6 +171,27 @@ const Token *SourceFile::tokenAt(unsigned Offset) const {
   return Found != tokens().end() && Found->Offset <= Offset ? Found : &None;
 }
 
+bool SourceFile::isConditional(unsigned Branch) const {
+  if (Branch != 1 || !Tokens.front().is("#"))
+    return Branch != 0;
+  // An include guard opens the file, and defines what it tests.
+  const Token *Last = &Tokens.front();
+  while (*Last->Next)
+    Last = Last->Next;
+  const Token *Tested = Last->is(")") ? Last->Prev : Last;
+  return Last == &Tokens.back() || !Last[1].Next->is("define") ||
+         Last[1].Next->Next->Text != Tested->Text;
+}
+
+bool SourceFile::isCxxOnly(unsigned Branch) const {
+  for (; Branch; Branch = Branches[Branch].Parent)
+    if (StringRef Test = Branches[Branch].Condition;
+        Test.contains("__cplusplus") && !Test.starts_with("ifndef") &&
+        !Test.contains('!'))
+      return true;
+  return false;
+}
+
 bool SourceFile::branchHolds(unsigned Outer, unsigned Inner) const {
   if (Outer == 0)
     return true;
@@ -211,7 +232,8 @@ StringRef SourceFile::indentAt(unsigned Offset) const {
 
 StringRef headerName(const Token &Hash) {
   const Token *Open = Hash.Next->Next;
-  if (Hash.Hash != &Hash || !Hash.Next->is("include", "include_next") ||
+  if (Hash.Hash != &Hash ||
+      !Hash.Next->is("include", "include_next", "import") ||
       !(Open->is("<") || Open->Text.starts_with("\"")))
     return "";
   unsigned Begin = Open->End - Open->Text.size() + 1;

@@ -84,6 +84,9 @@ public:
   /// The token that holds this byte.
   const Token *tokenAt(unsigned Offset) const;
 
+  /// Whether some configuration may skip it. An include guard does not count.
+  bool isConditional(unsigned Branch) const;
+  bool isCxxOnly(unsigned Branch) const;
   /// Whether \p Outer is compiled whenever \p Inner is.
   bool branchHolds(unsigned Outer, unsigned Inner) const;
   /// Whether no configuration compiles both, as for an #if and its #else.

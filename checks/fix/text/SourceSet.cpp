@@ -37,10 +37,11 @@ static std::vector<std::uint32_t> hashWords(StringRef Text) {
   return {Words.begin(), std::unique(Words.begin(), Words.end())};
 }
 
-void SourceSet::add(const std::string &Path, std::string Text) {
+void SourceSet::add(const std::string &Path, std::string Text, FileRole Role) {
   auto [Slot, IsNew] = Entries.try_emplace(Path);
   if (!IsNew)
     return;
+  Slot->second.Role = Role;
   Slot->second.Words = hashWords(Text);
   Slot->second.Text = std::move(Text);
   ByFileName[path::filename(Path)].push_back(Slot->first);
@@ -135,7 +136,8 @@ std::set<StringRef> SourceSet::pastedParts(StringRef Name) {
 /// takes every file whose path ends as the directive says.
 std::vector<StringRef> SourceSet::resolve(StringRef From,
                                           StringRef Spelled) const {
-  llvm::SmallString<256> Beside = path::parent_path(From);
+  llvm::SmallString<256> Beside =
+      path::is_absolute(Spelled) ? "" : path::parent_path(From);
   path::append(Beside, Spelled);
   path::remove_dots(Beside, /*remove_dot_dot=*/true);
   if (auto Found = Entries.find(Beside.str()); Found != Entries.end())
@@ -186,13 +188,66 @@ bool SourceSet::includes(StringRef From, StringRef Path, unsigned After) {
   return Reach->lookup(Path) > After;
 }
 
+void SourceSet::addForced(StringRef Path, StringRef Spelled) {
+  for (StringRef Found : resolve("", contains(Path) ? Path : Spelled))
+    Forced.emplace(Found);
+}
+
+llvm::ArrayRef<StringRef> SourceSet::unbuiltIncluders(StringRef Path) {
+  auto &Found = Entries.find(Path)->second.UnbuiltIncluders;
+  if (Found)
+    return *Found;
+  Found.emplace();
+  for (const auto &[Other, Known] : Entries)
+    if (Known.Role != FileRole::Built && isMainFileName(Other) &&
+        includes(Other, Path))
+      Found->emplace_back(Other);
+  return *Found;
+}
+
+bool SourceSet::isGiven(StringRef Unbuilt, StringRef Header) {
+  if (role(Unbuilt) != FileRole::Unbuilt)
+    return false;
+  auto Brings = [&](StringRef From) {
+    return From == Header || includes(From, Header);
+  };
+  return llvm::any_of(Forced, Brings) ||
+         llvm::any_of(unbuiltIncluders(Unbuilt), Brings);
+}
+
+bool SourceSet::mayBeReadAsC(const Token &Word) {
+  auto IsC = [&](StringRef Path) {
+    return (Path.ends_with(".c") || Path.ends_with(".m")) &&
+           role(Path) != FileRole::Built;
+  };
+  const std::string &Path = Word.File->path();
+  if (Word.File->isCxxOnly(Word.Branch) || isMainFileName(Path))
+    return IsC(Path);
+  // A header that is plainly C++ only shares its name with the one in C.
+  return llvm::none_of(Word.File->tokens(),
+                       [&](const Token &Next) {
+                         return Next.is("::", "namespace", "class",
+                                        "template") &&
+                                !Word.File->isConditional(Next.Branch);
+                       }) &&
+         llvm::any_of(unbuiltIncluders(Path), IsC);
+}
+
+bool mayDropArguments(StringRef Macro, SourceSet &Sources) {
+  size_t Definitions = Sources.definitionsOf(Macro).size();
+  return Definitions > 1 || (Definitions == 0 && (Macro.contains("assert") ||
+                                                  Macro.starts_with("DCHECK") ||
+                                                  Macro.starts_with("DLOG")));
+}
+
 std::optional<Refusal> checkEditable(const Location &Where,
                                      SourceSet &Sources) {
   const SourceFile *File = Sources.file(Where.File);
   if (File && !isGenerated(*File))
     return std::nullopt;
-  return refuse(File ? Obstacle::Generated : Obstacle::OutsideRoot, Where,
-                path::filename(Where.File));
+  if (!File)
+    return refuse(Obstacle::LibraryHeader, std::nullopt);
+  return refuse(Obstacle::Generated, Where, path::filename(Where.File));
 }
 
 } // namespace firstuse::accessor

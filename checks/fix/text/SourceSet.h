@@ -20,9 +20,26 @@
 
 namespace firstuse::accessor {
 
+enum class FileRole : std::uint8_t {
+  /// Some compile command reads it.
+  Built,
+  Unbuilt,
+  /// Third-party code, which names nothing of the project's unless it includes
+  /// it.
+  OthersUnbuilt,
+};
+
 class SourceSet {
 public:
-  void add(const std::string &Path, std::string Text);
+  void add(const std::string &Path, std::string Text,
+           FileRole Role = FileRole::Built);
+  /// Notes a header that the build includes by a flag. If there is none at \p
+  /// Path, it is searched for as \p Spelled.
+  void addForced(llvm::StringRef Path, llvm::StringRef Spelled);
+  /// The file must be in the set.
+  FileRole role(llvm::StringRef Path) const {
+    return Entries.find(Path)->second.Role;
+  }
   bool contains(llvm::StringRef Path) const { return Entries.count(Path); }
   /// The file must be in the set.
   llvm::StringRef text(llvm::StringRef Path) const {
@@ -51,10 +68,19 @@ public:
   /// Whether \p From includes \p Path under any condition, directly or not,
   /// by a directive that comes after the offset \p After.
   bool includes(llvm::StringRef From, llvm::StringRef Path, unsigned After = 0);
+  /// Whether an unbuilt file gets \p Header with no directive of its own: by a
+  /// flag, or from a file that includes both.
+  bool isGiven(llvm::StringRef Unbuilt, llvm::StringRef Header);
+  /// The sources that no command compiles, and that include the file.
+  llvm::ArrayRef<llvm::StringRef> unbuiltIncluders(llvm::StringRef Path);
+  /// Whether an unbuilt C source has this token, or includes it.
+  bool mayBeReadAsC(const Token &Word);
 
 private:
   struct Entry {
     std::string Text;
+    FileRole Role = FileRole::Built;
+    std::optional<std::vector<llvm::StringRef>> UnbuiltIncluders;
     /// The sorted hashes of its words.
     std::vector<std::uint32_t> Words;
     std::unique_ptr<SourceFile> Lexed;
@@ -71,7 +97,11 @@ private:
   std::map<std::string, Entry, std::less<>> Entries;
   llvm::StringMap<std::vector<llvm::StringRef>> ByFileName;
   llvm::StringMap<std::vector<const Token *>> Occurrences;
+  std::set<std::string> Forced;
 };
+
+/// Whether some configuration may define the macro so that it drops them.
+bool mayDropArguments(llvm::StringRef Macro, SourceSet &Sources);
 
 /// Refuses a file that is not in the set, or says that it is generated.
 std::optional<Refusal> checkEditable(const Location &Where, SourceSet &Sources);

@@ -145,6 +145,11 @@ static Head headOf(const Token *Stop) {
       Result.Kind = HeadKind::Other;
       Name = At->is("operator") ? At : Name;
       break;
+    } else if (At->is("(") && At->Prev->isName() && At->skip() == Stop &&
+               Result.Kind == HeadKind::Other && At->Next->isName() &&
+               At->Next->Next->is(",")) {
+      // A test's body is a member of a class that derives from its fixture.
+      return {HeadKind::Other, {At->Next->Text}};
     } else if (At->is(":")) {
       break;
     } else if (At->isName() && !At->is("final", "override")) {
@@ -195,7 +200,8 @@ static bool holdsDeclarations(const Token *Open) {
   if (!Open->is("(") || Open->Prev->is("if", "while", "switch", "for"))
     return false;
   return Open->skip()->is("{", "const", "noexcept", "override", "mutable") ||
-         (Open->Prev->isName() && isDeclared(Open->Prev)) ||
+         (Open->Prev->isName() && isDeclared(Open->Prev) &&
+          (!scopeOf(Open).InFunction || scopeOf(Open).InClass)) ||
          Open->Prev->is("]") ||
          (Open->skip()->is(":") && !scopeOf(Open).InFunction);
 }
@@ -224,6 +230,18 @@ static bool continuesDeclaration(const Token *Comma) {
     Declares = Declares || (At->isName() && isDeclared(At));
   }
   return Declares;
+}
+
+/// Whether the file declares a variable with this name, which is then no type.
+static bool namesVariable(const Token *Word) {
+  return llvm::any_of(Word->File->tokens(), [&](const Token &Other) {
+    return Other.Text == Word->Text && !Other.Prev->is("::") &&
+           (Other.Next->is(".", "->", "++", "--", "+=", "-=") ||
+            (Other.Next->is("=", ";", ",", ")", ":") &&
+             (isBuiltinType(Other.Prev) || Other.Prev->isName()) &&
+             !statementHas(&Other,
+                           {"class", "struct", "union", "enum", "typedef"})));
+  });
 }
 
 bool isDeclared(const Token *Name) {
@@ -271,6 +289,8 @@ bool isDeclared(const Token *Name) {
 
   // "a * b" and "a<b> c" could still be expressions.
   const Token *Start = qualifierStart(templateName(Type));
+  if (HasOperator && Start == Type && namesVariable(Type))
+    return false;
   if (Start->Prev->isWord())
     return !Start->Prev->is("return", "else", "case", "throw", "co_return",
                             "co_yield", "and", "or", "not", "sizeof");
@@ -278,8 +298,27 @@ bool isDeclared(const Token *Name) {
     return After->is("=", ":") ? !statementHas(Name, {"?"})
                                : holdsDeclarations(Start->Parent);
   if (Start->Prev->is("{") && After->is(",", "(", "["))
-    return !Start->Prev->Prev->is("=", ",", "(", "{", "return");
-  return startsStatement(Start) || Start->Prev->is(">", "]");
+    return !Start->Prev->Prev->is("=", ",", "(", "{", "return") &&
+           Start->Prev->Partner->Prev->is(";", "}");
+  return startsStatement(Start) ||
+         (Start->Prev->is(">") &&
+          matchAngle(Start->Prev)->Prev->is("template")) ||
+         (Start->Prev->is("]") && Start->Prev->Prev->is("]"));
+}
+
+const Token *functionBody(const Token *Inside) {
+  const Token *Open = Inside->Parent;
+  for (; *Open; Open = Open->Parent) {
+    if (!Open->is("{") || !scopeOf(Open->Next).InFunction)
+      continue;
+    const Token *Before =
+        Open->Prev->is(")") ? Open->Prev->skipBack() : Open->Prev;
+    bool IsBlock = Before->is("if", "for", "while", "switch", "catch", "else",
+                              "do", "try", ";", "{", "}", ":", "=", "(", ",");
+    if (!IsBlock || !scopeOf(Open).InFunction)
+      break;
+  }
+  return Open;
 }
 
 std::optional<unsigned> localScopeEnd(const Token *Name) {
@@ -332,6 +371,14 @@ bool isMacroParameter(const Token *Word) {
        At = At->Next)
     if (At->Text == Word->Text || (At->is("...") && Word->is("__VA_ARGS__")))
       return Word->isWord();
+  return false;
+}
+
+bool isInAssertion(const Token *Name) {
+  for (const Token *Open = Name->Parent; Open->is("(", "[");
+       Open = Open->Parent)
+    if (Open->Prev->Text.contains_insensitive("assert"))
+      return true;
   return false;
 }
 

@@ -50,6 +50,9 @@ struct Scope {
 };
 Scope scopeOf(const Token *Inside);
 
+/// The '{' of the innermost function or lambda around \p Inside; false if none.
+const Token *functionBody(const Token *Inside);
+
 /// If \p Name is declared as a parameter or a local, the end of its scope.
 std::optional<unsigned> localScopeEnd(const Token *Name);
 
@@ -65,6 +68,8 @@ bool isMacroParameter(const Token *Word);
 /// Whether a macro's name says that it checks a condition, so that the text of
 /// its arguments is only printed when the check fails.
 bool isAssertionName(llvm::StringRef Macro);
+/// Whether it is in the argument of `assert`, or of a macro named like that.
+bool isInAssertion(const Token *Name);
 
 } // namespace firstuse::accessor
 

@@ -74,22 +74,26 @@ std::string findProgram(StringRef Name, StringRef Directory) {
 }
 
 static bool isCompilerName(StringRef Path) {
-  return Regex("^(.+-)?(gcc|g\\+\\+|cc|c\\+\\+|(amd)?clang(\\+\\+)?|nvcc|"
+  return Regex("^(.+-)?(gcc|g\\+\\+|cc|c\\+\\+|(amd)?clang(\\+\\+)?|nvcc|hipcc|"
                "icp?x|mpi(cc|cxx|c\\+\\+|icp?x))([-.].+)?$")
       .match(programName(Path));
 }
 
-StringRef CompilerQueries::outputOf(const Words &Command) {
-  auto [Known, IsNew] = Outputs.try_emplace(Command);
-  StringRef Program = Command.front();
+bool CompilerQueries::mayRun(StringRef Program) const {
   auto Holds = [&](StringRef Folder) {
     return isWithin(Program, Folder) || isWithin(realPath(Program), Folder);
   };
-  if (!IsNew || !isCompilerName(Program) ||
-      (any_of(UntrustedFolders, Holds) &&
-       findProgram(sys::path::filename(Program), "") != Program))
-    return Known->second;
+  return isCompilerName(Program) &&
+         (none_of(UntrustedFolders, Holds) ||
+          findProgram(sys::path::filename(Program), "") == Program);
+}
 
+StringRef CompilerQueries::outputOf(const Words &Command) {
+  auto [Known, IsNew] = Outputs.try_emplace(Command);
+  // hipcc looks for a GPU each time that it starts.
+  if (!IsNew || !mayRun(Command.front()) ||
+      programName(Command.front()) == "hipcc")
+    return Known->second;
   if (auto Printed = expectedToOptional(runProgram(Command)))
     Known->second = Printed->Output + Printed->Errors;
   return Known->second;

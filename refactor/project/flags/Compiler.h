@@ -43,6 +43,8 @@ public:
   explicit CompilerQueries(Words UntrustedFolders)
       : UntrustedFolders(std::move(UntrustedFolders)) {}
 
+  bool mayRun(llvm::StringRef Program) const;
+
   /// Both streams of the command, or "" if it was not run or failed.
   llvm::StringRef outputOf(const Words &Command);
 

@@ -57,7 +57,6 @@ static bool isIrrelevant(const opt::Arg &Flag, StringRef Spelled) {
                         OPT__DASH_DASH,
                         OPT_Action_Group,
                         OPT_M_Group,
-                        OPT_W_Group,
                         OPT_R_Group,
                         OPT_g_Group,
                         OPT_g_flags_Group,
@@ -69,7 +68,6 @@ static bool isIrrelevant(const opt::Arg &Flag, StringRef Spelled) {
                         OPT_H,
                         OPT_mllvm,
                         OPT_pipe,
-                        OPT_pedantic_Group,
                         OPT_B,
                         OPT_Xarch_device,
                         OPT_Xarch__,
@@ -153,6 +151,8 @@ static void sortFlag(const opt::Arg &Flag, const Words &Spelled,
     append_range(Result.Preprocessor, Spelled);
   } else if (isAnyOf(Flag, {OPT_Xarch_host})) {
     Result.Dialect.push_back({Value.str()});
+  } else if (isAnyOf(Flag, {OPT_W_Group, OPT_pedantic_Group, OPT_w})) {
+    append_range(Result.Warnings, Spelled);
   } else if (!isIrrelevant(Flag, Spelled.front())) {
     Result.HasStandard |= isAnyOf(Flag, {OPT_std_EQ, OPT_ansi});
     Result.WithoutToolkit |=

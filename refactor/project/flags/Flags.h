@@ -11,7 +11,7 @@
 
 namespace firstuse {
 
-/// The flags that bear on a parse. Those for output, warnings, debugging and
+/// The flags that bear on a parse. Those for output, debugging and
 /// the link are gone, as are the sources.
 struct SortedFlags {
   /// As -x spells it; empty if the file's name decides.
@@ -27,6 +27,8 @@ struct SortedFlags {
   Words Platform;
   /// All others, each with its values. Clang may not know them.
   std::vector<Words> Dialect;
+  /// Those that turn warnings on and off. A parse does not use them.
+  Words Warnings;
   bool HasStandard = false;
   bool WithoutToolkit = false;
 };

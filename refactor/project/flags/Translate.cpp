@@ -16,6 +16,7 @@
 #include "refactor/project/Files.h"
 #include "refactor/project/flags/Flags.h"
 #include "refactor/project/flags/Nvcc.h"
+#include "refactor/project/flags/OwnCommand.h"
 #include "refactor/project/flags/Toolkits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -55,6 +56,8 @@ private:
   Expected<Words> gccStyleArguments(const Compilation &Unit);
   Words msvcStyleArguments(const Compilation &Unit);
   Expected<Words> toolkitFlags(const Compilation &Unit);
+  const CompilerDefaults &hostDefaults(const Compilation &Unit);
+  Words ownCommandOf(const Compilation &Unit);
   const Words &acceptedFlags(const Words &Base, const Compilation &Unit);
   std::string forcedInclude(StringRef Name, const Compilation &Unit) const;
   void warnOfDropped(StringRef Flag, StringRef File);
@@ -239,13 +242,42 @@ std::string Translator::forcedInclude(StringRef Name,
   return Name.str();
 }
 
-Expected<Words> Translator::gccStyleArguments(const Compilation &Unit) {
-  const SortedFlags &Flags = Unit.Flags;
+const CompilerDefaults &Translator::hostDefaults(const Compilation &Unit) {
   Words Query = {findProgram(Unit.HostCompiler, Unit.Source.Directory),
                  Unit.hostLanguageFlag().str()};
-  append_range(Query, Flags.Platform);
-  const CompilerDefaults &Defaults = Queries.defaultsOf(Query);
+  append_range(Query, Unit.Flags.Platform);
+  return Queries.defaultsOf(Query);
+}
 
+Words Translator::ownCommandOf(const Compilation &Unit) {
+  // Flags after "--" come with no compiler.
+  bool IsOurs = Build.BuildFolder.empty();
+  std::string Program =
+      findProgram(IsOurs ? clangProgram(Unit.Compiler) : Unit.Compiler,
+                  Unit.Source.Directory);
+  std::string Host = findProgram(Unit.HostCompiler, Unit.Source.Directory);
+  if (Unit.Kind == CompilerKind::Msvc ||
+      Unit.Kind == CompilerKind::NvccWrapper || !Queries.mayRun(Program) ||
+      (Unit.isNvcc() && !Queries.mayRun(Host)) ||
+      (IsOurs && Unit.Flags.Warnings.empty()))
+    return {};
+  SortedFlags Flags = Unit.Flags;
+  for (std::string &Name : Flags.Includes)
+    if (std::string Path =
+            realPath(forcedInclude(Name, Unit), Unit.Source.Directory);
+        sys::fs::exists(Path))
+      Name = Path;
+  if (Unit.isNvcc())
+    return ownNvccCommand(Program, Host, Flags, Unit.Source.Arguments,
+                          Unit.Source.File);
+  return ownCommand(Program,
+                    !IsOurs && !hostDefaults(Unit).BuiltinFolder.empty(), Flags,
+                    Unit.Source.File);
+}
+
+Expected<Words> Translator::gccStyleArguments(const Compilation &Unit) {
+  const SortedFlags &Flags = Unit.Flags;
+  const CompilerDefaults &Defaults = hostDefaults(Unit);
   Words Result = {clangProgram(Unit.isC() ? "clang" : "clang++")};
   append_range(Result, commonFlags());
   // A cross compiler that this machine lacks still has its target in its name.
@@ -343,6 +375,7 @@ Error Translator::addJobs(ArrayRef<BuildCommand> Commands) {
     Build.Jobs.push_back({realPath(Unit.Source.File), Unit.Source.Directory,
                           Unit.Flags.Output, std::move(*Arguments),
                           Build.BuildFolder});
+    Build.Jobs.back().OwnCommand = ownCommandOf(Unit);
   }
   for (const auto &[Flag, File] : Dropped)
     Build.Warnings.push_back("ignoring '" + Flag +

@@ -29,8 +29,6 @@ Words describe(const Project &Build) {
       Line.emplace_back("[symbolic]");
     if (Unit.ExportsAll)
       Line.emplace_back("[exports]");
-    if (Unit.NeedsAllSymbols)
-      Line.emplace_back("[defs]");
     if (Unit.HidesArchives)
       Line.emplace_back("[hides]");
     if (!Unit.VersionScript.empty())
@@ -107,8 +105,7 @@ TEST_F(LinkUnitsTest, AnyNinjaFile) {
       "build two: link c.o\n"
       "  flags = -L . -Wl,-Bstatic -lb\n");
   EXPECT_THAT(describe(load()),
-              ElementsAre("archive libb.a: b",
-                          "shared libb.so: b [defs] [hides]",
+              ElementsAre("archive libb.a: b", "shared libb.so: b [hides]",
                           "program one: a -> libb.so [exports]",
                           "program two: c -> libb.a"));
 }

@@ -1,0 +1,228 @@
+//===- ExamineAssumptions.cpp - Skipped code and time ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The analysis found that time does not matter to an initializer, or that a
+// destructor does nothing to be seen. That must also hold with the branches,
+// the macro definitions and the files that this build skips.
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/accessor/Examiner.h"
+#include "checks/fix/accessor/Lookup.h"
+#include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace firstuse::accessor {
+
+/// How many macros deep skipped definitions are read.
+constexpr unsigned MacroDepth = 3;
+
+Examiner::Verdict Examiner::checkAssumptions(const LazyVerdict &Judged,
+                                             Part &Made) {
+  if (Verdict Refused =
+          Made.StaysEager ? std::nullopt : checkTime(Judged.Assumed)) {
+    if (!Judged.MayStayEager)
+      return Refused;
+    Made.StaysEager = true;
+  }
+  // Built no later than before, it dies no earlier.
+  if (Made.StaysEager && !Made.NeverDestroyed)
+    return std::nullopt;
+  if (const Token *Word = findSkippedEffect(Judged.Assumed.AtDestruction))
+    return refuse(Obstacle::SkippedDestructor, Word->location(), Word->Text);
+  return std::nullopt;
+}
+
+Examiner::Verdict Examiner::checkTime(const Assumptions &Assumed) {
+  for (StringRef Writer : Assumed.Writers)
+    if (const Token *Word = findSkippedWriter(Writer))
+      return refuse(Obstacle::SkippedWriter, Word->location(), Writer);
+  if (const Token *Word = findSkippedEffect(Assumed.AtBuild))
+    return refuse(Obstacle::SkippedInitializer, Word->location(), Word->Text);
+  return checkInputs(Assumed.Inputs);
+}
+
+/// It asks for the file to be surveyed, so the answer may be provisional.
+bool Examiner::isSkipped(const Token &Word) {
+  const std::string &Path = Word.File->path();
+  if (Sources.role(Path) != FileRole::Built)
+    return true;
+  if (!Word.File->isConditional(Word.Branch))
+    return false;
+  Wishes.Files.insert(Path);
+  return Surveyed.Files.count(Path) && !Known.isCompiled(Word.location());
+}
+
+const Token *Examiner::findSkippedWriter(StringRef Writer) {
+  auto [Scope, Name] = Writer.rsplit("::");
+  for (const Token *Word : Sources.occurrences(Name.empty() ? Writer : Name)) {
+    if (Sources.role(Word->File->path()) == FileRole::OthersUnbuilt ||
+        (!Name.empty() && !Word->Prev->is("::")))
+      continue;
+    // No call was seen, so nothing that we parsed expands such a macro.
+    if (*Word->macro() ? Word != Word->macro() : isSkipped(*Word))
+      return Word;
+  }
+  return nullptr;
+}
+
+/// Whether \p Name is declared here as a mutable variable outside functions.
+static bool isMutableStatic(const Token *Name) {
+  return !*Name->Hash && Name->Next->is("=", ";", "{", "[", ",") &&
+         !Name->Prev->is("{", ",", "class", "struct", "enum") &&
+         isDeclared(Name) && !localScopeEnd(Name) &&
+         !statementHas(Name, {"const", "constexpr", "typedef", "using"}) &&
+         (!scopeOf(Name).InClass || statementHas(Name, {"static"}));
+}
+
+/// Whether a token may have an effect, or read changing state. \p Around is the
+/// definition that it is part of.
+bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
+  if (Skipped.is("asm", "__asm__", "delete"))
+    return true;
+  if (!Skipped.isName() || Skipped.Next->is("::") || isDeclared(&Skipped))
+    return false;
+  const std::vector<const Token *> &Others = Sources.occurrences(Skipped.Text);
+  if (llvm::any_of(Others, isMutableStatic) &&
+      llvm::none_of(Others, [&](const Token *Other) {
+        return Around.holds(Other) && Other < &Skipped && isDeclared(Other) &&
+               !statementHas(Other, {"static", "extern"});
+      }))
+    return true;
+  // The analysis has checked a function that the parsed code calls too.
+  for (const Token *Other : Others)
+    if (Around.holds(Other) && !*Other->Hash &&
+        Known.isCompiled(Other->location()))
+      return false;
+  bool IsOwn = llvm::any_of(Others, [](const Token *Other) {
+    return isDeclared(Other) && Other->Next->is("(");
+  });
+  if (Skipped.Prev->is(".", "->"))
+    return IsOwn;
+  std::string Name = llvm::join(qualifiersOf(&Skipped), "::");
+  if (!StringRef(Name).starts_with("std") && !Skipped.Next->is("("))
+    return Skipped.is("cout", "cerr", "clog", "cin", "errno");
+  Name += (Name.empty() ? "" : "::") + Skipped.Text.str();
+  // An alias stands for its class, and a class for its constructor.
+  if (Skipped.is("string", "wstring", "string_view", "size_t") ||
+      Skipped.Text.ends_with("_t"))
+    return false;
+  return IsOwn || (!Skipped.Text.starts_with("__builtin_") &&
+                   Libraries.categoryOf(Name) != Category::Pure &&
+                   Libraries.categoryOf(Name + "::" + Skipped.Text.str()) !=
+                       Category::Pure);
+}
+
+/// Looks at the skipped parts of \p Code, and of the macros that it expands.
+/// \p AllSkipped says that skipped code expands it.
+const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
+                                         unsigned Depth) {
+  for (const Token &Word : Code.tokens()) {
+    if (Word.Hash != Code.First->Hash || !Word.isWord() ||
+        isMacroParameter(&Word) || isAssertionName(Word.Text) ||
+        isInAssertion(&Word))
+      continue;
+    bool IsSkipped = AllSkipped || isSkipped(Word);
+    std::vector<const Token *> Macros = Sources.definitionsOf(Word.Text);
+    if (IsSkipped && Macros.empty() && mayDependOnTime(Word, Code))
+      return &Word;
+    for (const Token *Macro : Macros) {
+      const Token *Parameters = macroParameters(Macro);
+      Span Body{*Parameters ? Parameters->skip() : Macro->Next, Macro};
+      while (*Body.Last->Next)
+        Body.Last = Body.Last->Next;
+      if (Depth > 0 && *Body.First &&
+          canMeet(Word.File->path(), Macro->File->path(), Known, Sources) &&
+          findSkippedEffect(Body, IsSkipped, Depth - 1))
+        return &Word;
+    }
+  }
+  return nullptr;
+}
+
+const Token *Examiner::findSkippedEffect(const std::set<Location> &Functions) {
+  for (const Location &Function : Functions) {
+    const Token *Name = Sources.tokenAt(Function), *Open = Name;
+    if (!Name || *Name->Hash)
+      continue;
+    // The body follows any member initializers.
+    while (*Open && !Open->is(";") && !Open->closes() &&
+           !(Open->is("{") && !Open->skip()->is(",", "{")))
+      Open = Open->skip();
+    if (Open->is("{") && *Open->Partner && Name != Open)
+      if (const Token *Word = findSkippedEffect(
+              {Name->Next, Open->Partner}, /*AllSkipped=*/false, MacroDepth))
+        return Word;
+  }
+  return nullptr;
+}
+
+Examiner::Verdict Examiner::checkSkippedInitializers(const Rewrite &Plan) {
+  for (const Part &Next : Plan.Parts) {
+    Span Code = Next.Syntax.Initializer;
+    const Token *Word = nullptr;
+    for (const Token &Each : Code.tokens())
+      if (Each.Text == Plan.Subject->Name && !*Each.Hash &&
+          !Known.isCompiled(Each.location()))
+        Word = &Each;
+    if (!Word && Code && !Next.StaysEager)
+      Word = findSkippedEffect(Code, /*AllSkipped=*/false, MacroDepth);
+    if (Word)
+      return refuse(Obstacle::SkippedInitializer, Word->location(), Word->Text);
+  }
+  return std::nullopt;
+}
+
+Examiner::Verdict Examiner::checkInputs(llvm::ArrayRef<VariableKey> Inputs) {
+  for (const VariableKey &Key : Inputs) {
+    Wishes.add(Key);
+    if (std::optional<EntityId> Id = Known.find(Key);
+        Id && Surveyed.Names.count(Key.Name))
+      for (MentionKind Kind : {MentionKind::Use, MentionKind::Obstacle})
+        for (const UnparsedMention *Next : unparsed(*Id, Kind))
+          if (!isInAssertion(Next->Where))
+            return refuse(Obstacle::SkippedInput, Next->Where->location(),
+                          Key.Name);
+    if (Verdict Refused = checkLocalInput(Key))
+      return Refused;
+  }
+  return std::nullopt;
+}
+
+/// Whether it is an argument of a macro that another branch defines otherwise.
+static bool dependsOnMacro(const Token *Name, SourceSet &Sources) {
+  for (const Token *Open = Name->Parent; Open->is("(", "[");
+       Open = Open->Parent)
+    if (Sources.definitionsOf(Open->Prev->Text).size() > 1)
+      return true;
+  return false;
+}
+
+/// Skipped code reaches a function's static by calling that function.
+Examiner::Verdict Examiner::checkLocalInput(const VariableKey &Key) {
+  const Token *Variable = Sources.tokenAt(Key.Definition);
+  const Token *Body = Variable ? functionBody(Variable) : nullptr;
+  if (!Body || !*Body)
+    return std::nullopt;
+  const Token *Parameters = Body->Prev;
+  while (Parameters->is("const", "noexcept", "override"))
+    Parameters = Parameters->Prev;
+  const Token *Function = Parameters->skipBack();
+  if (!Function->isName() || statementHas(Function, {"const", "void"}))
+    return std::nullopt;
+  Wishes.Names.insert(Function->Text.str());
+  if (!Surveyed.Names.count(Function->Text.str()))
+    return std::nullopt;
+  for (const Token *Name : Sources.occurrences(Function->Text))
+    if (Name->Next->is("(") && !isInAssertion(Name) &&
+        (!Known.isCompiled(Name->location()) || dependsOnMacro(Name, Sources)))
+      return refuse(Obstacle::SkippedInput, Name->location(), Function->Text);
+  return std::nullopt;
+}
+
+} // namespace firstuse::accessor

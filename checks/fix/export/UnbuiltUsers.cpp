@@ -1,0 +1,87 @@
+//===- UnbuiltUsers.cpp - Who else needs a moved function -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/export/UnbuiltUsers.h"
+#include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/SetVector.h"
+
+using llvm::StringRef;
+using namespace firstuse::accessor;
+
+namespace firstuse::exporter {
+
+/// With more ways to the state, every includer counts as a user.
+constexpr size_t MaxNames = 64;
+
+static StringRef unqualified(StringRef Name) {
+  return Name.substr(Name.rfind(':') + 1);
+}
+
+/// The name by which code reaches the macro or function that holds a token.
+static const Token *ownerOf(const Token *Inside) {
+  if (*Inside->Hash)
+    return Inside->macro();
+  const Token *Body = functionBody(Inside);
+  while (*Body && scopeOf(Body).InFunction)
+    Body = functionBody(Body);
+  const Token *At = statementStart(*Body ? Body : Inside);
+  while (*At && At->Offset < Inside->Offset && !At->Next->is("(", "=", "{"))
+    At = At->Next;
+  return At;
+}
+
+std::vector<StringRef> unbuiltUsers(StringRef Name, StringRef Header,
+                                    SourceSet &Sources) {
+  std::vector<StringRef> Users = Sources.unbuiltIncluders(Header);
+  llvm::SetVector<StringRef> Names;
+  Names.insert(unqualified(Name));
+  std::set<StringRef> Spellers;
+  for (size_t Next = 0; Next < Names.size() && !Users.empty(); ++Next)
+    for (const Token *Word : Sources.occurrences(Names[Next])) {
+      StringRef Path = Word->File->path();
+      if (isMainFileName(Path)) {
+        Spellers.insert(Path);
+      } else if (Path == Header || Sources.includes(Path, Header)) {
+        if (isDeclared(Word) || Word == Word->macro())
+          continue;
+        if (!ownerOf(Word)->isName() || Names.size() > MaxNames)
+          return Users;
+        Names.insert(ownerOf(Word)->Text);
+      }
+    }
+  llvm::erase_if(Users, [&](StringRef Path) { return !Spellers.count(Path); });
+  return Users;
+}
+
+bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
+                   SourceSet &Sources) {
+  std::set<StringRef> Callers;
+  for (const Function *Own : Home.Functions) {
+    const Symbol &Named = Home.symbol(Own->Name);
+    if (Own->Inline || Named.Internal || Named.Key == "main" ||
+        !Home.isInSource(Own->Where))
+      continue;
+    llvm::SmallVector<StringRef> Scope;
+    StringRef(Named.Name).split(Scope, "::");
+    for (const Token *Word : Sources.occurrences(Scope.pop_back_val())) {
+      StringRef Path = Word->File->path();
+      if (Sources.role(Path) != FileRole::Unbuilt || !isMainFileName(Path) ||
+          !Word->Next->is("("))
+        continue;
+      accessor::Scope Around = scopeOf(Word);
+      Around.Path.append(qualifiersOf(Word));
+      if (Around.InFunction)
+        Callers.insert(Path);
+      else if (Around.Path == Scope && !Word->Next->skip()->is(";") &&
+               !Around.InUnnamedNamespace && !statementHas(Word, {"static"}))
+        return false;
+    }
+  }
+  return llvm::all_of(Users,
+                      [&](StringRef Path) { return Callers.count(Path); });
+}
+
+} // namespace firstuse::exporter

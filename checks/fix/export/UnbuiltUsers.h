@@ -1,0 +1,29 @@
+//===- UnbuiltUsers.h - Who else needs a moved function ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_FIX_EXPORT_UNBUILTUSERS_H
+#define FIRSTUSE_CHECKS_FIX_EXPORT_UNBUILTUSERS_H
+
+#include "checks/fix/text/SourceSet.h"
+#include "checks/model/Summary.h"
+
+namespace firstuse::exporter {
+
+/// The sources outside the database that may call a header's function, or use
+/// its variable, directly or through other inline code.
+std::vector<llvm::StringRef> unbuiltUsers(llvm::StringRef Name,
+                                          llvm::StringRef Header,
+                                          accessor::SourceSet &Sources);
+
+/// Whether each of \p Users is shown to be linked with \p Home already: it
+/// calls a function of that file, and no other source may take that file's
+/// place.
+bool areLinkedWith(llvm::ArrayRef<llvm::StringRef> Users, const Summary &Home,
+                   accessor::SourceSet &Sources);
+
+} // namespace firstuse::exporter
+
+#endif // FIRSTUSE_CHECKS_FIX_EXPORT_UNBUILTUSERS_H

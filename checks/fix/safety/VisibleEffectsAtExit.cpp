@@ -1,0 +1,131 @@
+//===- VisibleEffectsAtExit.cpp - What a destructor does ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/Paths.h"
+#include "checks/fix/safety/VisibleEffects.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+ArrayRef<VisibleEffects::Deed> VisibleEffects::atExit(const Root &From,
+                                                      Paths Which) {
+  auto [Entry, IsNew] = ExitDeeds.try_emplace({From.Start, Which});
+  std::vector<Deed> &All = Entry->second;
+  if (!IsNew)
+    return All;
+  SmallVector<Root> Pending{From};
+  if (From.owner())
+    for (const Routine *Code : Around.deallocators(From.file()))
+      Pending.push_back(Effects.rootOf(*Code, Time::AfterLoad));
+  DenseSet<EffectId> Seen;
+  while (!Pending.empty()) {
+    Root Next = Pending.pop_back_val();
+    for (const Deed &Done : deedsOf(Next, Which)) {
+      // We don't know the object of an overrider, or of operator delete.
+      if ((Next.Start != From.Start &&
+           Done.Does.Kind >= EffectKind::UnknownRead) ||
+          !Seen.insert(Effects.Graph.idOf(Done.Does)).second)
+        continue;
+      size_t Before = Pending.size();
+      if (Done.Does.Kind == EffectKind::UnknownCall && Done.Does.Id != Absent)
+        for (SymbolId Overrider : Whole.overriders(Done.Does.Id))
+          for (const Routine *Code : Whole.callees(Overrider, From.file()))
+            Pending.push_back(Effects.rootOf(*Code, Time::AfterLoad));
+      All.push_back(Done);
+      if (Pending.size() > Before && !Whole.symbol(Done.Does.Id).InLibrary)
+        All.back().Does.Kind = EffectKind::Dispatch;
+    }
+  }
+  return All;
+}
+
+/// Whether other exit-time code shows what this write has changed.
+VisibleEffects::Result VisibleEffects::changeSeenAtExit(const Variable &Var,
+                                                        const Deed &Done) {
+  Phase &Late = Effects.phase(Time::AfterLoad);
+  bool IsLost = Done.Does.Kind == EffectKind::UnknownWrite;
+  auto Uses = [&](const Deed &Other) {
+    if (Other.Does.Kind > EffectKind::Write)
+      return Other.Does.Kind == EffectKind::UnknownRead &&
+             (IsLost || Late.isHeld(Done.Does.Id));
+    return IsLost
+               ? !isLibraryStatic(Other.Does.Id) && Other.Does.Id != Var.Id &&
+                     Late.footprintOf(Other.Does.Id).HasEscaped
+               : Other.Does.Id == Done.Does.Id;
+  };
+  for (const Root *Other : visibleRoots())
+    if (Other->Code->Id != Var.Id && any_of(atExit(*Other), Uses) &&
+        Whole.layout().shareProcess(Other->file(), Var.File))
+      return describe((IsLost ? "may change memory that "
+                              : "changes " + nameOf(Done) + ", which ") +
+                          describeRoot(Whole, *Other) + " uses",
+                      Done);
+  return std::nullopt;
+}
+
+VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
+                                                    Tolerance Allowed) {
+  if (!Var.Destructor)
+    return std::nullopt;
+  // What a destructor catches around device calls is their failure.
+  bool Recovers = !Allowed.DeviceCalls && catches(*Var.Destructor);
+  ArrayRef<Deed> All = atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad),
+                              Recovers ? Paths::All : Paths::WithoutErrors);
+  if (Result Found = outsideEffect(All, Allowed))
+    return Found;
+  for (const Deed &Done : All)
+    if (Done.Does.Kind == EffectKind::UnknownWrite ||
+        (Done.Does.Kind == EffectKind::Write && Done.Does.Id != Var.Id))
+      if (Result Found = changeSeenAtExit(Var, Done))
+        return Found;
+  // What is const holds only what its own initializer put there.
+  if (!Around.isOpen(Var.File) || (Var.Facts->Const && Var.Facts->Dynamic &&
+                                   none_of(construction(Var), [](Effect Each) {
+                                     return Each.Kind ==
+                                            EffectKind::UnknownCall;
+                                   })))
+    return std::nullopt;
+  // A library's client may derive from its classes, and hand it the objects.
+  for (const Deed &Done : All)
+    if (Done.Does.Kind == EffectKind::Dispatch &&
+        !Whole.symbol(Done.Does.Id).Internal)
+      if (Result Found = unknownCall(Done))
+        return Found;
+  return std::nullopt;
+}
+
+ArrayRef<const Root *> VisibleEffects::visibleRoots() {
+  if (Visible)
+    return *Visible;
+  Visible.emplace();
+  for (const Root &Each : Effects.exitRoots())
+    if (outsideEffect(atExit(Each), {/*Releases=*/true, /*DeviceCalls=*/true}))
+      Visible->push_back(&Each);
+  return *Visible;
+}
+
+const Root *VisibleEffects::otherVisibleCode(const Variable &Var) {
+  auto IsOther = [&](const Root &Other) {
+    return Other.Code->Id != Var.Id &&
+           Whole.layout().shareProcess(Other.file(), Var.File);
+  };
+  for (const Root *Other : visibleRoots())
+    if (IsOther(*Other))
+      return Other;
+  // Silent code counts too, if it changes what the destructor shows.
+  for (const Deed &Done :
+       atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad)))
+    if (Done.Does.Kind == EffectKind::Read && Done.Does.Id != Var.Id)
+      for (const Root &Other : Effects.exitRoots())
+        if (IsOther(Other) && Other.Code->Id != Done.Does.Id &&
+            Effects.may(Other,
+                        {EffectKind::Write, Done.Does.Id, Done.Does.Behind}))
+          return &Other;
+  return nullptr;
+}
+
+} // namespace firstuse

@@ -1,0 +1,129 @@
+//===- VisibleEffectsOfInputs.cpp - What an initializer reads -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/Paths.h"
+#include "checks/fix/safety/VisibleEffects.h"
+#include "checks/link/Emission.h"
+#include "checks/model/CatalogueList.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
+                                                     Assumptions &Assumed) {
+  for (const Deed &Done : deedsOfInitializer(Var)) {
+    Effect Does = Done.Does;
+    std::string Words;
+    if (Does.Kind == EffectKind::Call) {
+      Words = changeOfSetting(Var, Whole.symbol(Does.Id).Kind, Assumed);
+    } else if (Does.Kind == EffectKind::UnknownRead) {
+      Words = "reads memory through a pointer that we cannot follow";
+    } else if (Does.Kind == EffectKind::Name) {
+      if (const Variable *Named = Whole.variable(Does.Id, Var.File);
+          Named && Named->Facts->ThreadLocal && !Var.Facts->ThreadLocal)
+        Words = "uses " + nameOf(Done) + " of the first thread";
+    } else if (Does.Kind == EffectKind::Read && Does.Id != Var.Id) {
+      Words = changeOf(Var, Does);
+      // A reference or a const pointer does not protect what it leads to.
+      if (const Variable *Read = Whole.variable(Does.Id, Var.File);
+          Read && !Read->Facts->isLibrary() &&
+          (!Read->Facts->Const ||
+           (Does.Behind && Read->Facts->Dynamic && !Read->Facts->Container)))
+        Assumed.Inputs.push_back(Whole.key(*Read));
+    }
+    if (!Words.empty())
+      if (Result Found = describe(Words, Done))
+        return Found;
+  }
+  return rounding(Var, Assumed);
+}
+
+static void assumeNoWriter(StringRef List, Assumptions &Assumed) {
+  for (StringRef Name : catalogueGlobs(List))
+    Assumed.Writers.insert(Name);
+}
+
+std::string VisibleEffects::changeOfSetting(const Variable &Reader,
+                                            Category Read,
+                                            Assumptions &Assumed) {
+  bool IsLocale = Read == Category::ReadsLocale;
+  if (!IsLocale && Read != Category::ReadsEnvironment)
+    return {};
+  std::string Reads =
+      IsLocale ? "depends on the locale, which "
+               : "reads the environment or the working folder, which ";
+  SymbolId Writer = Around.writer(IsLocale ? Category::WritesLocale
+                                           : Category::WritesEnvironment,
+                                  Reader.File);
+  if (Writer != Absent)
+    return Reads + "the program changes with " + nameOf(Writer);
+  if (Whole.isOpen(Reader.File))
+    return Reads + "code that we cannot see may change";
+  // A toolkit such as GTK or Qt sets both when it starts.
+  if (SymbolId Callee = Around.otherLibraryCall(Reader.File); Callee != Absent)
+    return Reads + "a function such as " + nameOf(Callee) + " may change";
+  assumeNoWriter(IsLocale ? "locale-writers" : "environment-writers", Assumed);
+  return {};
+}
+
+/// C lets a function assume the default mode, so only a writer that we see
+/// counts.
+VisibleEffects::Result VisibleEffects::rounding(const Variable &Var,
+                                                Assumptions &Assumed) {
+  if (none_of(Effects.calleesOf(*Var.Initializer),
+              [](const Routine *Code) { return Code->Body->Rounds; }))
+    return std::nullopt;
+  if (SymbolId Writer = Around.writer(Category::WritesRounding, Var.File);
+      Writer != Absent)
+    return VisibleEffect{
+        "depends on the rounding mode, which the program changes with " +
+            nameOf(Writer),
+        {}};
+  assumeNoWriter("rounding-writers", Assumed);
+  return std::nullopt;
+}
+
+std::string VisibleEffects::changeOf(const Variable &Reader, Effect Use) {
+  std::string Reads = "reads " + nameOf(Use.Id) + ", which ";
+  const Variable *Read = Whole.variable(Use.Id, Reader.File);
+  if (!Read || (Read->Facts->isLibrary() && !Read->Facts->Const))
+    return Reads + "is defined in code that we cannot see";
+  const Static &Facts = *Read->Facts;
+  for (auto [Does, Where] : Effects.touches(Use.Id))
+    if (Does.Kind != EffectKind::Read &&
+        (Does.Behind ? Use.Behind : !Facts.Const) &&
+        Whole.layout().shareProcess(Where.Code->File, Reader.File))
+      return Reads + nameOf(Where.Code->Id) + " may change";
+  if (Facts.Const)
+    return {};
+  // Another configuration may call a function that this one does not use.
+  for (Site Each : Whole.mentions(Use.Id))
+    if (!Each.Code->Owner && !Whole.emission().isUsed(*Each.Code) &&
+        Whole.layout().shareProcess(Each.Code->File, Reader.File))
+      for (EffectKind Kind : {EffectKind::Write, EffectKind::Escape})
+        if (Effects.may(Effects.rootOf(*Each.Code, Time::AfterLoad),
+                        {Kind, Use.Id}))
+          return Reads + nameOf(Each.Code->Id) + " may change";
+  // Another file may hold a member function, but a library holds all its own.
+  if (Around.isOpen(Read->File) && !Whole.symbol(Use.Id).Internal &&
+      Facts.Scope != StaticScope::Function &&
+      (Whole.isPartial() || !(Facts.Private || Facts.Hidden)))
+    return Reads + "code that we cannot see may change";
+  Phase &Late = Effects.phase(Time::AfterLoad);
+  if (Around.foreignCall(Reader.File) != Absent &&
+      Late.footprintOf(Use.Id).HasEscaped)
+    return Reads + "a library that has its address may change";
+  auto IsReal = [&](const ProgramEffects::Incoming &Each) {
+    return !Effects.isFromRootArguments(Each);
+  };
+  if (Late.isHeld(Use.Id) &&
+      any_of(Effects.arrivalsAt({EffectKind::UnknownWrite}), IsReal))
+    return Reads + "may change through a pointer that we cannot follow";
+  return {};
+}
+
+} // namespace firstuse
