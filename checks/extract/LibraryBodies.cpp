@@ -186,7 +186,7 @@ bool LibraryBodies::mayReachProject(const FunctionDecl &Function) {
 
 bool LibraryBodies::isOpaque(const FunctionDecl &Function) {
   if (Category Kind = Symbols.category(Function); Kind != Category::Other)
-    return Kind != Category::Pure && Kind != Category::Locks;
+    return Kind != Category::Pure && !isTransparent(Kind);
   if (Symbols.isStandard(Function))
     return Known.Spawners.contains(Symbols.catalogueName(Function));
   return !Function.isDefined() && !Function.isDefaulted();
@@ -198,7 +198,7 @@ bool LibraryBodies::isOpaque(const FunctionDecl &Function) {
 bool LibraryBodies::hasOwnEffect(const FunctionDecl &Function, bool IsEntry) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   Category Kind = Symbols.category(Function);
-  return Kind == Category::Locks ||
+  return isTransparent(Kind) ||
          (Kind == Category::Other && Symbols.isStandard(Function) &&
           (IsEntry || (Method && !isReserved(*Method->getParent()))));
 }

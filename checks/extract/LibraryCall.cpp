@@ -55,6 +55,10 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
     SmallVector<Sources, 4> Operands{valueOf(*Self), Into, valueOf(*Self)};
     for (Argument &Given : Arguments)
       Operands.push_back(Given.Object ? addressOf(Given) : *Given.Value);
+    if (callsMethod(*Self) && !Arguments.empty())
+      append(Operands[ThisOperand], Arguments[0].Form.isPointer()
+                                        ? valueOf(Arguments[0])
+                                        : Operands[FirstArgumentOperand]);
     // What std::bind keeps beside the function goes to its parameters.
     if (Operands.size() == FirstArgumentOperand)
       Operands.append(2, valueOf(*Self));
@@ -99,7 +103,7 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
   if (Inside.Functions.contains(&Callee) &&
       mayKeepArguments(Unit.Symbols.category(Callee)))
     loseArguments();
-  if (Unit.Known.NumberFormatters.contains(Name) && hasFloatingArgument())
+  if (Unit.Known.NumberFormatters.contains(Name) && formatsByLocale())
     Steps.add(StepKind::Call, Where, {}, Unit.Symbols.numberFormatter(Callee));
   if (!Built && Value.empty())
     Value = scalarResult();
@@ -111,9 +115,10 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
   return Value;
 }
 
-bool LibraryCall::hasFloatingArgument() const {
+bool LibraryCall::formatsByLocale() const {
   return llvm::any_of(Arguments, [](const Argument &Given) {
-    return Given.Type->getPointeeOrArrayElementType()->isFloatingType();
+    const Type *Element = Given.Type->getPointeeOrArrayElementType();
+    return Element->isFloatingType() || Element->isWideCharType();
   });
 }
 
@@ -138,10 +143,22 @@ void LibraryCall::loseArguments() {
   Steps.store({UnknownSource}, Lost);
 }
 
+static bool hasProxies(const CXXRecordDecl &Class) {
+  const auto *Alias =
+      dyn_cast_or_null<TypedefNameDecl>(findMember(Class, "reference"));
+  return Alias && Alias->getUnderlyingType()->isRecordType() &&
+         findMember(Class, "size");
+}
+
 bool LibraryCall::changesObject() const {
   const CXXRecordDecl *Class = Self->Type->getAsCXXRecordDecl();
   bool Indexes = Callee.getOverloadedOperator() == OO_Subscript;
   bool Inserts = Indexes && Class && findMember(*Class, "mapped_type");
+  // We don't follow a proxy for an element, so handing one out counts.
+  if (!cast<CXXMethodDecl>(Callee).isConst() && Class &&
+      ((Indexes && Callee.getReturnType()->isRecordType()) ||
+       hasProxies(*Class)))
+    return true;
   return !cast<CXXMethodDecl>(Callee).isConst() &&
          !isa<CXXConversionDecl>(Callee) && (Inserts || !Indexes) &&
          !Unit.Known.Observers.contains(Name);
@@ -222,8 +239,9 @@ void LibraryCall::touchArgument(Argument &Given, unsigned Index) {
     bool Writes = !Observes &&
                   !Parameter.getNonReferenceType().isConstant(Unit.Context) &&
                   (!Forwards || Parameter->isRValueReferenceType() ||
+                   Unit.Known.Mutators.contains(Name) ||
                    Callee.getOverloadedOperator() == OO_GreaterGreater);
-    if (!Forwards || !isPassedOn(Given))
+    if (!Forwards || Unit.Known.Mutators.contains(Name) || !isPassedOn(Given))
       Steps.touch(Given.Object->Address, Writes, Given.Object->Where);
     if (Writes && Given.Object->Local != Absent && !Given.Form &&
         !Given.Type.isConstQualified())
@@ -334,6 +352,12 @@ void LibraryCall::callBack(const FunctionDecl &Function, bool Virtually) {
     append(Returned, Steps.resultOf(Added));
 }
 
+bool LibraryCall::callsMethod(const Argument &Given) const {
+  const CXXRecordDecl *Class = Given.Type->getAsCXXRecordDecl();
+  return Class &&
+         Unit.Known.MethodCallers.contains(Unit.Symbols.catalogueName(*Class));
+}
+
 /// \p Named says that the catalogue, and not the body, tells of the call.
 void LibraryCall::callPointers(bool Named) {
   SmallVector<Sources, 4> Operands(FirstArgumentOperand);
@@ -362,6 +386,12 @@ void LibraryCall::callPointers(bool Named) {
       if (Given.Form.isPointer() && !Given.Form.Callable)
         append(Elements, valueOf(Given));
     Operands.append(2, Elements);
+    if (llvm::any_of(Arguments, [&](const Argument &Given) {
+          return callsMethod(Given);
+        })) {
+      append(Operands[ThisOperand], Elements);
+      append(Operands[ThisOperand], Steps.load(Elements));
+    }
   }
   if (Built)
     Operands[ResultOperand] = Built->Object->Address;

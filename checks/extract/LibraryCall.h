@@ -38,7 +38,7 @@ private:
   };
 
   Argument describe(const Place &Given, bool ByReference);
-  bool hasFloatingArgument() const;
+  bool formatsByLocale() const;
   void loseArguments();
   bool changesObject() const;
   /// Whether it leaves a container or a pointer with nothing in it.
@@ -50,6 +50,7 @@ private:
   void touchArgument(Argument &Given, unsigned Index);
   bool callHandlers();
   void callBack(const clang::FunctionDecl &Function, bool Virtually);
+  bool callsMethod(const Argument &Given) const;
   void callPointers(bool Named);
   void dispose();
 
@@ -71,8 +72,8 @@ private:
   void put(const Sources &Address, clang::QualType Type, Argument &Given);
   void putInPointer(const Sources &Address, const Shape &Form, Argument &Given);
   bool accepts(const Shape &Form, const Argument &Given);
-  /// Lets the shared pointer at \p Address remember how to end such an object.
-  void storeDisposer(const Sources &Address, clang::QualType Type);
+  /// What an owner that erases the type must remember, to end such an object.
+  Sources disposersOf(clang::QualType Type);
   void moveValues();
   /// The object whose state the call sets or returns, or null.
   Argument *flag();

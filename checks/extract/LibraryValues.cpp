@@ -69,19 +69,11 @@ Sources LibraryCall::box(Argument &Given) {
             .add(StepKind::Call, Where, {{}, {}, Copy, Given.Object->Address},
                  Unit.Symbols.function(*Copier))
             .Optional = true;
-  const CXXDestructorDecl *Destructor = destructorOf(Given.Type);
-  if (!Destructor)
-    return Copy;
-  if (!Unit.Types.isModelled(*Destructor)) {
-    Copy.push_back({SourceKind::Disposer, Unit.Symbols.function(*Destructor)});
-    return Copy;
-  }
   // A library's class ends by ending what it holds.
-  append(Copy, valueOf(Given));
-  for (const FunctionDecl *Inner :
-       Unit.Libraries.calleesOf(*Destructor).Functions)
-    if (isa<CXXDestructorDecl>(Inner) && !Unit.Types.isModelled(*Inner))
-      Copy.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
+  if (const CXXDestructorDecl *Destructor = destructorOf(Given.Type);
+      Destructor && Unit.Types.isModelled(*Destructor))
+    append(Copy, valueOf(Given));
+  append(Copy, disposersOf(Given.Type));
   return Copy;
 }
 
@@ -162,6 +154,18 @@ Sources LibraryCall::argumentFor(QualType Parameter) {
   return ByAddress ? Found : Steps.load(Found);
 }
 
+/// Whether the owner's own type ends the object as the unique pointer would.
+static bool endsAlike(const Shape &Owner, QualType Pointer) {
+  SmallVector<QualType, 2> Arguments =
+      typeArguments(*Pointer->getAsCXXRecordDecl());
+  const CXXRecordDecl *Deleter =
+      Arguments.size() == 2 ? Arguments[1]->getAsCXXRecordDecl() : nullptr;
+  const CXXDestructorDecl *Own =
+      Owner.Elements.empty() ? nullptr : destructorOf(Owner.Elements.front());
+  return Own && Own->isVirtual() && Deleter &&
+         Deleter->getName() == "default_delete";
+}
+
 void LibraryCall::putInPointer(const Sources &Address, const Shape &Form,
                                Argument &Given) {
   if (Form.isAny() && Given.Object &&
@@ -185,16 +189,29 @@ void LibraryCall::putInPointer(const Sources &Address, const Shape &Form,
   // It remembers the class that it was given, whatever it is cast to later.
   if (Form.Erases && !Form.Callable && Given.Type->isPointerType() &&
       Arguments.size() == 1)
-    storeDisposer(Address, Given.Type->getPointeeType());
+    Steps.store(Address, disposersOf(Given.Type->getPointeeType()));
+  // It takes a unique pointer's deleter over.
+  if (Form.Erases && !Form.Callable && Given.Form.isPointer() &&
+      !Given.Form.Erases && Given.Type->isRecordType() &&
+      !endsAlike(Form, Given.Type))
+    Steps.store(Address, disposersOf(Given.Type));
 }
 
-void LibraryCall::storeDisposer(const Sources &Address, QualType Type) {
+Sources LibraryCall::disposersOf(QualType Type) {
+  const CXXDestructorDecl *Destructor = destructorOf(Type);
   // What a virtual destructor ends depends on the class beside the address.
-  if (const CXXDestructorDecl *Destructor = destructorOf(Type);
-      Destructor && !Unit.Types.isModelled(*Destructor) &&
-      !Destructor->getParent()->isAbstract())
-    Steps.store(Address,
-                {{SourceKind::Disposer, Unit.Symbols.function(*Destructor)}});
+  if (!Destructor || Destructor->getParent()->isAbstract())
+    return {};
+  if (!Unit.Types.isModelled(*Destructor))
+    return {{SourceKind::Disposer, Unit.Symbols.function(*Destructor)}};
+  const LibraryCallees &Inside = Unit.Libraries.calleesOf(*Destructor);
+  Sources All;
+  for (const FunctionDecl *Inner : Inside.Functions)
+    All.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
+  if (Inside.CallsPointer || Inside.EndsUnknown ||
+      (!Inside.VirtualMethods.empty() && !Unit.Types.of(Type).Erases))
+    All.push_back({SourceKind::Disposer, Unit.Symbols.unknownDeleter()});
+  return All;
 }
 
 void LibraryCall::put(const Sources &Address, QualType Type, Argument &Given) {
@@ -363,7 +380,7 @@ void LibraryCall::allocate() {
   for (Argument &Given : Arguments)
     put(Made, Type, Given);
   if (Built->Form.Erases)
-    storeDisposer(Built->Object->Address, Type);
+    Steps.store(Built->Object->Address, disposersOf(Type));
 }
 
 void LibraryCall::allocateInAny() {
@@ -440,6 +457,10 @@ Sources LibraryCall::scalarResult() {
   // A search that fails gives a null pointer.
   if (!Found.empty() && !ResultType->isReferenceType() && !Self)
     Found.push_back(constantSource(0));
+  // As mmap does, it may also give memory of its own.
+  if (!Found.empty() && Callee.isExternC() &&
+      Unit.Symbols.category(Callee) <= Category::System)
+    Found.push_back(UnknownSource);
   if (!Found.empty())
     return Found;
   Argument *Origin = Self                ? &*Self

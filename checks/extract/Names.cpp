@@ -71,6 +71,11 @@ Digest Names::numberFormatter(const FunctionDecl &Function) {
               Category::ReadsLocale});
 }
 
+Digest Names::unknownDeleter() {
+  return add({0, "unknown deleter", "a deleter of unknown type", false,
+              Category::System, true});
+}
+
 Digest Names::storage(const ValueDecl &Named) {
   auto [Entry, IsNew] = Indexes.try_emplace(Named.getCanonicalDecl());
   if (!IsNew)

@@ -37,6 +37,8 @@ public:
   Digest deviceEntryPoint(llvm::StringRef Name);
   /// A pure function in a call that gives it a floating-point number to format.
   Digest numberFormatter(const clang::FunctionDecl &Function);
+  /// Stands for how an object ends, where we cannot tell.
+  Digest unknownDeleter();
   /// A static. For DlopenWalker, also a field or a captured variable.
   Digest storage(const clang::ValueDecl &Variable);
   /// The hash that Source::Field is made from. It is never zero.

@@ -7,6 +7,7 @@
 #include "checks/extract/BodyWalker.h"
 #include "checks/extract/LibraryCall.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -124,6 +125,11 @@ Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
   if ((Unit.Types.isModelled(Callee) ||
        (IsLibrary && Object && Unit.Types.of(Object->Type))) &&
       (!Virtually || Unit.Symbols.isStandard(Callee))) {
+    if (Unit.Known.Parsers.contains(Unit.Symbols.catalogueName(Callee)))
+      (Unit.Symbols.isStandard(Callee) ? Body.Throws : Body.SetsErrno) = true;
+    Body.SetsErrno |= !Object && Call.isPRValue() &&
+                      Call.getType()->isFloatingType() && !Arguments.empty() &&
+                      !Callee.hasAttr<ConstAttr>();
     LibraryCall Model(Unit, Steps, Callee, Where);
     if (Object)
       Model.setObject(*Object);

@@ -13,6 +13,9 @@ using namespace clang;
 
 namespace firstuse {
 
+/// Half of the stack that musl gives a thread.
+constexpr std::int64_t LargeLocal = 64 << 10;
+
 void BodyWalker::walkFunction(const FunctionDecl &Definition) {
   Walked = &Definition;
   for (const ParmVarDecl *Parameter : Definition.parameters()) {
@@ -122,6 +125,11 @@ void BodyWalker::walkDeclaration(const VarDecl &Variable) {
       Steps.add(StepKind::Initialize, Variable.getLocation(), {},
                 Unit.Symbols.storage(Variable));
   } else if (Variable.hasLocalStorage()) {
+    Body.HasLargeFrame |=
+        isAggregateType(Variable.getType()) &&
+        !Variable.getType()->isDependentType() &&
+        Unit.Context.getTypeSizeInChars(Variable.getType()).getQuantity() >
+            LargeLocal;
     initialize(localPlace(Variable), Variable.getInit());
     if (const auto *Parts = dyn_cast<DecompositionDecl>(&Variable))
       for (const BindingDecl *Part : Parts->bindings())

@@ -40,6 +40,7 @@ NameSet catalogueList(StringRef Name) {
 Catalogue::Catalogue(const Settings &Options)
     : Containers(catalogueList("containers")), Tuples(catalogueList("tuples")),
       Views(catalogueList("views")), Callables(catalogueList("callables")),
+      MethodCallers(catalogueList("method-callers")),
       ErasingOwners(catalogueList("erasing-owners")),
       AddressIntegers(catalogueList("address-integers")),
       Makers(catalogueList("makers")), Boxers(catalogueList("boxers")),
@@ -62,6 +63,9 @@ Catalogue::Catalogue(const Settings &Options)
       Mutators(catalogueList("mutators")), Removers(catalogueList("removers")),
       StandardPure(catalogueList("standard-pure")), Pure(catalogueList("pure")),
       System(catalogueList("system")), Lockers(catalogueList("lockers")),
+      Unlockers(catalogueList("unlockers")),
+      CountReaders(catalogueList("count-readers")),
+      Parsers(catalogueList("parsers")),
       EnvironmentReaders(catalogueList("environment-readers")),
       EnvironmentWriters(catalogueList("environment-writers")),
       LocaleReaders(catalogueList("locale-readers")),
@@ -89,6 +93,8 @@ Category Catalogue::categoryOf(StringRef Name) const {
         {&RoundingWriters, Category::WritesRounding},
         {&ErrnoAccessors, Category::UsesErrno},
         {&Lockers, Category::Locks},
+        {&Unlockers, Category::Unlocks},
+        {&CountReaders, Category::ReadsUseCount},
         {&StreamBuilders, Category::BuildsStreams},
         {&Releases, Category::Releases}})
     if (List->contains(Name))

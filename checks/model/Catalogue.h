@@ -17,14 +17,14 @@ namespace firstuse {
 struct Catalogue {
   explicit Catalogue(const Settings &Options);
 
-  NameSet Containers, Tuples, Views, Callables;
+  NameSet Containers, Tuples, Views, Callables, MethodCallers;
   NameSet ErasingOwners, AddressIntegers, Makers, Boxers, Emplacers, Searchers,
       Emptiers, FlagSetters, FlagReaders, Joiners, KeyMakers, KeySetters,
       Streams, StreamBuilders, SuccessCodes;
   NameSet Identities, Invokers, Spawners, ExitRegistrars, SignalHandlers,
       SymbolLookups;
   NameSet Observers, Mutators, Removers;
-  NameSet StandardPure, Pure, System, Lockers;
+  NameSet StandardPure, Pure, System, Lockers, Unlockers, CountReaders, Parsers;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors;
   NameSet Locks, Releases, DeviceFunctions, Runtimes;

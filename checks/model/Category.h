@@ -27,6 +27,8 @@ enum class Category : std::uint8_t {
   Pure,
   // These would be pure but for what their names say.
   Locks,
+  Unlocks,
+  ReadsUseCount,
   UsesErrno,
   ReadsEnvironment,
   ReadsLocale,
@@ -39,6 +41,11 @@ enum class Category : std::uint8_t {
   Stream,
   BuildsStreams,
 };
+
+/// Whether a call of it counts, and what its body calls does too.
+inline bool isTransparent(Category Kind) {
+  return Kind >= Category::Locks && Kind <= Category::ReadsUseCount;
+}
 
 inline bool writesSetting(Category Kind) {
   return Kind >= Category::WritesEnvironment &&

@@ -196,6 +196,10 @@ struct Function {
   bool Hidden = false;
   /// It computes with floating-point numbers, and so reads the rounding mode.
   bool Rounds = false;
+  /// It calls a pure function that sets errno, or throws, on some inputs.
+  bool SetsErrno = false, Throws = false;
+  /// A local of it is too large for a thread's small stack.
+  bool HasLargeFrame = false;
   /// It has a handler for exceptions.
   bool Catches = false;
   /// The first Inputs locals take the operands of a call.
@@ -219,8 +223,9 @@ struct Function {
   }
   auto fields() {
     return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
-                    Private, Virtual, Hidden, Rounds, Catches, Inputs, Locals,
-                    Blocks, Steps, Dlopen);
+                    Private, Virtual, Hidden, Rounds, SetsErrno, Throws,
+                    HasLargeFrame, Catches, Inputs, Locals, Blocks, Steps,
+                    Dlopen);
   }
 };
 

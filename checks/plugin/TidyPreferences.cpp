@@ -28,6 +28,17 @@ static std::string findRoot(StringRef File) {
   return Root.str();
 }
 
+/// The deepest folder that holds the file and the one that it is compiled in.
+static std::string folderOfBuildAnd(StringRef File) {
+  SmallString<256> Current;
+  if (sys::fs::real_path(".", Current))
+    return "";
+  Current += "/";
+  while (!File.empty() && !Current.starts_with((File + "/").str()))
+    File = sys::path::parent_path(File);
+  return File.str();
+}
+
 /// A submodule is third-party code, unless the build takes place in it.
 static std::string withSuperproject(std::string Root) {
   SmallString<256> Current;
@@ -44,7 +55,9 @@ static std::string withSuperproject(std::string Root) {
 
 TidyPreferences::TidyPreferences(clang::tidy::ClangTidyContext &Tidy,
                                  StringRef MainFile)
-    : Tidy(Tidy), Root(findRoot(MainFile)), Others(withSuperproject(Root)) {}
+    : Tidy(Tidy), Root(findRoot(MainFile)),
+      Others(Root.empty() ? folderOfBuildAnd(MainFile)
+                          : withSuperproject(Root)) {}
 
 void TidyPreferences::complain(Error Fault) {
   if (!Fault)

@@ -50,7 +50,10 @@ bool SymbolLists::read(const std::string &Path) {
                        "(^|[{;[:space:]])(global|local):"
                      : "in_dll|extern \"C\" [{]|import \"C\"",
              Regex::Newline);
-  return !StringRef(Text).contains('\0') && Sign.match(Text) &&
+  // A dynamic list has only its braces.
+  bool IsBare =
+      MayList && !IsOneOf(".def") && StringRef(Text).rtrim().ends_with("};");
+  return !StringRef(Text).contains('\0') && (IsBare || Sign.match(Text)) &&
          Keep(std::move(Text), MayList ? Kind::Exports : Kind::OtherLanguage);
 }
 

@@ -11,6 +11,8 @@
 #include "checks/rules/Checks.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -48,15 +50,15 @@ static bool mayHoldCode(StringRef Path) {
 }
 
 /// The folders below the root that other configurations are built in.
-static std::vector<StringRef> otherBuildFolders(ArrayRef<std::string> Files,
-                                                StringRef Root) {
-  std::vector<StringRef> Folders;
+static std::vector<std::string> otherBuildFolders(ArrayRef<std::string> Files,
+                                                  StringRef Root) {
+  std::vector<std::string> Folders;
   for (StringRef Path : Files)
     if (sys::path::filename(Path) == "CMakeCache.txt" &&
         sys::path::parent_path(Path) != Root &&
         !binary_search(
             Files, (sys::path::parent_path(Path) + "/CMakeLists.txt").str()))
-      Folders.push_back(sys::path::parent_path(Path));
+      Folders.emplace_back(sys::path::parent_path(Path));
   return Folders;
 }
 
@@ -97,21 +99,32 @@ Error Workspace::readForced(const CompileJob &Job) {
 
 Error Workspace::readUnbuilt() {
   std::vector<std::string> Files = filesBelow(Build.Root);
-  std::vector<StringRef> Skipped = otherBuildFolders(Files, Build.Root);
-  for (const std::string &Name : Files) {
-    if (!Build.isEditable(Name) ||
-        any_of(Skipped,
-               [&](StringRef Folder) { return isWithin(Name, Folder); }) ||
-        Readers.count(Name) ||
-        (!hasSourceSuffix(Name) && !isThirdParty(Name) && Lists.read(Name)) ||
-        !mayHoldCode(Name))
-      continue;
-    std::string Path = realPath(Name);
-    if (Build.isEditable(Path) && !Sources.contains(Path))
-      if (Error Failure =
-              read(Path, isThirdParty(Path) ? FileRole::OthersUnbuilt
-                                            : FileRole::Unbuilt))
-        return Failure;
+  std::vector<std::string> Skipped = otherBuildFolders(Files, Build.Root);
+  erase_if(Files, [&](const std::string &Name) {
+    return !Build.isEditable(Name) || Readers.count(Name) ||
+           any_of(Skipped,
+                  [&](StringRef Folder) { return isWithin(Name, Folder); }) ||
+           (!hasSourceSuffix(Name) && !isThirdParty(Name) && Lists.read(Name));
+  });
+  // A file with any name is code if some source includes it.
+  StringSet<> Included;
+  for (bool ByName : {true, false}) {
+    for (const std::string &Name : Files) {
+      if (ByName ? !mayHoldCode(Name)
+                 : !Included.contains(sys::path::filename(Name)))
+        continue;
+      std::string Path = realPath(Name);
+      if (Build.isEditable(Path) && !Sources.contains(Path))
+        if (Error Failure =
+                read(Path, isThirdParty(Path) ? FileRole::OthersUnbuilt
+                                              : FileRole::Unbuilt))
+          return Failure;
+    }
+    if (ByName)
+      for (StringRef Path : Sources.filesSpelling("include"))
+        for (StringRef Rest :
+             drop_begin(split(Sources.text(Path), "include \"")))
+          Included.insert(sys::path::filename(Rest.split('"').first));
   }
   return Error::success();
 }

@@ -10,6 +10,7 @@ firstuse_library(accessor CLANG
     ExamineDeclarations.cpp
     ExamineLoops.cpp
     ExamineSkipped.cpp
+    ExamineTypes.cpp
     Examiner.cpp
     FileUses.cpp
     Lookup.cpp

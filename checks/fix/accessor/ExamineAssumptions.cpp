@@ -136,9 +136,9 @@ const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
       Span Body{*Parameters ? Parameters->skip() : Macro->Next, Macro};
       while (*Body.Last->Next)
         Body.Last = Body.Last->Next;
-      if (Depth > 0 && *Body.First &&
+      if (Depth < MacroDepth && *Body.First &&
           canMeet(Word.File->path(), Macro->File->path(), Known, Sources) &&
-          findSkippedEffect(Body, IsSkipped, Depth - 1))
+          findSkippedEffect(Body, IsSkipped, Depth + 1))
         return &Word;
     }
   }
@@ -147,16 +147,10 @@ const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
 
 const Token *Examiner::findSkippedEffect(const std::set<Location> &Functions) {
   for (const Location &Function : Functions) {
-    const Token *Name = Sources.tokenAt(Function), *Open = Name;
-    if (!Name || *Name->Hash)
-      continue;
-    // The body follows any member initializers.
-    while (*Open && !Open->is(";") && !Open->closes() &&
-           !(Open->is("{") && !Open->skip()->is(",", "{")))
-      Open = Open->skip();
-    if (Open->is("{") && *Open->Partner && Name != Open)
+    const Token *Name = Sources.tokenAt(Function);
+    if (Name && !*Name->Hash && *bodyAfter(Name))
       if (const Token *Word = findSkippedEffect(
-              {Name->Next, Open->Partner}, /*AllSkipped=*/false, MacroDepth))
+              {Name->Next, bodyAfter(Name)->Partner}, /*AllSkipped=*/false))
         return Word;
   }
   return nullptr;
@@ -171,7 +165,7 @@ Examiner::Verdict Examiner::checkSkippedInitializers(const Rewrite &Plan) {
           !Known.isCompiled(Each.location()))
         Word = &Each;
     if (!Word && Code && !Next.StaysEager)
-      Word = findSkippedEffect(Code, /*AllSkipped=*/false, MacroDepth);
+      Word = findSkippedEffect(Code, /*AllSkipped=*/false);
     if (Word)
       return refuse(Obstacle::SkippedInitializer, Word->location(), Word->Text);
   }

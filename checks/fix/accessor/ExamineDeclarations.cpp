@@ -138,22 +138,6 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
   return std::nullopt;
 }
 
-bool Examiner::isNewReplaced() {
-  if (!IsNewReplaced)
-    IsNewReplaced =
-        Sources.anyContains("operator new", [](const Token *Operator) {
-          const Token *Parameters = Operator->Next->Next;
-          if (!Parameters->is("(") || Operator->Prev->is("::") ||
-              !scopeOf(Operator).Path.empty())
-            return false;
-          const Token *At = Parameters->skip();
-          while (At->isWord() || At->is("("))
-            At = At->skip();
-          return At->is("{");
-        });
-  return *IsNewReplaced;
-}
-
 static bool isBlank(const Token *From, const Token *To) {
   return From->File->text().slice(From->End, To->Offset).trim().empty();
 }
@@ -338,7 +322,7 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
         (Subject.has(Trait::HasDestructor) && !Subject.has(Trait::Reference));
     if (Next.NeverDestroyed || (*Name->Hash && Next.IsDefinition))
       Plan.NeedsOwnStorage =
-          Subject.has(Trait::NeedsOwnStorage) || isNewReplaced();
+          Subject.has(Trait::NeedsOwnStorage) || !allocators().empty();
     if (Next.NeverDestroyed)
       if (Verdict Refused = checkNeverDestroyed(Plan, Next))
         return Refused;

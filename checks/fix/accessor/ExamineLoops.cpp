@@ -21,9 +21,6 @@ static const Token *placeBefore(const Token *First) {
   const Token *Place = First;
   bool HasPragma = false;
   for (const Token *At = First - 1; *At->Hash; --At) {
-    // These clauses would have to list the reference.
-    if (At->Hash->Next->is("pragma") && At->is("default", "target", "acc"))
-      return nullptr;
     HasPragma |= At->is("pragma");
     if (HasPragma && At->Hash == At && At->Branch == First->Branch &&
         At->Next->is("pragma", "if", "ifdef", "ifndef")) {
@@ -34,11 +31,48 @@ static const Token *placeBefore(const Token *First) {
   return HasPragma || !First->Prev->is(";", "{", "}") ? nullptr : Place;
 }
 
+/// Whether it is a macro that some configuration lets open or close a block.
+static bool hidesBrace(const Token &Word) {
+  if (!Word.isName() || Word.Text.upper() != Word.Text)
+    return false;
+  for (const Token *At : Word.File->project()->definitionsOf(Word.Text))
+    for (; *At; At = At->Next)
+      if (At->is("{", "}") && !*At->Partner)
+        return true;
+  return false;
+}
+
+/// Whether the function's blocks and jumps are the same in every configuration,
+/// and no pragma gives a local another meaning than a global has.
+static bool isPlain(const Token *Inside) {
+  const Token *Body = functionBody(Inside);
+  while (*Body && scopeOf(Body).InFunction)
+    Body = functionBody(Body);
+  if (!*Body || !*Body->Partner)
+    return false;
+  const Token *Code = Body;
+  for (const Token &Next : Span{Body, Body->Partner}.tokens()) {
+    if (!*Next.Hash) {
+      Code = &Next;
+      if ((Next.opens() && Next.Partner->Branch != Next.Branch) ||
+          hidesBrace(Next) || (Next.is("goto") && Next.Branch != Body->Branch))
+        return false;
+    } else if (Next.Hash->Next->is("pragma")) {
+      if (Next.Text.starts_with("task") ||
+          Next.is("default", "target", "acc", "section", "sections"))
+        return false;
+    } else if (Code->is("else", "do") ||
+               (Code->is(")") && Code->skipBack()->is("if", "for", "while"))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /// Whether the name, as it is written, means the same at \p Place, and each
 /// configuration that has the one has the other.
 static bool canHoist(const Token *Name, const Token *Place, bool IsDependent) {
-  if (*Name->Hash || Place->File != Name->File ||
-      Place->Branch != Name->Branch ||
+  if (Place->File != Name->File || Place->Branch != Name->Branch ||
       qualifierStart(Name)->Prev->is(".", "->") ||
       (qualifierStart(Name)->is("::") &&
        decltypeBefore(qualifierStart(Name)->Prev->Prev)))
@@ -74,6 +108,9 @@ const Token *Examiner::placeForReference(const Use &Found,
           [&](llvm::StringRef Macro) {
             return mayDropArguments(Macro, Sources);
           }))
+    return nullptr;
+  // A file that tests for C++11 may be built without it.
+  if (*Name->Hash || !isPlain(Name) || Name->File->text().contains("201103"))
     return nullptr;
   const Token *Place = placeBefore(First);
   return Place && canHoist(Name, Place, Spelled.IsDependent) ? Place : nullptr;

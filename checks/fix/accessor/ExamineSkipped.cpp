@@ -29,6 +29,15 @@ static bool mayRunOnDevice(const Token *Open, const Token *Inside) {
                        }));
 }
 
+/// Whether it may be in a list of template arguments.
+static bool isInAngles(const Token *Name) {
+  for (const Token *At = statementStart(Name); At < Name; ++At)
+    if (At->is("<") && At->Prev->isName() && *matchAngle(At) &&
+        matchAngle(At) > Name)
+      return true;
+  return false;
+}
+
 /// The size of an array is a constant, and that of an accessor's result is not.
 static bool mayGiveConstantSize(const Token *Name) {
   const Token *First = qualifierStart(Name), *Next = Name->Next;
@@ -42,12 +51,7 @@ static bool mayGiveConstantSize(const Token *Name) {
        Open = Open->Parent)
     if (Open->is("["))
       return true;
-  const Token *Start = statementStart(Name);
-  for (const Token *At = Start; At < First; ++At)
-    if (At->is("<") && At->Prev->End == At->Offset && matchAngle(At) > Name &&
-        *matchAngle(At))
-      return true;
-  return !scopeOf(Name).InFunction || *Name->Hash ||
+  return isInAngles(Name) || !scopeOf(Name).InFunction || *Name->Hash ||
          statementHas(Name, {"const", "case", "enum"}) ||
          (Name->Parent->is("{") && statementHas(Name->Parent, {"enum"}));
 }
@@ -70,9 +74,8 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
                                                : First->Prev;
   bool TakesAddress =
       First && First->Prev->is("&") && Before->is("=", "{", ",", "(");
-  bool IsArgument = Before->is("<", ",") && Name->Next->is(">", ",") &&
-                    !Name->Parent->is("(") &&
-                    (Before->is("<") || Name->Next->is(">"));
+  bool IsArgument =
+      Before->is("<", ",") && Name->Next->is(">", ",") && isInAngles(Name);
   if (IsEvaluated &&
       (IsArgument ||
        (Plan.has(Trait::FixedSize) && mayGiveConstantSize(Name)) ||
@@ -154,6 +157,20 @@ static bool startsExitCode(const Token &Next) {
   return Next.is("atexit", "destructor") ||
          (Next.is("~") && Next.Next->Next->is("(") &&
           Next.Prev->is(";", "{", "}", ":", "::", "virtual"));
+}
+
+/// A skipped #include below the variable, of a file that the plugin has not
+/// read.
+const Token *Examiner::findUnreadInclude(const Entity &Subject) {
+  const Token *Name = Sources.tokenAt(Subject.key().Definition);
+  if (Front.verifies() || !Name)
+    return nullptr;
+  for (const Token &Next :
+       Name->File->tokensIn(Name->Offset, Name->File->text().size()))
+    if (Next.Hash == &Next && Next.Next->is("include", "import") &&
+        !Next.Next->Next->is("<") && !Known.isCompiled(Next.location()))
+      return &Next;
+  return nullptr;
 }
 
 /// Without a survey of its file, any conditional may be false.

@@ -74,6 +74,8 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
     if (const Token *Name = Sources.tokenAt(Written.Name);
         Name && Subject.Scope.empty() && Sources.mayBeReadAsC(*Name))
       return refuse(Obstacle::ReadAsC, Written.Name);
+  if (const Token *Hash = findUnreadInclude(Subject))
+    return refuse(Obstacle::OtherFiles, Hash->location());
   if (Verdict Denied = Front.mayRewrite(Subject)) {
     Plan.IsForbidden = true;
     return Denied;
@@ -120,6 +122,8 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
   if (Verdict Refused = checkSkippedInitializers(Plan))
     return Refused;
   if (Verdict Refused = outliveSkippedCode(Id, Plan))
+    return Refused;
+  if (Verdict Refused = checkSkippedTypes(Id, Plan))
     return Refused;
   return chooseShape(Plan);
 }

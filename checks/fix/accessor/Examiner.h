@@ -10,6 +10,7 @@
 #include "checks/fix/accessor/AccessorPlanner.h"
 #include "checks/fix/accessor/Unparsed.h"
 #include "checks/model/Catalogue.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace firstuse::accessor {
 
@@ -46,7 +47,7 @@ private:
                                  const Rewrite &Plan);
   Verdict chooseShape(Rewrite &Plan);
   Verdict planVisibility(Rewrite &Plan);
-  bool isNewReplaced();
+  llvm::ArrayRef<const Token *> allocators();
 
   // ExamineSkipped.cpp
   Verdict planUnparsedUse(const Token *Name, Rewrite &Plan);
@@ -55,6 +56,7 @@ private:
   const Token *findSkippedUseAtExit(EntityId Id, const Rewrite &Plan);
   const Token *findSkippedCaller(const std::set<Location> &Callers);
   bool mayKeepAddress(const Token *Name);
+  const Token *findUnreadInclude(const Entity &Subject);
   bool mayBeSkipped(const Token &Word) const;
 
   // ExamineAssumptions.cpp
@@ -65,9 +67,20 @@ private:
   Verdict checkLocalInput(const VariableKey &Key);
   const Token *findSkippedWriter(llvm::StringRef Writer);
   const Token *findSkippedEffect(const std::set<Location> &Functions);
-  const Token *findSkippedEffect(Span Code, bool AllSkipped, unsigned Depth);
+  const Token *findSkippedEffect(Span Code, bool AllSkipped,
+                                 unsigned Depth = 0);
   bool isSkipped(const Token &Word);
   bool mayDependOnTime(const Token &Skipped, Span Around);
+
+  // ExamineTypes.cpp
+  Verdict checkSkippedTypes(EntityId Id, const Rewrite &Plan);
+  llvm::SetVector<llvm::StringRef> classesIn(const Part &Definition);
+  const Token *findSkippedSpecialMember(llvm::StringRef Class, bool Builds,
+                                        bool Ends);
+  const Token *findSkippedField(const Token *Name);
+  const Token *findSkippedFiller(EntityId Id, const Rewrite &Plan,
+                                 const Assumptions &Assumed);
+  const Token *findSkippedAllocator();
 
   // ExamineLoops.cpp
   Verdict planLoops(Rewrite &Plan);
@@ -87,7 +100,8 @@ private:
   /// argument.
   std::set<Location> CalledParameters;
   std::map<std::string, std::vector<UnparsedMention>> Unparsed;
-  std::optional<bool> IsNewReplaced;
+  /// The definitions of the global operator new, in any configuration.
+  std::optional<std::vector<const Token *>> Allocators;
   /// The stems that other fixes declare outside functions.
   std::set<std::string> AddedNames;
   const Settings NoOptions;

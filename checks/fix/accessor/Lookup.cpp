@@ -7,6 +7,7 @@
 #include "checks/fix/accessor/Lookup.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::ArrayRef;
@@ -96,14 +97,20 @@ void Lookup::addImports(EntityId Id) {
       Import(Next);
   if (Subject.has(Trait::Member))
     return;
-  std::set<const SourceFile *> Files;
-  for (const Token *Next : Tokens)
-    Files.insert(Next->File);
-  for (const SourceFile *File : Files)
-    for (const Token &Next : File->tokens())
-      if (Next.Text == Subject.Scope.back() && Next.Next->is(";") &&
-          qualifierStart(&Next)->Prev->is("namespace"))
-        Import(&Next);
+  // One directive may lead on from another.
+  llvm::SetVector<StringRef> Namespaces;
+  Namespaces.insert(Subject.Scope.back());
+  for (size_t Next = 0; Next < Namespaces.size(); ++Next)
+    Sources.anyContains((Namespaces[Next] + ";").str(), [&](const Token *Name) {
+      if (Name->Text == Namespaces[Next] &&
+          qualifierStart(Name)->Prev->is("namespace")) {
+        Import(Name);
+        if (Scope Around = scopeOf(Name);
+            !Around.Path.empty() && !Around.InFunction)
+          Namespaces.insert(Around.Path.back());
+      }
+      return false;
+    });
 }
 
 bool Lookup::canSee(const Token *Place, const Binding &Bound) {
@@ -214,6 +221,19 @@ Answer Lookup::declare(const Token *Name) {
       Found.Entities.insert(*Bound.Id);
   }
   Found.InDoubt = IsExtern && HasNamesake;
+  // An unbuilt source may define it for the files that only declare it.
+  if (Found.Entities.empty() && !Around.InClass && !Around.InUnnamedNamespace &&
+      Sources.role(Name->File->path()) == FileRole::Unbuilt &&
+      !Name->Next->is("(") &&
+      !statementHas(Name, {"static", "const", "constexpr", "using", "typedef",
+                           "class", "struct", "enum"}))
+    for (const Binding &Bound : Bindings)
+      if (Bound.Id && Bound.Scope == Path &&
+          !Known.entities()[*Bound.Id].LinkName.empty() &&
+          llvm::any_of(
+              Known.entities()[*Bound.Id].Declarations,
+              [](const Declaration &Written) { return !Written.Defines; }))
+        return {{*Bound.Id}, /*InDoubt=*/true};
   for (EntityId Id : Found.Entities)
     Bindings.push_back(
         {Id, Path, Name->location(), Known.entities()[Id].has(Trait::Member)});
@@ -314,6 +334,16 @@ Answer Lookup::resolveMember(const Token *Operator, const Token *Place) {
   return resolveAnyMember(Place);
 }
 
+static bool computesType(const Token *Alias) {
+  for (const Token *At = statementStart(Alias); *At && !At->is(";", "{");
+       At = At->Next)
+    if (At->is("decltype", "typename") ||
+        (At->Next->is("<") && At->Text.ends_with("_t")) ||
+        (At->is(">") && At->Next->is("::")))
+      return true;
+  return false;
+}
+
 Answer Lookup::resolveQualified(const Token *Name, const Token *Place) {
   llvm::SmallVector<StringRef> Qualifiers = qualifiersOf(Name);
   if (Qualifiers.empty()) {
@@ -333,6 +363,15 @@ Answer Lookup::resolveQualified(const Token *Name, const Token *Place) {
                      llvm::any_of(basesOf(Last), [&](StringRef Base) {
                        return isTemplateParameter(Base, *Name->File);
                      });
+  // An alias may compute its class.
+  for (const Token *Alias : Sources.occurrences(Last))
+    if (!IsDependent && !Alias->Next->is(":", "final") &&
+        (Alias->Prev->is("using") || !basesAt(Alias).empty()) &&
+        computesType(Alias)) {
+      Answer Found = resolveAnyMember(Place);
+      Found.InDoubt = true;
+      return Found;
+    }
   return IsDependent ? resolveAnyMember(Place) : Answer();
 }
 
@@ -373,20 +412,24 @@ Answer Lookup::resolveOutward(const Token *Place) {
 
 Answer Lookup::resolveUnqualified(const Token *Name, const Token *Place) {
   unsigned Conditional = 0;
+  bool HasElse = false;
   for (auto [Local, End] : Locals) {
     // A local in the body of a macro only hides what follows it there.
     const Token *At = *Local->Hash ? Name : Place;
     if (Local->File != At->File || Local->Hash != At->Hash ||
         Local->Offset > At->Offset || End < At->Offset ||
+        (Local != At && Local->Parent->is("[") &&
+         At < Local->Parent->Partner) ||
         At->File->branchesExclude(Local->Branch, At->Branch))
       continue;
     if (At->File->branchHolds(Local->Branch, At->Branch))
       return {};
     ++Conditional;
+    HasElse |= At->File->isElse(Local->Branch);
   }
   // If there are several, assume that each branch of the conditional declares
   // one.
-  if (Conditional > 1 && Known.site(Name->location()).Uses.empty())
+  if (Conditional > 1 && HasElse && Known.site(Name->location()).Uses.empty())
     return {};
   Answer Found = resolveOutward(Place);
   Found.IsShadowed |= Conditional > 0;

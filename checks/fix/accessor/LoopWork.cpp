@@ -27,10 +27,18 @@ bool isLoop(const Stmt *Node) {
   return !Flag || Flag->getValue();
 }
 
-static bool mayJump(const Stmt *Node) {
+static bool mayJump(const Stmt *Node, bool CountsReturn) {
   return Node && !isa<Expr>(Node) &&
          (isa<ContinueStmt, GotoStmt>(Node) ||
-          (!isLoop(Node) && llvm::any_of(Node->children(), mayJump)));
+          (CountsReturn && isa<ReturnStmt>(Node)) ||
+          (!isLoop(Node) &&
+           llvm::any_of(Node->children(), [&](const Stmt *Child) {
+             return mayJump(Child, CountsReturn);
+           })));
+}
+
+void WorkEstimate::setLight(const FunctionDecl &Function) {
+  Functions[Function.getCanonicalDecl()] = Work::Light;
 }
 
 Work WorkEstimate::ofCall(const FunctionDecl *Callee) {
@@ -45,12 +53,16 @@ Work WorkEstimate::ofCall(const FunctionDecl *Callee) {
   if (unsigned Builtin = Callee->getBuiltinID()) {
     if (Callee->hasAttr<FormatAttr>())
       return Work::Heavy;
+    // A short copy is one instruction.
+    if (Callee->getMemoryFunctionKind() == Builtin::BImemcpy)
+      return Work::Light;
     return Context.BuiltinInfo.isPredefinedLibFunction(Builtin) &&
                    !Context.BuiltinInfo.isConst(Builtin)
                ? Work::Medium
                : Work::Light;
   }
   // A recursive call counts as a loop.
+  Callee = Callee->getCanonicalDecl();
   if (auto [Entry, IsNew] = Functions.try_emplace(Callee, Work::Medium); !IsNew)
     return Entry->second;
   Work Found = Work::Medium;
@@ -72,7 +84,7 @@ Work WorkEstimate::ofBlock(const Stmt &Block, const StmtSet &Via) {
   for (const Stmt *Child : Block.children()) {
     Most = std::max(Most, of(Child, Via));
     MayLeave |= isa<CompoundStmt>(Block) && Via.contains(Child);
-    if (MayLeave && mayJump(Child))
+    if (MayLeave && mayJump(Child, /*CountsReturn=*/Via.contains(Child)))
       break;
   }
   return Most;
@@ -107,6 +119,8 @@ Work WorkEstimate::of(const Stmt *Code, const StmtSet &Via) {
     Own = ofCall(Call->getDirectCallee());
   else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Code))
     Own = ofCall(Construct->getConstructor());
+  else if (isa<CXXBindTemporaryExpr>(Code)) // Such as a string.
+    Own = Work::Medium;
   else if (const auto *New = dyn_cast<CXXNewExpr>(Code))
     Own = ofCall(New->getOperatorNew());
   return std::max(Own, ofBlock(*Code, Via));

@@ -33,6 +33,8 @@ public:
 
   /// Only the paths that go through each of \p Via count.
   Work of(const clang::Stmt *Code, const StmtSet &Via);
+  /// For a function that is light on the path which matters.
+  void setLight(const clang::FunctionDecl &Function);
 
 private:
   Work ofCall(const clang::FunctionDecl *Callee);

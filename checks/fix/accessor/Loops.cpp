@@ -72,6 +72,10 @@ static bool isAlgorithm(const CallExpr *Call) {
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   if (!Callee)
     return false;
+  // A function is taken by value. What comes by reference is an element.
+  if (Callee->param_empty() ||
+      Callee->parameters().back()->getType()->isLValueReferenceType())
+    return false;
   std::string Name = Callee->getQualifiedNameAsString();
   if (StringRef(Name).starts_with("std::ranges::"))
     return !StringRef(Name).contains("view");
@@ -107,6 +111,9 @@ Work LoopSurvey::workAround(ArrayRef<Ancestor> Path, const Stmt *Code) {
       Via.insert(Node.Statement);
   if (!isLoop(Code))
     return Estimate.of(Code, Via);
+  if (const auto *While = dyn_cast<WhileStmt>(Code))
+    return std::max(Estimate.of(While->getCond(), Via),
+                    Estimate.of(While->getBody(), Via));
   const auto *Do = dyn_cast<DoStmt>(Code);
   return Estimate.of(
       Do ? Do->getBody() : llvm::to_vector(Code->children()).back(), Via);
@@ -127,10 +134,11 @@ bool LoopSurvey::isInTightLoop(ArrayRef<Ancestor> Path) {
 const FunctionDecl *LoopSurvey::lightFunction(ArrayRef<Ancestor> Path) {
   const auto *Function =
       dyn_cast_or_null<FunctionDecl>(Path[functionIn(Path)].Declaration);
-  return Function && !Function->isMain() && !Function->isDependentContext() &&
-                 workAround(Path, Function->getBody()) == Work::Light
-             ? Function->getCanonicalDecl()
-             : nullptr;
+  if (!Function || Function->isMain() || Function->isDependentContext() ||
+      workAround(Path, Function->getBody()) != Work::Light)
+    return nullptr;
+  Estimate.setLight(*Function);
+  return Function->getCanonicalDecl();
 }
 
 /// A place ahead of the outermost loop on the path, or else of its last node.
@@ -210,17 +218,26 @@ private:
   void named(SourceLocation, const NamedDecl *Target,
              ArrayRef<Ancestor> Path) override {
     const auto *Callee = dyn_cast_or_null<FunctionDecl>(Target);
-    auto Found =
-        Callee ? Wanted.find(Callee->getCanonicalDecl()) : Wanted.end();
-    const CallExpr *Call = Found == Wanted.end() ? nullptr : receiverOf(Path);
-    if (!Call)
+    if (const CallExpr *Call = Callee ? receiverOf(Path) : nullptr) {
+      if (Call->getDirectCallee() == Callee)
+        called(*Callee, Path);
+      else if (const Functions *Users = usersBehind(*Callee);
+               Users && isAlgorithm(Call))
+        Hot.insert(Users->begin(), Users->end());
+    }
+  }
+  void called(const FunctionDecl &Callee, ArrayRef<Ancestor> Path) override {
+    const Functions *Users = usersBehind(Callee);
+    if (!Users)
       return;
-    bool IsCalled = Call->getDirectCallee() == Callee;
-    if (IsCalled ? Survey.isInTightLoop(Path) : isAlgorithm(Call))
-      Hot.insert(Found->second.begin(), Found->second.end());
-    else if (const FunctionDecl *Caller =
-                 IsCalled ? Survey.lightFunction(Path) : nullptr)
-      Callers[Caller].insert(Found->second.begin(), Found->second.end());
+    if (Survey.isInTightLoop(Path))
+      Hot.insert(Users->begin(), Users->end());
+    else if (const FunctionDecl *Caller = Survey.lightFunction(Path))
+      Callers[Caller].insert(Users->begin(), Users->end());
+  }
+  const Functions *usersBehind(const FunctionDecl &Callee) const {
+    auto Found = Wanted.find(Callee.getCanonicalDecl());
+    return Found == Wanted.end() ? nullptr : &Found->second;
   }
 
   LoopSurvey &Survey;

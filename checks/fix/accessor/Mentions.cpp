@@ -73,6 +73,10 @@ public:
   bool VisitDeclRefExpr(DeclRefExpr *Name) {
     return named(Name, Name->getLocation(), Name->getDecl());
   }
+  bool VisitCXXConstructExpr(CXXConstructExpr *Call) {
+    Listener.called(*Call->getConstructor(), Path);
+    return true;
+  }
   bool VisitMemberExpr(MemberExpr *Name) {
     return named(Name, Name->getMemberLoc(), Name->getMemberDecl());
   }

@@ -25,6 +25,8 @@ public:
   /// before a template is instantiated.
   virtual void named(clang::SourceLocation Name, const clang::NamedDecl *Target,
                      llvm::ArrayRef<Ancestor> Path) = 0;
+  /// For a constructor, which no name calls.
+  virtual void called(const clang::FunctionDecl &, llvm::ArrayRef<Ancestor>) {}
 };
 
 /// Walks all of the code, with each instantiation of its templates.

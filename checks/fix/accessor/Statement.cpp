@@ -147,6 +147,9 @@ std::optional<Specifier> Reader::readModifier(const Token *At) {
       if (placeOf(Words) != Place::Accessor)
         Found.Words = Words;
     }
+  for (const Token *Other : Sources.definitionsOf(At->Text))
+    for (; *Other; Other = Other->Next)
+      Failed |= Other->is("constexpr", "constinit");
   std::optional<Place> Destination = placeOf(Found.Words);
   Failed |= !Destination;
   Found.Destination = Destination.value_or(Place::Accessor);

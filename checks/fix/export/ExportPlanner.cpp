@@ -7,7 +7,6 @@
 #include "checks/fix/export/ExportPlanner.h"
 #include "checks/fix/export/Outliner.h"
 #include "checks/fix/export/UnbuiltUsers.h"
-#include "llvm/Support/Path.h"
 
 using namespace firstuse::accessor;
 using llvm::ArrayRef;
@@ -88,8 +87,7 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
   bool CanStay = Fix.MayStayInline || !Fix.Fallback.empty();
   for (const std::string &Home : Fix.Homes) {
     Denied = mayEdit({Home, 0});
-    bool IsOwn =
-        llvm::sys::path::stem(Home) == llvm::sys::path::stem(Fault.Where.File);
+    bool IsOwn = isOwnSource(*Readers.at(Home).File, Fault.Where.File, Sources);
     if (!Denied && ((CanStay && !IsOwn) ||
                     !areLinkedWith(Unbuilt, *Readers.at(Home).File, Sources)))
       Denied = refuse(Obstacle::OptionalHome, std::nullopt);

@@ -74,9 +74,23 @@ static bool hasSameConditions(const SourceFile &Source,
          });
 }
 
+/// Whether a macro that its user defines can change what the function does.
+static bool isConfigurable(Span Function, SourceSet &Sources) {
+  return llvm::any_of(Function.tokens(), [&](const Token &Next) {
+    return *Next.Hash ||
+           (Next.isName() && Next.Parent != Function.First->Parent &&
+            !isInAssertion(&Next) && !isAssertionName(Next.Text) &&
+            llvm::any_of(Sources.definitionsOf(Next.Text),
+                         [](const Token *Macro) {
+                           return Macro->File->isConditional(Macro->Branch);
+                         }));
+  });
+}
+
 bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
              Span Function, const Surroundings &Around, SourceSet &Sources) {
-  if (!hasSameConditions(Source, Around))
+  if (!hasSameConditions(Source, Around) || isConfigurable(Function, Sources) ||
+      Sources.includes(Function.First->File->path(), Source.path()))
     return false;
   Words Used, Declared;
   for (const Token &Next : Function.tokens())

@@ -7,6 +7,7 @@
 #include "checks/fix/export/UnbuiltUsers.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 using namespace firstuse::accessor;
@@ -56,6 +57,23 @@ std::vector<StringRef> unbuiltUsers(StringRef Name, StringRef Header,
   return Users;
 }
 
+bool isOwnSource(const Summary &Home, StringRef Header, SourceSet &Sources) {
+  if (llvm::sys::path::stem(Home.Files.front()) !=
+      llvm::sys::path::stem(Header))
+    return false;
+  bool IsDeclared = false;
+  for (const Function *Own : Home.Functions)
+    if (!Own->Inline && Home.isInSource(Own->Where))
+      for (const Token &Word : Sources.file(Header)->tokens())
+        if (Word.Text == unqualified(Home.symbol(Own->Name).Name) &&
+            Word.Next->is("(")) {
+          if (!Word.File->isConditional(Word.Branch))
+            return true;
+          IsDeclared = true;
+        }
+  return !IsDeclared;
+}
+
 bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
                    SourceSet &Sources) {
   std::set<StringRef> Callers;
@@ -73,10 +91,12 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
         continue;
       accessor::Scope Around = scopeOf(Word);
       Around.Path.append(qualifiersOf(Word));
-      if (Around.InFunction)
+      // We can't tell whose method a call is of.
+      if (Around.InFunction && !Word->Prev->is(".", "->"))
         Callers.insert(Path);
-      else if (Around.Path == Scope && !Word->Next->skip()->is(";") &&
-               !Around.InUnnamedNamespace && !statementHas(Word, {"static"}))
+      else if (!Around.InFunction && Around.Path == Scope &&
+               !Word->Next->skip()->is(";") && !Around.InUnnamedNamespace &&
+               !statementHas(Word, {"static"}))
         return false;
     }
   }

@@ -18,6 +18,11 @@ std::vector<llvm::StringRef> unbuiltUsers(llvm::StringRef Name,
                                           llvm::StringRef Header,
                                           accessor::SourceSet &Sources);
 
+/// Whether \p Home is named after the header, and no configuration of the
+/// header does without it.
+bool isOwnSource(const Summary &Home, llvm::StringRef Header,
+                 accessor::SourceSet &Sources);
+
 /// Whether each of \p Users is shown to be linked with \p Home already: it
 /// calls a function of that file, and no other source may take that file's
 /// place.

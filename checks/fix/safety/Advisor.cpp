@@ -27,7 +27,8 @@ public:
 
   LazyVerdict judge(const VariableKey &Key) override;
   bool shareProcess(FileIndex A, FileIndex B) const override {
-    return Whole.layout().shareProcess(A, B);
+    return Whole.layout().shareProcess(A, B) || Around.mayBeOpened(A) ||
+           Around.mayBeOpened(B);
   }
 
 private:
@@ -43,6 +44,7 @@ private:
   Objection examine(const Case &Subject);
   Objection examineTime(const Case &Subject);
   Objection examineDeferral(const Case &Subject);
+  Objection examineSiblings(const Case &Subject);
   Objection examineLinking(const Case &Subject);
   Objection examineDestruction(const Case &Subject);
   Objection examineSilentDestructor(const Case &Subject);
@@ -52,6 +54,7 @@ private:
   bool mayNeedAnchor(SymbolId Id, FileIndex From) const;
   void addNeeds(const Case &Subject);
   void addCallees(const Routine &Code, std::set<Location> &Into);
+  void assumeSilence(const Case &Subject);
   void assumeNoLateCaller(const Case &Subject);
 
   Refusal refuse(const Twine &Reason, const Twine &Advice, Site Where = {}) {
@@ -120,6 +123,8 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
       return Found;
   if (Objection Found = examineDestruction(Subject))
     return Found;
+  if (Objection Found = examineSiblings(Subject))
+    return Found;
   if (Site Use = Late.useInSignalHandler(Subject.Var);
       Use && Facts.Dynamic && !Facts.ThreadLocal) {
     if (!Subject.Goal.Reorders || Subject.Goal.Defers)
@@ -148,6 +153,27 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
                 });
               }));
   return examineLinking(Subject);
+}
+
+/// A thread's first use of one thread_local builds all those of its file.
+ProgramAdvisor::Objection ProgramAdvisor::examineSiblings(const Case &Subject) {
+  if (!Subject.Var.Facts->ThreadLocal)
+    return std::nullopt;
+  for (const Variable &Other : Whole.variablesOf(Subject.Var.File)) {
+    const Static &Facts = *Other.Facts;
+    Assumptions Unused;
+    if (Facts.ThreadLocal && Facts.Scope != StaticScope::Function &&
+        Other.Id != Subject.Var.Id && !Facts.isLibrary() &&
+        (Seen.ofDestructor(Other, {}) ||
+         (Facts.Dynamic &&
+          (Seen.sideEffect(Other) || Seen.changingInput(Other, Unused)))))
+      return refuse("using it also builds the thread_local " +
+                        quote(Whole.name(Other.Id)) +
+                        ", and it matters when that is built",
+                    "use that one directly where each thread starts, and write "
+                    "the accessor yourself");
+  }
+  return std::nullopt;
 }
 
 /// The compiler drops an accessor that nothing calls, and its references too.
@@ -205,6 +231,8 @@ ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &Subject) {
                        "the fix again";
   std::optional<VisibleEffect> Found = Seen.sideEffect(Subject.Var);
   Assumptions &Assumed = Subject.Verdict.Assumed;
+  if (!Found)
+    Found = Seen.disturbance(Subject.Var, Assumed);
   if (!Found && (Found = Seen.sharedLock(Subject.Var)))
     Advice = "write the accessor yourself if no user holds that lock";
   if (!Found && (Found = Seen.changingInput(Subject.Var, Assumed)))
@@ -212,6 +240,8 @@ ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &Subject) {
              "value at first use will do";
   if (!Found) {
     addCallees(*Subject.Var.Initializer, Assumed.AtBuild);
+    for (const Routine *Code : Around.allocatorsOf(Subject.Var))
+      addCallees(*Code, Assumed.AtBuild);
     return std::nullopt;
   }
   if (!Subject.Goal.Reorders || Subject.Var.Facts->ThreadLocal)
@@ -259,13 +289,14 @@ ProgramAdvisor::examineDestruction(const Case &Subject) {
   if (UnsafeFixes)
     return examineSilentDestructor(Subject);
   // Other exit-time code may wait for a pipe to close, or read a file.
-  Tolerance Allowed{/*Releases=*/Subject.Verdict.Cures ||
-                        !Seen.otherVisibleCode(Subject.Var),
+  Tolerance Allowed{/*Releases=*/Subject.Verdict.Cures
+                        ? !Seen.mayNoticeRelease(Subject.Var)
+                        : !Seen.otherVisibleCode(Subject.Var),
                     Subject.Goal.DropsDeviceCalls};
   if (auto Shown = Seen.ofDestructor(Subject.Var, Allowed))
     return examineShowingDestructor(Subject, *Shown);
   if (!Subject.Goal.DropsDeviceCalls)
-    addCallees(*Subject.Var.Destructor, Subject.Verdict.Assumed.AtDestruction);
+    assumeSilence(Subject);
   return examineSilentDestructor(Subject);
 }
 
@@ -312,9 +343,27 @@ ProgramAdvisor::examineSilentDestructor(const Case &Subject) {
   return std::nullopt;
 }
 
+void ProgramAdvisor::assumeSilence(const Case &Subject) {
+  const Variable &Var = Subject.Var;
+  Assumptions &Assumed = Subject.Verdict.Assumed;
+  Assumed.IsSilent = true;
+  addCallees(*Var.Destructor, Assumed.AtDestruction);
+  for (const Routine *Code : Around.deallocators(Var.File))
+    addCallees(*Code, Assumed.AtDestruction);
+  for (const Routine *Code : Effects.calleesOf(*Var.Destructor))
+    Assumed.OwnsAnyType |= any_of(Code->Body->Steps, [](const Step &Action) {
+      return Action.isCall() && Action.Kind != StepKind::Call;
+    });
+  if (Assumed.OwnsAnyType && !Var.Facts->Const)
+    for (const Routine *Code : Late.callersOf(Var))
+      if (Code->Body->Where.File && !Whole.isMain(*Code) &&
+          Code->Body->Inputs > FirstArgumentOperand)
+        Assumed.Fillers.insert(Whole.locate(*Code));
+}
+
 void ProgramAdvisor::assumeNoLateCaller(const Case &Subject) {
   for (const Routine *Code : Late.callersOf(Subject.Var))
-    if (Code->Body->Where.File)
+    if (Code->Body->Where.File && !Whole.isMain(*Code))
       Subject.Verdict.Assumed.Callers.insert(Whole.locate(*Code));
 }
 

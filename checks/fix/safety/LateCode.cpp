@@ -95,19 +95,19 @@ bool LateCode::isLent(const Variable &Var) const {
           (Memory.HasEscaped || findUse(FromCallbacks, Var)));
 }
 
-SetVector<const Routine *> LateCode::callersOf(const Variable &Var) const {
-  SetVector<const Routine *> Callers;
+std::vector<const Routine *> LateCode::callersOf(const Variable &Var) const {
+  SetVector<const Routine *, std::vector<const Routine *>> Callers;
   SetVector<NodeId> Nodes;
   for (Site Each : Whole.mentions(Var.Id))
     Nodes.insert(Each.Code->Index);
   for (size_t Next = 0; Next < Nodes.size(); ++Next) {
     const Node &Own = Effects.Graph[Nodes[Next]];
-    if (!Own.Deferred && !Own.Code->Owner && !Whole.isMain(*Own.Code))
+    if (!Own.Deferred && !Own.Code->Owner)
       Callers.insert(Own.Code);
     for (const ProgramEffects::Incoming &Each : Effects.arrivalsAt(Nodes[Next]))
       Nodes.insert(Each.From);
   }
-  return Callers;
+  return Callers.takeVector();
 }
 
 } // namespace firstuse

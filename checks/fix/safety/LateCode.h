@@ -36,8 +36,8 @@ public:
   /// given the address, or it can call back what uses the static.
   bool isLent(const Variable &Var) const;
 
-  /// The functions from which it can be reached, apart from main and roots.
-  llvm::SetVector<const Routine *> callersOf(const Variable &Var) const;
+  /// The functions from which it can be reached.
+  std::vector<const Routine *> callersOf(const Variable &Var) const;
 
 private:
   Site findUse(const ProgramEffects::Closure &Done, const Variable &Var) const;

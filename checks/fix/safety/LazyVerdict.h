@@ -31,6 +31,12 @@ struct Assumptions {
   std::set<Location> AtBuild, AtDestruction;
   /// If it is destroyed: the functions that reach it, and don't run at exit.
   std::set<Location> Callers;
+  /// The verdict rests on its destructor having no visible effect.
+  bool IsSilent = false;
+  /// Its destructor ends objects of whatever types it is given, by these
+  /// functions or by its own uses.
+  bool OwnsAnyType = false;
+  std::set<Location> Fillers;
 };
 
 struct LazyVerdict {

@@ -13,7 +13,7 @@ namespace firstuse {
 
 Process::Process(ProgramEffects &Effects)
     : Whole(Effects.Whole), Open(Whole.fileCount()),
-      Unloadable(Whole.layout().units().size()) {
+      Openable(Whole.layout().units().size()), Unloadable(Openable) {
   findForeignCalls(Effects);
   readSymbols();
   const Layout &Links = Whole.layout();
@@ -66,21 +66,31 @@ void Process::findForeignCalls(ProgramEffects &Effects) {
 /// configuration may call.
 void Process::readSymbols() {
   NameSet OpenerNames = catalogueList("library-openers");
+  NameSet MapperNames = catalogueList("mappers");
   bool Closes = false;
   for (FileIndex File = 0; File < Whole.fileCount(); ++File)
     for (const Symbol *Name : Whole.summary(File).Symbols) {
-      if (writesSetting(Name->Kind))
-        note(Writers[Name->Kind], Whole.id(File, Name->Id), File);
+      if (writesSetting(Name->Kind) ||
+          (Name->Kind == Category::ReadsUseCount &&
+           !StringRef(Name->Name).ends_with("::lock")))
+        note(ByCategory[Name->Kind], Whole.id(File, Name->Id), File);
       else if (Name->InLibrary && OpenerNames.contains(Name->Name))
         note(Openers, Whole.id(File, Name->Id), File);
+      else if (Name->InLibrary && MapperNames.contains(Name->Name))
+        note(Mappers, Whole.id(File, Name->Id), File);
+      if (Name->Kind == Category::UsesErrno || Name->Name == "perror")
+        note(ByCategory[Category::UsesErrno], Whole.id(File, Name->Id), File);
       Closes |= Name->Kind == Category::Releases &&
                 (Name->Name == "dlclose" || Name->Name == "FreeLibrary");
     }
   const Layout &Links = Whole.layout();
-  for (auto [Binary, Unit] : enumerate(Links.units()))
-    Unloadable[Binary] = Unit.Kind == UnitKind::Module ||
-                         (Closes && Unit.Kind == UnitKind::SharedLibrary &&
-                          Links.hostsOf(Binary).count() == 1);
+  for (auto [Binary, Unit] : enumerate(Links.units())) {
+    bool IsModule = Unit.Kind == UnitKind::Module;
+    Openable[Binary] =
+        IsModule || (!Openers.empty() && Unit.Kind == UnitKind::SharedLibrary &&
+                     Links.hostsOf(Binary).count() == 1);
+    Unloadable[Binary] = IsModule || (Closes && Openable[Binary]);
+  }
 }
 
 void Process::note(Examples &Into, SymbolId Callee, FileIndex File) const {
@@ -97,9 +107,9 @@ SymbolId Process::find(const Examples &Among, FileIndex File) const {
   return Absent;
 }
 
-SymbolId Process::writer(Category Kind, FileIndex File) const {
-  auto Found = Writers.find(Kind);
-  return Found == Writers.end() ? Absent : find(Found->second, File);
+SymbolId Process::named(Category Kind, FileIndex File) const {
+  auto Found = ByCategory.find(Kind);
+  return Found == ByCategory.end() ? Absent : find(Found->second, File);
 }
 
 std::vector<const Routine *> Process::within(std::vector<const Routine *> All,

@@ -29,11 +29,21 @@ public:
   SymbolId otherLibraryCall(FileIndex File) const {
     return find(OtherLibraries, File);
   }
-  /// A function of this category that the code names, or Absent.
-  SymbolId writer(Category Kind, FileIndex File) const;
+  /// A function that the code names and that writes a setting, reads a count or
+  /// uses errno, or Absent.
+  SymbolId named(Category Kind, FileIndex File) const;
+
+  /// Whether it maps memory that others can see.
+  bool sharesMemory(FileIndex File) const {
+    return find(Mappers, File) != Absent;
+  }
 
   /// Whether code that we don't see can name the file's external symbols.
   bool isOpen(FileIndex File) const { return Open[File]; }
+  /// Whether its binary is one that nothing links, and any process may open.
+  bool mayBeOpened(FileIndex File) const {
+    return Whole.layout().binariesOf(File).anyCommon(Openable);
+  }
   /// Whether the file's binary may be unloaded while the process runs on.
   bool mayUnload(FileIndex File) const {
     return Whole.layout().binariesOf(File).anyCommon(Unloadable);
@@ -61,9 +71,9 @@ private:
   Examples Foreign, OtherLibraries;
   /// Functions that the project declares, and that no file of it defines.
   Examples Undefined;
-  Examples Openers;
-  std::map<Category, Examples> Writers;
-  llvm::BitVector Open, Unloadable;
+  Examples Openers, Mappers;
+  std::map<Category, Examples> ByCategory;
+  llvm::BitVector Open, Openable, Unloadable;
   std::vector<const Routine *> Allocators, Deallocators;
 };
 

@@ -108,7 +108,7 @@ VisibleEffects::Result VisibleEffects::outsideEffect(ArrayRef<Deed> All,
     const Symbol &Callee = Whole.symbol(Done.Does.Id);
     // Only exit-time code releases, and nothing that follows it reads errno.
     bool IsHarmless =
-        Callee.Kind == Category::Pure || Callee.Kind == Category::Locks ||
+        Callee.Kind == Category::Pure || isTransparent(Callee.Kind) ||
         readsSetting(Callee.Kind) ||
         (Allowed.Releases && (Callee.Kind == Category::Releases ||
                               Callee.Kind == Category::UsesErrno)) ||
@@ -162,7 +162,36 @@ VisibleEffects::Result VisibleEffects::sideEffect(const Variable &Var) {
       if (Result Found = describe(
               "writes memory through a pointer that we cannot follow", Done))
         return Found;
+  for (const Deed &Done : All) {
+    bool Counts = Done.Does.Kind == EffectKind::Call &&
+                  Whole.symbol(Done.Does.Id).Kind == Category::ReadsUseCount;
+    SymbolId Counter = Around.named(Category::ReadsUseCount, Var.File);
+    if (Counts)
+      return describe("depends on whether an object is alive", Done);
+    if (Counter != Absent && Done.Does.Kind == EffectKind::Read &&
+        Done.Does.Id != Var.Id && sharesOwnership(Var))
+      if (const Variable *Read = Whole.variable(Done.Does.Id, Var.File);
+          Read && sharesOwnership(*Read))
+        return describe("shares what " + nameOf(Done) +
+                            " owns, and the program calls " + nameOf(Counter),
+                        Done);
+  }
   return ofTemporaries(Var);
+}
+
+VisibleEffects::Result VisibleEffects::disturbance(const Variable &Var,
+                                                   Assumptions &Assumed) {
+  for (const Routine *Code : Effects.calleesOf(*Var.Initializer)) {
+    if (Code->Body->HasLargeFrame)
+      return VisibleEffect{
+          "needs more stack than the first user's thread may have", {}};
+    if (!Code->Body->SetsErrno)
+      continue;
+    if (Around.named(Category::UsesErrno, Var.File) != Absent)
+      return VisibleEffect{"may set errno, which the program looks at", {}};
+    Assumed.Writers.insert({"errno", "perror"});
+  }
+  return std::nullopt;
 }
 
 /// We don't know when a smart pointer is the last owner. So what the

@@ -52,6 +52,9 @@ public:
   /// A lock that the initializer takes, and that the first user may hold.
   Result sharedLock(const Variable &Var);
 
+  /// Something that would disturb the code that first uses the static.
+  Result disturbance(const Variable &Var, Assumptions &Assumed);
+
   // VisibleEffectsOfInputs.cpp
   /// A reason why the initializer may give another result if it runs later.
   /// What it reads and gives none goes into \p Assumed.
@@ -60,6 +63,8 @@ public:
   // VisibleEffectsAtExit.cpp
   /// Something that the destructor does besides freeing memory.
   Result ofDestructor(const Variable &Var, Tolerance Allowed);
+  /// Whether other exit-time code may notice that a file is closed, or is not.
+  bool mayNoticeRelease(const Variable &Var);
   /// Other exit-time code that must keep its place beside the destructor.
   const Root *otherVisibleCode(const Variable &Var);
 
@@ -89,12 +94,17 @@ private:
   std::string changeOf(const Variable &Reader, Effect Use);
   std::string changeOfSetting(const Variable &Reader, Category Read,
                               Assumptions &Assumed);
+  Result failure(const Variable &Var);
   Result rounding(const Variable &Var, Assumptions &Assumed);
 
   /// With every overrider in place of an unknown virtual call.
   llvm::ArrayRef<Deed> atExit(const Root &From,
                               Paths Which = Paths::WithoutErrors);
   Result changeSeenAtExit(const Variable &Var, const Deed &Done);
+  /// Whether what the root reads of \p Changed may come to be seen.
+  bool passesOn(const Root &Other, SymbolId Changed);
+  bool sharesOwnership(const Variable &Var);
+  Result releaseOfShares(const Variable &Var);
   /// The exit roots that have an effect outside the program's own statics.
   llvm::ArrayRef<const Root *> visibleRoots();
 

@@ -6,6 +6,7 @@
 
 #include "checks/analysis/Paths.h"
 #include "checks/fix/safety/VisibleEffects.h"
+#include "checks/model/CatalogueList.h"
 
 using namespace llvm;
 
@@ -57,14 +58,63 @@ VisibleEffects::Result VisibleEffects::changeSeenAtExit(const Variable &Var,
                      Late.footprintOf(Other.Does.Id).HasEscaped
                : Other.Does.Id == Done.Does.Id;
   };
-  for (const Root *Other : visibleRoots())
-    if (Other->Code->Id != Var.Id && any_of(atExit(*Other), Uses) &&
-        Whole.layout().shareProcess(Other->file(), Var.File))
+  for (const Root &Other : Effects.exitRoots())
+    if (Other.Code->Id != Var.Id &&
+        Whole.layout().shareProcess(Other.file(), Var.File) &&
+        any_of(atExit(Other, Paths::All), Uses) &&
+        passesOn(Other, Done.Does.Id))
       return describe((IsLost ? "may change memory that "
                               : "changes " + nameOf(Done) + ", which ") +
-                          describeRoot(Whole, *Other) + " uses",
+                          describeRoot(Whole, Other) + " uses",
                       Done);
   return std::nullopt;
+}
+
+/// An assertion counts, and so does a write that a third root may read.
+bool VisibleEffects::passesOn(const Root &Other, SymbolId Changed) {
+  ArrayRef<Deed> All = atExit(Other, Paths::All);
+  return outsideEffect(All, {/*Releases=*/true, /*DeviceCalls=*/true}) ||
+         (Changed != Absent && any_of(All, [&](const Deed &Done) {
+            return Done.Does.Kind == EffectKind::Write && !Done.Does.Behind &&
+                   Done.Does.Id != Changed && Done.Does.Id != Other.Code->Id;
+          }));
+}
+
+bool VisibleEffects::sharesOwnership(const Variable &Var) {
+  return Var.Destructor &&
+         any_of(Effects.calleesOf(*Var.Destructor), [](const Routine *Code) {
+           return any_of(Code->Body->Steps, [](const Step &Action) {
+             return Action.Kind == StepKind::Dispose;
+           });
+         });
+}
+
+VisibleEffects::Result VisibleEffects::releaseOfShares(const Variable &Var) {
+  if (!sharesOwnership(Var))
+    return std::nullopt;
+  for (const Root &Other : Effects.exitRoots())
+    if (Other.Code->Id != Var.Id &&
+        Whole.layout().shareProcess(Other.file(), Var.File))
+      for (const Deed &Done : atExit(Other))
+        if (Done.Does.Kind == EffectKind::Call &&
+            Whole.symbol(Done.Does.Id).Kind == Category::ReadsUseCount)
+          return describe("lets go of objects whose owners " +
+                              describeRoot(Whole, Other) + " counts",
+                          Done);
+  return std::nullopt;
+}
+
+bool VisibleEffects::mayNoticeRelease(const Variable &Var) {
+  NameSet Printers = catalogueList("printers");
+  return any_of(visibleRoots(), [&](const Root *Other) {
+    return Other->Code->Id != Var.Id &&
+           Whole.layout().shareProcess(Other->file(), Var.File) &&
+           any_of(atExit(*Other), [&](const Deed &Done) {
+             return Done.Does.Kind == EffectKind::Call &&
+                    Whole.symbol(Done.Does.Id).Kind <= Category::System &&
+                    !Printers.contains(Whole.name(Done.Does.Id));
+           });
+  });
 }
 
 VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
@@ -76,6 +126,21 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
   ArrayRef<Deed> All = atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad),
                               Recovers ? Paths::All : Paths::WithoutErrors);
   if (Result Found = outsideEffect(All, Allowed))
+    return Found;
+  auto Calls = [&](Category Kind) {
+    return find_if(All, [&](const Deed &Done) {
+      return Done.Does.Kind == EffectKind::Call &&
+             Whole.symbol(Done.Does.Id).Kind == Kind;
+    });
+  };
+  if (Calls(Category::Unlocks) != All.end() &&
+      Calls(Category::Locks) == All.end())
+    return describe("releases a lock", *Calls(Category::Unlocks));
+  for (const Deed &Done : All)
+    if (Done.Does.Kind == EffectKind::UnknownWrite && !Allowed.DeviceCalls &&
+        Around.sharesMemory(Var.File))
+      return describe("may write to a mapped file", Done);
+  if (Result Found = Allowed.DeviceCalls ? std::nullopt : releaseOfShares(Var))
     return Found;
   for (const Deed &Done : All)
     if (Done.Does.Kind == EffectKind::UnknownWrite ||

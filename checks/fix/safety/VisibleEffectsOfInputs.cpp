@@ -39,7 +39,24 @@ VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
       if (Result Found = describe(Words, Done))
         return Found;
   }
+  if (Result Found = failure(Var))
+    return Found;
   return rounding(Var, Assumed);
+}
+
+/// A bad setting ends the program at load today.
+VisibleEffects::Result VisibleEffects::failure(const Variable &Var) {
+  if (none_of(Effects.calleesOf(*Var.Initializer), [](const Routine *Code) {
+        return Code->Body->Where.File &&
+               (Code->Body->Throws ||
+                any_of(Code->Body->Blocks, std::mem_fn(&Block::Aborts)));
+      }))
+    return std::nullopt;
+  for (const Deed &Done : deedsOfInitializer(Var))
+    if (Done.Does.Kind == EffectKind::Call &&
+        Whole.symbol(Done.Does.Id).Kind == Category::ReadsEnvironment)
+      return describe("may throw on what the environment holds", Done);
+  return std::nullopt;
 }
 
 static void assumeNoWriter(StringRef List, Assumptions &Assumed) {
@@ -56,9 +73,9 @@ std::string VisibleEffects::changeOfSetting(const Variable &Reader,
   std::string Reads =
       IsLocale ? "depends on the locale, which "
                : "reads the environment or the working folder, which ";
-  SymbolId Writer = Around.writer(IsLocale ? Category::WritesLocale
-                                           : Category::WritesEnvironment,
-                                  Reader.File);
+  SymbolId Writer = Around.named(IsLocale ? Category::WritesLocale
+                                          : Category::WritesEnvironment,
+                                 Reader.File);
   if (Writer != Absent)
     return Reads + "the program changes with " + nameOf(Writer);
   if (Whole.isOpen(Reader.File))
@@ -77,12 +94,12 @@ VisibleEffects::Result VisibleEffects::rounding(const Variable &Var,
   if (none_of(Effects.calleesOf(*Var.Initializer),
               [](const Routine *Code) { return Code->Body->Rounds; }))
     return std::nullopt;
-  if (SymbolId Writer = Around.writer(Category::WritesRounding, Var.File);
+  if (SymbolId Writer = Around.named(Category::WritesRounding, Var.File);
       Writer != Absent)
-    return VisibleEffect{
-        "depends on the rounding mode, which the program changes with " +
-            nameOf(Writer),
-        {}};
+    return VisibleEffect{"depends on the rounding mode or the floating-point "
+                         "flags, and the program calls " +
+                             nameOf(Writer),
+                         {}};
   assumeNoWriter("rounding-writers", Assumed);
   return std::nullopt;
 }

@@ -147,8 +147,8 @@ void SourceFile::link() {
       Current = Branches.size() - 1;
     } else if (Current && Next.is("else", "elif", "elifdef", "elifndef")) {
       Code = Forks.back();
-      Branches.push_back(
-          {Branches[Current].Parent, Branches[Current].First, ""});
+      Branches.push_back({Branches[Current].Parent, Branches[Current].First, "",
+                          Next.is("else")});
       Current = Branches.size() - 1;
     } else if (Current && Next.is("endif")) {
       Forks.pop_back();
@@ -180,7 +180,8 @@ bool SourceFile::isConditional(unsigned Branch) const {
     Last = Last->Next;
   const Token *Tested = Last->is(")") ? Last->Prev : Last;
   return Last == &Tokens.back() || !Last[1].Next->is("define") ||
-         Last[1].Next->Next->Text != Tested->Text;
+         Last[1].Next->Next->Text != Tested->Text ||
+         Tokens.back().Hash->Branch != Branch;
 }
 
 bool SourceFile::isCxxOnly(unsigned Branch) const {

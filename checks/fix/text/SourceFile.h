@@ -86,6 +86,9 @@ public:
 
   /// Whether some configuration may skip it. An include guard does not count.
   bool isConditional(unsigned Branch) const;
+  bool isElse(unsigned Branch) const {
+    return Branch && Branches[Branch].IsElse;
+  }
   bool isCxxOnly(unsigned Branch) const;
   /// Whether \p Outer is compiled whenever \p Inner is.
   bool branchHolds(unsigned Outer, unsigned Inner) const;
@@ -104,6 +107,7 @@ private:
     unsigned First = 0;
     /// Its directive, if it is the first.
     llvm::StringRef Condition;
+    bool IsElse = false;
   };
 
   void lex();

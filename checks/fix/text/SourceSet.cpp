@@ -151,6 +151,26 @@ std::vector<StringRef> SourceSet::resolve(StringRef From,
   return Paths;
 }
 
+/// The files that `#include MACRO` may name. If a flag can define the macro,
+/// that is any unbuilt header in the includer's folder or below.
+std::vector<StringRef> SourceSet::resolveComputed(StringRef From,
+                                                  StringRef Macro) {
+  std::vector<StringRef> Paths;
+  bool IsFixed = false;
+  for (const Token *Name : definitionsOf(Macro))
+    if (Name->Next->Kind == TokenKind::String) {
+      llvm::append_range(Paths, resolve(From, Name->Next->Text.trim('"')));
+      IsFixed |= !Name->File->isConditional(Name->Branch);
+    }
+  if (IsFixed)
+    return Paths;
+  for (const auto &[Path, Known] : Entries)
+    if (Known.Role == FileRole::Unbuilt && !isMainFileName(Path) &&
+        StringRef(Path).starts_with(path::parent_path(From)))
+      Paths.emplace_back(Path);
+  return Paths;
+}
+
 llvm::ArrayRef<std::pair<StringRef, unsigned>>
 SourceSet::includesOf(StringRef Path) {
   Entry &Known = Entries.find(Path)->second;
@@ -164,6 +184,10 @@ SourceSet::includesOf(StringRef Path) {
   for (const Token &Next : File.tokens())
     if (StringRef Spelled = headerName(Next); !Spelled.empty())
       for (StringRef Included : resolve(Path, Spelled))
+        Known.Includes->emplace_back(Included, Next.End);
+    else if (Next.Hash == &Next && Next.Next->is("include") &&
+             Next.Next->Next->isName())
+      for (StringRef Included : resolveComputed(Path, Next.Next->Next->Text))
         Known.Includes->emplace_back(Included, Next.End);
   return *Known.Includes;
 }

@@ -91,6 +91,8 @@ private:
 
   llvm::ArrayRef<std::pair<llvm::StringRef, unsigned>>
   includesOf(llvm::StringRef Path);
+  std::vector<llvm::StringRef> resolveComputed(llvm::StringRef From,
+                                               llvm::StringRef Macro);
   std::vector<llvm::StringRef> resolve(llvm::StringRef From,
                                        llvm::StringRef Spelled) const;
 

@@ -235,12 +235,17 @@ static bool continuesDeclaration(const Token *Comma) {
 /// Whether the file declares a variable with this name, which is then no type.
 static bool namesVariable(const Token *Word) {
   return llvm::any_of(Word->File->tokens(), [&](const Token &Other) {
-    return Other.Text == Word->Text && !Other.Prev->is("::") &&
-           (Other.Next->is(".", "->", "++", "--", "+=", "-=") ||
-            (Other.Next->is("=", ";", ",", ")", ":") &&
-             (isBuiltinType(Other.Prev) || Other.Prev->isName()) &&
-             !statementHas(&Other,
-                           {"class", "struct", "union", "enum", "typedef"})));
+    if (Other.Text != Word->Text || Other.Prev->is("::"))
+      return false;
+    const Token *Type = Other.Prev;
+    while (Type->is("*", "&", "&&") && Other.Parent->is("("))
+      Type = Type->Prev;
+    return Other.Next->is(".", "->", "++", "--", "+=", "-=") ||
+           (Other.Next->is("=", ";", ",", ")", ":") &&
+            (isBuiltinType(Type) || Type->isName()) &&
+            !statementHas(&Other,
+                          {"class", "struct", "union", "enum", "typedef"})) ||
+           (Other.Next->is(",", ")") && Type != Other.Prev && Type->isName());
   });
 }
 
@@ -289,6 +294,11 @@ bool isDeclared(const Token *Name) {
 
   // "a * b" and "a<b> c" could still be expressions.
   const Token *Start = qualifierStart(templateName(Type));
+  // A local reference needs an initializer.
+  if (First->is("&") && After->is(";") && Start == Type &&
+      startsStatement(Start) && scopeOf(Name).InFunction &&
+      !scopeOf(Name).InClass)
+    return false;
   if (HasOperator && Start == Type && namesVariable(Type))
     return false;
   if (Start->Prev->isWord())
@@ -319,6 +329,15 @@ const Token *functionBody(const Token *Inside) {
       break;
   }
   return Open;
+}
+
+const Token *bodyAfter(const Token *Name) {
+  const Token *At = Name->Next;
+  // The body follows any member initializers.
+  while (*At && !At->is(";") && !At->closes() &&
+         !(At->is("{") && !At->skip()->is(",", "{")))
+    At = At->skip();
+  return At->is("{") && *At->Partner ? At : nowhere(Name);
 }
 
 std::optional<unsigned> localScopeEnd(const Token *Name) {

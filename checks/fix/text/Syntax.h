@@ -53,6 +53,9 @@ Scope scopeOf(const Token *Inside);
 /// The '{' of the innermost function or lambda around \p Inside; false if none.
 const Token *functionBody(const Token *Inside);
 
+/// The '{' of the function that is defined with this name; false if none.
+const Token *bodyAfter(const Token *Name);
+
 /// If \p Name is declared as a parameter or a local, the end of its scope.
 std::optional<unsigned> localScopeEnd(const Token *Name);
 
