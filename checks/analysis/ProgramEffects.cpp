@@ -43,14 +43,18 @@ ProgramEffects::ProgramEffects(const Program &Whole)
 
   std::vector<SymbolId> Open;
   for (const Variable &Var : Whole.variables())
-    if (const Static &Facts = *Var.Facts;
-        Whole.isOpen(Var.File) && !Whole.symbol(Var.Id).Internal &&
-        !Facts.Const && !Facts.Private && Facts.Scope != StaticScope::Function)
+    if (isOpen(Var))
       Open.push_back(Var.Id);
   Phases[unsigned(Time::AtLoad)].emplace(Functions, Early,
                                          ArrayRef<SymbolId>());
   Phases[unsigned(Time::AfterLoad)].emplace(Functions, All, Open);
   addHandlers();
+}
+
+bool ProgramEffects::isOpen(const Variable &Var) const {
+  const Static &Facts = *Var.Facts;
+  return Whole.isOpen(Var.File) && !Whole.symbol(Var.Id).Internal &&
+         !Facts.Const && !Facts.Private && Facts.Scope != StaticScope::Function;
 }
 
 bool ProgramEffects::isLoadRoot(const Routine &Code) const {

@@ -74,6 +74,8 @@ public:
   /// Any function as a root, with unknown arguments.
   Root rootOf(const Routine &Code, Time Runs);
   bool isLoadRoot(const Routine &Code) const;
+  /// Whether a client can change the static.
+  bool isOpen(const Variable &Var) const;
 
   Phase &phase(Time Runs) { return *Phases[unsigned(Runs)]; }
 

@@ -100,8 +100,12 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
       if (Sources Kept = asCallable(Given, /*IsKept=*/false); !Kept.empty())
         Steps.copy(Steps.newLocal(), Kept);
 
-  if (Inside.Functions.contains(&Callee) &&
-      mayKeepArguments(Unit.Symbols.category(Callee)))
+  // `emplace` passes its arguments on to a constructor.
+  if (llvm::any_of(Inside.Functions, [&](const FunctionDecl *Next) {
+        return (Next == &Callee || (isa<CXXConstructorDecl>(Next) &&
+                                    Unit.Types.isModelled(*Next))) &&
+               mayKeepArguments(Unit.Symbols.category(*Next));
+      }))
     loseArguments();
   if (Unit.Known.NumberFormatters.contains(Name) && formatsByLocale())
     Steps.add(StepKind::Call, Where, {}, Unit.Symbols.numberFormatter(Callee));
@@ -341,6 +345,12 @@ void LibraryCall::callBack(const FunctionDecl &Function, bool Virtually) {
     Added.Optional = Arguments[0].Value->size() != 1 ||
                      Arguments[0].Value->front().Kind != SourceKind::Constant ||
                      std::int32_t(Arguments[0].Value->front().Id) <= 0;
+  // We don't follow a container's use of the memory that it is given.
+  if (!Unit.Types.isModelled(Function) &&
+      Unit.Symbols.catalogueName(Function).ends_with("::allocate")) {
+    Sources Memory = Steps.resultOf(Added);
+    return Steps.store({UnknownSource}, Memory);
+  }
   // An algorithm stores what its callback returns.
   if (Unit.Known.Mutators.contains(Name) &&
       Function.getReturnType()->isPointerType() &&

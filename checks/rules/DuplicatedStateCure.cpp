@@ -159,7 +159,8 @@ std::optional<Refusal> ExportChooser::exportAccessor() {
                                           : ArrayRef(Facts.Declarations))
       Fix.Fallback.push_back(Whole.locate(Where));
   Fix.MayStayInline = mayStayInline();
-  std::optional<Refusal> Homeless = findHomes(Fix.Homes);
+  std::optional<Refusal> Homeless =
+      findHomes(Fix.Homes, Fix.MayStayInline || !Fix.Fallback.empty());
   if (Homeless && Fix.Fallback.empty())
     return Homeless;
   if (Homeless || (Facts.StartInMacro && !Fix.Fallback.empty())) {

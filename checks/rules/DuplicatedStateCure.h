@@ -107,7 +107,9 @@ private:
   }
   std::optional<Barrier> barrierIfExported() const;
   bool macroServesOthers() const;
-  std::optional<Refusal> findHomes(std::vector<std::string> &Homes);
+  /// \p CanStay says that a cure in the header would do.
+  std::optional<Refusal> findHomes(std::vector<std::string> &Homes,
+                                   bool CanStay);
   bool bringsNewNeeds(FileIndex Home, unsigned Binary) const;
   std::string configuredMacro() const {
     return Context.text("ExportMacro", Report.Where.File).str();
@@ -118,7 +120,7 @@ private:
   bool isNamesake(const Copy &Home) const;
   bool spansBinaries() const;
   bool mayStayInline() const;
-  bool canBeHome(llvm::ArrayRef<const Copy *> Home,
+  bool canBeHome(llvm::ArrayRef<const Copy *> Home, bool CanStay,
                  std::optional<unsigned> &Script) const;
 
   RuleContext &Context;

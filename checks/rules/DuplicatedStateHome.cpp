@@ -67,7 +67,7 @@ bool ExportChooser::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
 /// Whether every user could call an accessor in \p Home, and each process would
 /// have only one. Sets \p Script to a binary whose version script is in the
 /// way.
-bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
+bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home, bool CanStay,
                               std::optional<unsigned> &Script) const {
   BitVector Providers(Plan.units().size());
   DenseMap<unsigned, FileIndex> HomeIn;
@@ -84,7 +84,10 @@ bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
     return false;
   };
   for (unsigned Provider : Providers.set_bits()) {
-    if (Links.neighboursOf(Provider).anyCommon(Providers) ||
+    // Other builds may leave a program's source, or an archive's member, out.
+    if ((CanStay && (!Links.is(Provider, UnitKind::SharedLibrary) ||
+                     Plan.isArchiveMember(HomeIn[Provider]))) ||
+        Links.neighboursOf(Provider).anyCommon(Providers) ||
         bringsNewNeeds(HomeIn[Provider], Provider))
       return false;
     if (Links.is(Provider, UnitKind::SharedLibrary) &&
@@ -100,7 +103,7 @@ bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home,
   bool MayStayEager = Var.Facts->Dynamic && !Var.Facts->isLazy() &&
                       !Var.Facts->DefaultConstructed && !Var.Facts->Container;
   for (const Copy &User : *Fault.AllCopies)
-    if (User.IsNeeded || MayStayEager)
+    if (User.IsNeeded || MayStayEager || CanStay)
       for (unsigned Binary : Plan.binariesOf(User.Var->File).set_bits())
         if (Providers[Binary]
                 ? !Links.canCallWithin(Binary, User.Var->File, HomeIn[Binary])
@@ -127,8 +130,8 @@ bool ExportChooser::mayStayInline() const {
   });
 }
 
-std::optional<Refusal>
-ExportChooser::findHomes(std::vector<std::string> &Homes) {
+std::optional<Refusal> ExportChooser::findHomes(std::vector<std::string> &Homes,
+                                                bool CanStay) {
   // It could become the key function, and take the virtual table along.
   if (Facts.IsVirtual && Facts.Marked != Marking::Exported)
     return Refusal{
@@ -176,7 +179,8 @@ ExportChooser::findHomes(std::vector<std::string> &Homes) {
   constexpr unsigned EnoughHomes = 8;
   std::optional<unsigned> Script;
   for (StringRef Source : make_second_range(Ranked))
-    if (Homes.size() < EnoughHomes && canBeHome(BySource[Source], Script))
+    if (Homes.size() < EnoughHomes &&
+        canBeHome(BySource[Source], CanStay, Script))
       Homes.push_back(Source.str());
 
   if (Homes.empty() && !mayStayInline()) {

@@ -7,6 +7,8 @@ firstuse_library(apply
     ProjectFrontend.cpp
     Round.cpp
     SymbolLists.cpp
+    VariantFlags.cpp
+    Variants.cpp
     Workspace.cpp
     Write.cpp
     WriteYaml.cpp

@@ -11,7 +11,6 @@
 
 #include "refactor/apply/FixPlan.h"
 #include "checks/fix/export/ExportPlanner.h"
-#include "checks/fix/safety/Advisor.h"
 #include "refactor/apply/ProjectFrontend.h"
 #include "refactor/apply/Round.h"
 #include "llvm/ADT/STLExtras.h"
@@ -99,15 +98,14 @@ Expected<bool> Rounds::runOne() {
   Workspace Space(Build, Latest, Options, Edited);
   if (Error Failure = Space.load())
     return Failure;
-  std::unique_ptr<Advisor> Advice =
-      makeAdvisor(Latest.checker(), Latest.findings(), Options.UnsafeFixes);
+  auto Advice = std::make_unique<Variants>(Space);
   ProjectFrontend Front(Space);
   PlannerSet Planners = makePlanners(Front, Space, *Advice);
   std::vector<Finding> Findings = Latest.findings().vec();
   for (auto [Fault, Known] : zip_equal(Findings, Open))
     if (Known.IsSettled)
       Fault.NotFixed = Plan.Findings[Known.Position].NotFixed;
-  Round This(Space, Planners, Findings);
+  Round This(Space, Planners, *Advice, Findings);
   if (Error Failure = This.run())
     return Failure;
 

@@ -66,20 +66,21 @@ parseAgain(const Project &Build, const Overlay &Edited,
                                  "' for its fixes: " + Message);
 }
 
-std::optional<std::string> findErrors(const Project &Build,
-                                      const Overlay &Edited, FileIndex Job) {
-  std::optional<std::string> Errors;
+std::map<FileIndex, std::string> findErrors(ArrayRef<CompileJob> Jobs,
+                                            const Overlay &Edited,
+                                            unsigned Parallel) {
+  std::map<FileIndex, std::string> Errors;
   runWorkers(
-      Job, /*Parallel=*/1,
-      [&](FileIndex) -> Expected<std::string> {
-        if (Error Failure = parse(Build.Jobs[Job], Edited,
-                                  std::make_unique<SyntaxOnlyAction>()))
+      llvm::to_vector(llvm::seq<FileIndex>(Jobs.size())), Parallel,
+      [&](FileIndex Job) -> Expected<std::string> {
+        if (Error Failure =
+                parse(Jobs[Job], Edited, std::make_unique<SyntaxOnlyAction>()))
           return Failure;
         return "";
       },
-      [&](FileIndex, Expected<std::string> Result) {
+      [&](FileIndex Job, Expected<std::string> Result) {
         if (!Result)
-          Errors = toString(Result.takeError());
+          Errors[Job] = toString(Result.takeError());
       });
   return Errors;
 }

@@ -31,9 +31,10 @@ parseAgain(const Project &Build, const Overlay &Edited,
            const std::set<FileIndex> &Jobs, unsigned Parallel,
            Inspection Inspect);
 
-/// Clang's messages, if the job does not parse.
-std::optional<std::string> findErrors(const Project &Build,
-                                      const Overlay &Edited, FileIndex Job);
+/// By position, Clang's messages for each of the jobs that does not parse.
+std::map<FileIndex, std::string> findErrors(llvm::ArrayRef<CompileJob> Jobs,
+                                            const Overlay &Edited,
+                                            unsigned Parallel);
 
 } // namespace firstuse
 

@@ -24,7 +24,8 @@ Error Round::run() {
     Edits = Planners.edits(Fixed);
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
     Origins = match(Revised->findings(), Edits);
-    if (!withdrawFailures() && !withdrawUncured() && !withdrawNewFindings()) {
+    if (!withdrawFailures() && !withdrawUncured() && !withdrawNewFindings() &&
+        !withdrawOtherFailures()) {
       if (Error Failure = withdrawComplaints())
         return Failure;
       if (Fixed.size() == Tried)
@@ -115,16 +116,43 @@ bool Round::withdrawFailures() {
     ArrayRef<std::string> Files = Space.Found.sourcesOf(Failure.File);
     withdrawCulprits(
         suspects(Files), [&](Selection Chosen) -> std::optional<Refusal> {
-          std::optional<std::string> Errors =
-              findErrors(Space.Build, Space.overlayWith(Planners.edits(Chosen)),
-                         Failure.File);
-          if (!Errors)
+          auto Errors =
+              findErrors(Space.Build.Jobs[Failure.File],
+                         Space.overlayWith(Planners.edits(Chosen)), 1);
+          if (Errors.empty())
             return std::nullopt;
           return refuse(Obstacle::DoesNotParse, std::nullopt,
-                        firstError(*Errors));
+                        firstError(Errors.begin()->second));
         });
   }
   return !Revised->failures().empty();
+}
+
+bool Round::withdrawOtherFailures() {
+  std::vector<Variants::ExtraJob> Extra = Others.jobsReading(Edits);
+  std::vector<CompileJob> Jobs, Failing;
+  std::vector<StringRef> Labels;
+  for (const Variants::ExtraJob &Next : Extra)
+    Jobs.push_back(Next.Job);
+  for (const auto &[Job, Errors] :
+       findErrors(Jobs, Space.overlayWith(Edits), Space.Options.Parallel)) {
+    Failing.push_back(Jobs[Job]);
+    Labels.emplace_back(Extra[Job].Label);
+  }
+  // Our guess at its flags may be wrong.
+  auto FailedBefore = findErrors(Failing, Space.Edited, Space.Options.Parallel);
+  size_t Count = Fixed.size();
+  for (FileIndex Job = 0; Job < Failing.size(); ++Job)
+    if (!FailedBefore.count(Job))
+      withdrawCulprits(Fixed, [&](Selection Chosen) -> std::optional<Refusal> {
+        auto Errors = findErrors(Failing[Job],
+                                 Space.overlayWith(Planners.edits(Chosen)), 1);
+        if (Errors.empty())
+          return std::nullopt;
+        return refuse(Obstacle::BreaksOtherBuild, std::nullopt, Labels[Job],
+                      firstError(Errors.begin()->second));
+      });
+  return Fixed.size() != Count;
 }
 
 Error Round::withdrawComplaints() {

@@ -15,6 +15,7 @@
 
 #include "checks/fix/text/Planner.h"
 #include "refactor/apply/OwnCompiler.h"
+#include "refactor/apply/Variants.h"
 
 namespace firstuse {
 
@@ -22,9 +23,10 @@ class Round {
 public:
   /// \p Findings are those of the workspace's analysis. They get their
   /// NotFixed here.
-  Round(Workspace &Space, PlannerSet &Planners,
+  Round(Workspace &Space, PlannerSet &Planners, Variants &Others,
         llvm::MutableArrayRef<Finding> Findings)
-      : Compiler(Space), Space(Space), Planners(Planners), Findings(Findings) {}
+      : Compiler(Space), Space(Space), Planners(Planners), Others(Others),
+        Findings(Findings) {}
 
   llvm::Error run();
 
@@ -48,6 +50,7 @@ private:
   void settleOverlaps();
   bool withdrawFailures();
   llvm::Error withdrawComplaints();
+  bool withdrawOtherFailures();
   bool withdrawUncured();
   bool withdrawNewFindings();
 
@@ -59,6 +62,7 @@ private:
 
   Workspace &Space;
   PlannerSet &Planners;
+  Variants &Others;
   llvm::MutableArrayRef<Finding> Findings;
   /// The files that each fix edits.
   std::map<const Finding *, std::set<std::string>> Touched;

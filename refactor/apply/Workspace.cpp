@@ -106,7 +106,7 @@ Error Workspace::readUnbuilt() {
                   [&](StringRef Folder) { return isWithin(Name, Folder); }) ||
            (!hasSourceSuffix(Name) && !isThirdParty(Name) && Lists.read(Name));
   });
-  // A file with any name is code if some source includes it.
+  // A file with any name is code if a directive names it.
   StringSet<> Included;
   for (bool ByName : {true, false}) {
     for (const std::string &Name : Files) {
@@ -122,9 +122,10 @@ Error Workspace::readUnbuilt() {
     }
     if (ByName)
       for (StringRef Path : Sources.filesSpelling("include"))
-        for (StringRef Rest :
-             drop_begin(split(Sources.text(Path), "include \"")))
-          Included.insert(sys::path::filename(Rest.split('"').first));
+        for (StringRef Line : split(Sources.text(Path), '\n'))
+          if (Line.ltrim().starts_with("#"))
+            Included.insert(
+                sys::path::filename(Line.split('"').second.split('"').first));
   }
   return Error::success();
 }

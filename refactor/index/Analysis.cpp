@@ -97,6 +97,20 @@ Analysis Analysis::revise(const Overlay &Texts) const {
   return {Build, Config, Parallel, std::move(Kept), Texts};
 }
 
+std::optional<Analysis> Analysis::vary(const Project &Other,
+                                       std::vector<FileIndex> &Jobs) const {
+  Summaries Kept(Other);
+  Kept.Definitions = Facts.Definitions;
+  Kept.ByJob = Facts.ByJob;
+  summarize(Other, Config, Jobs, Parallel, Edited, Kept, nullptr,
+            ParseMode::Exact);
+  for (const ParseFailure &Failure : std::exchange(Kept.Failures, {}))
+    erase(Jobs, Failure.File);
+  if (Jobs.empty())
+    return std::nullopt;
+  return Analysis(Other, Config, Parallel, std::move(Kept), Edited);
+}
+
 ArrayRef<std::string> Analysis::sourcesOf(FileIndex File) const {
   return summaryOf(File).Files;
 }

@@ -31,6 +31,12 @@ public:
   /// jobs that read an edited file are parsed again.
   Analysis revise(const Overlay &Edited) const;
 
+  /// The analysis of \p Other, which differs from this project only in the
+  /// flags of \p Jobs. Those that then fail keep their flags, and leave the
+  /// list. Null if all do.
+  std::optional<Analysis> vary(const Project &Other,
+                               std::vector<FileIndex> &Jobs) const;
+
   /// Sorted. Those that the configuration, a NOLINT comment, the baseline or
   /// the selection of files turns off are left out.
   llvm::ArrayRef<Finding> findings() const { return Findings; }

@@ -106,7 +106,14 @@ bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
     return IsOwn;
   std::string Name = llvm::join(qualifiersOf(&Skipped), "::");
   if (!StringRef(Name).starts_with("std") && !Skipped.Next->is("("))
-    return Skipped.is("cout", "cerr", "clog", "cin", "errno");
+    return Skipped.is("cout", "cerr", "clog", "cin", "errno") ||
+           (IsOwn && Skipped.Next->is("<")) ||
+           (!Skipped.Next->is("&", "*") &&
+            llvm::any_of(Others, [](const Token *Other) {
+              return Other->Next->is("(") && *bodyAfter(Other) &&
+                     !scopeOf(Other).InFunction &&
+                     (Other->Prev->is("~", "::") || scopeOf(Other).InClass);
+            }));
   Name += (Name.empty() ? "" : "::") + Skipped.Text.str();
   // An alias stands for its class, and a class for its constructor.
   if (Skipped.is("string", "wstring", "string_view", "size_t") ||
@@ -124,7 +131,9 @@ const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
                                          unsigned Depth) {
   for (const Token &Word : Code.tokens()) {
     if (Word.Hash != Code.First->Hash || !Word.isWord() ||
-        isMacroParameter(&Word) || isAssertionName(Word.Text) ||
+        isMacroParameter(&Word) ||
+        (isAssertionName(Word.Text) &&
+         (Word.Text.upper() == Word.Text || Word.is("assert"))) ||
         isInAssertion(&Word))
       continue;
     bool IsSkipped = AllSkipped || isSkipped(Word);
@@ -148,10 +157,22 @@ const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
 const Token *Examiner::findSkippedEffect(const std::set<Location> &Functions) {
   for (const Location &Function : Functions) {
     const Token *Name = Sources.tokenAt(Function);
-    if (Name && !*Name->Hash && *bodyAfter(Name))
-      if (const Token *Word = findSkippedEffect(
-              {Name->Next, bodyAfter(Name)->Partner}, /*AllSkipped=*/false))
-        return Word;
+    if (!Name || *Name->Hash)
+      continue;
+    // Another configuration may have another definition.
+    std::vector<const Token *> Definitions{Name};
+    if (Name->isName())
+      for (const Token *Other : Sources.occurrences(Name->Text))
+        if (Other != Name && Other->Next->is("(") && !*Other->Hash &&
+            mayBeSkipped(*Other) && !scopeOf(Other).InFunction &&
+            fullScopeOf(Other) == fullScopeOf(Name) &&
+            (Other->File == Name->File || !statementHas(Other, {"static"})))
+          Definitions.push_back(Other);
+    for (const Token *Each : Definitions)
+      if (*bodyAfter(Each))
+        if (const Token *Word = findSkippedEffect(
+                {Each->Next, bodyAfter(Each)->Partner}, /*AllSkipped=*/false))
+          return Word;
   }
   return nullptr;
 }

@@ -159,14 +159,12 @@ static bool startsExitCode(const Token &Next) {
           Next.Prev->is(";", "{", "}", ":", "::", "virtual"));
 }
 
-/// A skipped #include below the variable, of a file that the plugin has not
-/// read.
+/// A skipped #include of a project's file, which the plugin has not read.
 const Token *Examiner::findUnreadInclude(const Entity &Subject) {
   const Token *Name = Sources.tokenAt(Subject.key().Definition);
   if (Front.verifies() || !Name)
     return nullptr;
-  for (const Token &Next :
-       Name->File->tokensIn(Name->Offset, Name->File->text().size()))
+  for (const Token &Next : Name->File->tokens())
     if (Next.Hash == &Next && Next.Next->is("include", "import") &&
         !Next.Next->Next->is("<") && !Known.isCompiled(Next.location()))
       return &Next;
@@ -189,6 +187,8 @@ static bool isInMain(const Token *Inside) {
 const Token *Examiner::findSkippedCaller(const std::set<Location> &Callers) {
   for (const Location &Caller : Callers) {
     const Token *Defined = Sources.tokenAt(Caller);
+    if (Defined && Defined->is("~"))
+      Defined = Defined->Next;
     if (!Defined || !Defined->isName())
       continue;
     for (const Token *Name : Sources.occurrences(Defined->Text))
@@ -205,7 +205,9 @@ bool Examiner::mayKeepAddress(const Token *Name) {
   bool GivesPointer = First->Prev->is("&") ||
                       (Name->Next->is(".") &&
                        Name->Next->Next->is("data", "c_str", "begin", "get"));
-  if (!GivesPointer)
+  bool IsArgument = Open->is("(") && Open->Prev->isName() &&
+                    First->Prev->is("(", ",") && Name->Next->is(")", ",");
+  if (!GivesPointer && !IsArgument)
     return false;
   if (!Open->is("(") || !Open->Prev->isName())
     return !isInAssertion(Name);

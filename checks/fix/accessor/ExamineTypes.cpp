@@ -76,6 +76,19 @@ static std::vector<const Token *> partsOf(const Token *Name,
   return Parts;
 }
 
+/// The names that the definition of a class or an alias is made of.
+static std::vector<const Token *> partsOf(const Token *Name) {
+  if (const Token *Body = classBody(Name))
+    return partsOf(Name, Body);
+  std::vector<const Token *> Parts;
+  if (!basesAt(Name).empty())
+    for (const Token *At = statementStart(Name); *At && !At->is(";");
+         At = At->Next)
+      if (At->isName() && At != Name && !At->Next->is("::"))
+        Parts.push_back(At);
+  return Parts;
+}
+
 /// The names of the classes that the object may have as parts.
 llvm::SetVector<StringRef> Examiner::classesIn(const Part &Definition) {
   llvm::SetVector<StringRef> Names;
@@ -87,21 +100,11 @@ llvm::SetVector<StringRef> Examiner::classesIn(const Part &Definition) {
         Names.insert(Word.Text);
   for (size_t Next = 0; Next < std::min(Names.size(), MaxClasses); ++Next)
     for (const Token *Name : Sources.occurrences(Names[Next])) {
-      const Token *Body = classBody(Name);
-      bool IsAlias = !Body && !basesAt(Name).empty();
-      if ((!Body && !IsAlias) ||
-          !canMeet(Home, Name->File->path(), Known, Sources))
-        continue;
-      std::vector<const Token *> Parts;
-      if (Body)
-        Parts = partsOf(Name, Body);
-      for (const Token *At = statementStart(Name);
-           IsAlias && *At && !At->is(";"); At = At->Next)
-        Parts.push_back(At);
-      for (const Token *Word : Parts)
-        if (Word->isName() && !Word->Next->is("::") &&
-            !llvm::is_contained(qualifiersOf(Word), "std"))
-          Names.insert(Word->Text);
+      std::vector<const Token *> Parts = partsOf(Name);
+      if (!Parts.empty() && canMeet(Home, Name->File->path(), Known, Sources))
+        for (const Token *Word : Parts)
+          if (!llvm::is_contained(qualifiersOf(Word), "std"))
+            Names.insert(Word->Text);
     }
   return Names;
 }
@@ -114,10 +117,9 @@ const Token *Examiner::findSkippedSpecialMember(StringRef Class, bool Builds,
         *Name->Hash ||
         Sources.role(Name->File->path()) == FileRole::OthersUnbuilt)
       continue;
-    Scope Around = scopeOf(Name);
-    Around.Path.append(qualifiersOf(IsDestructor ? Name->Prev : Name));
-    if (!Around.InFunction && !Around.Path.empty() &&
-        Around.Path.back() == Class && *bodyAfter(Name) && isSkipped(*Name))
+    llvm::SmallVector<StringRef> Path = fullScopeOf(Name);
+    if (!scopeOf(Name).InFunction && !Path.empty() && Path.back() == Class &&
+        *bodyAfter(Name) && isSkipped(*Name))
       if (const Token *Word = findSkippedEffect(
               {Name->Next, bodyAfter(Name)->Partner}, /*AllSkipped=*/true))
         return Word;
@@ -128,7 +130,7 @@ const Token *Examiner::findSkippedSpecialMember(StringRef Class, bool Builds,
 /// A skipped field or base whose class is a standard one, and not a harmless
 /// one.
 const Token *Examiner::findSkippedField(const Token *Name) {
-  for (const Token *Word : partsOf(Name, classBody(Name)))
+  for (const Token *Word : partsOf(Name))
     if (llvm::is_contained(qualifiersOf(Word), "std") && isSkipped(*Word) &&
         mayDependOnTime(*Word, {Word, Word}))
       return Word;
@@ -140,6 +142,7 @@ const Token *Examiner::findSkippedFiller(EntityId Id, const Rewrite &Plan,
                                          const Assumptions &Assumed) {
   for (const UnparsedMention *Next : unparsed(Id, MentionKind::Use))
     if (!Plan.has(Trait::Const) && !isInAssertion(Next->Where) &&
+        !qualifierStart(Next->Where)->Prev->is(":") &&
         !(Next->Where->Next->is(".") &&
           Next->Where->Next->Next->is("size", "empty", "count", "contains")))
       return Next->Where;
@@ -176,7 +179,7 @@ Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id,
       const std::string &Home = Written.Name.File;
       bool IsOwn = false;
       for (const Token *Name : Sources.occurrences(Class))
-        if (classBody(Name) &&
+        if ((classBody(Name) || !basesAt(Name).empty()) &&
             canMeet(Home, Name->File->path(), Known, Sources)) {
           IsOwn = true;
           if (!Word && (Builds || Ends))

@@ -157,6 +157,24 @@ Answer Lookup::collect(const Token *Place, Filter Matches) {
   return Found;
 }
 
+bool Lookup::mayMeanTwin(const Token *Name, bool IsDependent) {
+  llvm::SmallVector<StringRef> Qualifiers = qualifiersOf(Name);
+  return llvm::any_of(Bindings, [&](const Binding &Bound) {
+    const Token *Declared = Bound.Id ? nullptr : Sources.tokenAt(Bound.Where);
+    if (!Declared || Bound.Scope.empty() || Declared->Next->is("(") ||
+        Known.isCompiled(Bound.Where) ||
+        (Sources.role(Bound.Where.File) == FileRole::Built &&
+         !Declared->File->isConditional(Declared->Branch)) ||
+        !canMeet(Name->File->path(), Bound.Where.File, Known, Sources))
+      return false;
+    if (IsDependent)
+      return Bound.IsMember && statementHas(Declared, {"static"});
+    return !Qualifiers.empty() &&
+           (Bound.Scope.back() == Qualifiers.back() ||
+            basesOf(Qualifiers.back()).count(Bound.Scope.back()));
+  });
+}
+
 std::set<EntityId> Lookup::detectableAt(const Token *Place) {
   std::set<EntityId> Found;
   for (const Binding &Bound : Bindings)

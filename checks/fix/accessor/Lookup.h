@@ -46,6 +46,9 @@ public:
   Answer declare(const Token *Name);
   /// What \p Name means at \p Place: itself, or where its macro is expanded.
   Answer resolve(const Token *Name, const Token *Place);
+  /// Whether a qualified name, which is parsed, may mean a skipped namesake in
+  /// another configuration or instantiation.
+  bool mayMeanTwin(const Token *Name, bool IsDependent);
   /// The static members that a test in a template may find by the name.
   std::set<EntityId> detectableAt(const Token *Place);
   /// The variables with the name that code at \p Place can see.

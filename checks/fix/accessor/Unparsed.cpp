@@ -152,6 +152,9 @@ void Search::readCode(const Token *Next) {
   } else if (!Next->Prev->is(".", "->", "::")) {
     if (Answer Means = Names.resolve(Next, Next); Means.IsShadowed)
       record(MentionKind::Use, Next, std::move(Means));
+  } else if (!Parsed.Uses.empty() &&
+             Names.mayMeanTwin(Next, Parsed.IsDependent)) {
+    object(Next, Parsed.Uses, Obstacle::SharedSpelling);
   }
 }
 

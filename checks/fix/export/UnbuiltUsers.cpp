@@ -90,11 +90,10 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
           !Word->Next->is("("))
         continue;
       accessor::Scope Around = scopeOf(Word);
-      Around.Path.append(qualifiersOf(Word));
       // We can't tell whose method a call is of.
       if (Around.InFunction && !Word->Prev->is(".", "->"))
         Callers.insert(Path);
-      else if (!Around.InFunction && Around.Path == Scope &&
+      else if (!Around.InFunction && fullScopeOf(Word) == Scope &&
                !Word->Next->skip()->is(";") && !Around.InUnnamedNamespace &&
                !statementHas(Word, {"static"}))
         return false;

@@ -81,7 +81,8 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
   LazyVerdict &Verdict = Entry->second;
   if (!IsNew)
     return Verdict;
-  if (Goals.variables(Key).empty())
+  Verdict.IsUndefined = Goals.variables(Key).empty();
+  if (Verdict.IsUndefined)
     Verdict.Refused =
         refuse("no file that we analysed defines " + quote(Key.Name),
                "add its source to the compile database");

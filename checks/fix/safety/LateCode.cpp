@@ -90,9 +90,19 @@ bool LateCode::isExposed(const Variable &Var) const {
 
 bool LateCode::isLent(const Variable &Var) const {
   Phase::Footprint Memory = Effects.phase(Time::AfterLoad).footprintOf(Var.Id);
+  bool CallsForeign = Around.foreignCall(Var.File) != Absent;
+  // What clients can name counts as escaped, which isExposed() is about.
+  if (Effects.isOpen(Var))
+    Memory.HasEscaped = any_of(Effects.touches(Var.Id), [](const auto &Each) {
+      return Each.Does.Kind == EffectKind::Escape;
+    });
+  bool HasExitCode = any_of(Effects.exitRoots(), [&](const Root &Other) {
+    return Other.Code->Id != Var.Id &&
+           Whole.layout().shareProcess(Other.file(), Var.File);
+  });
   return Memory.IsUntracked ||
-         (Around.foreignCall(Var.File) != Absent &&
-          (Memory.HasEscaped || findUse(FromCallbacks, Var)));
+         (Memory.HasEscaped && (CallsForeign || HasExitCode)) ||
+         (CallsForeign && findUse(FromCallbacks, Var));
 }
 
 std::vector<const Routine *> LateCode::callersOf(const Variable &Var) const {

@@ -41,6 +41,8 @@ struct Assumptions {
 
 struct LazyVerdict {
   std::optional<Refusal> Refused;
+  /// It is refused because no file defines it.
+  bool IsUndefined = false;
   /// Code that runs at exit may reach the object, so it must stay alive.
   bool NeverDestroyed = false;
   /// Its initializer has an effect that must still happen at load, even if

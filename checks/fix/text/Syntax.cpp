@@ -189,6 +189,12 @@ Scope scopeOf(const Token *Inside) {
   return Result;
 }
 
+SmallVector<StringRef> fullScopeOf(const Token *Name) {
+  SmallVector<StringRef> Path = scopeOf(Name).Path;
+  Path.append(qualifiersOf(Name->Prev->is("~") ? Name->Prev : Name));
+  return Path;
+}
+
 bool isBuiltinType(const Token *Word) {
   return Word->is("auto", "bool", "char", "char8_t", "char16_t", "char32_t",
                   "double", "float", "int", "long", "short", "signed",

@@ -49,6 +49,8 @@ struct Scope {
   bool InUnnamedNamespace = false;
 };
 Scope scopeOf(const Token *Inside);
+/// The namespaces and classes around a declared name, and its qualifiers.
+llvm::SmallVector<llvm::StringRef> fullScopeOf(const Token *Name);
 
 /// The '{' of the innermost function or lambda around \p Inside; false if none.
 const Token *functionBody(const Token *Inside);

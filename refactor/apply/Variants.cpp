@@ -1,0 +1,137 @@
+//===- Variants.cpp - Builds that we were not told of ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/apply/Variants.h"
+#include "checks/fix/safety/Advisor.h"
+#include "checks/model/SourceSuffixes.h"
+#include "refactor/apply/VariantFlags.h"
+#include "refactor/project/Files.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+/// Each variant costs a whole analysis, so a large project gets fewer.
+constexpr size_t MaxVariants = 12, MaxAnalysedFiles = 2000;
+/// The variants together, and the unbuilt sources, may each take one parse of
+/// the project and this many files more.
+constexpr size_t SpareParses = 24;
+
+Variants::Variants(Workspace &Space)
+    : Space(Space),
+      Own(makeAdvisor(Space.Found.checker(), Space.Found.findings(),
+                      Space.Options.UnsafeFixes)) {}
+
+Variants::~Variants() = default;
+
+std::deque<Variants::Variant> &Variants::all() {
+  if (All)
+    return *All;
+  All.emplace();
+  size_t Files = Space.Build.Jobs.size(), Parses = Files + SpareParses;
+  for (VariantFlag &Switch : findVariantFlags(Space)) {
+    if (All->size() == std::min(MaxVariants, MaxAnalysedFiles / Files))
+      break;
+    if (Switch.Jobs.size() > Parses)
+      continue;
+    Parses -= Switch.Jobs.size();
+    Variant &Made = All->emplace_back();
+    Made.Flag = Switch.Flag;
+    Made.Build = Space.Build;
+    Made.Jobs = std::move(Switch.Jobs);
+    for (FileIndex Job : Made.Jobs) {
+      std::vector<std::string> &Flags = Made.Build.Jobs[Job].Arguments;
+      // The last two words before the source give its language, or end the
+      // flags.
+      Flags.insert(Flags.end() - (Flags.end()[-2] == "--" ? 2 : 3),
+                   {"-U" + Switch.Macro, Switch.Flag});
+    }
+    if (std::optional<Analysis> Found =
+            Space.Found.vary(Made.Build, Made.Jobs)) {
+      Made.Found.emplace(std::move(*Found));
+      Made.Advice = makeAdvisor(Made.Found->checker(), Space.Found.findings(),
+                                Space.Options.UnsafeFixes);
+    } else {
+      All->pop_back();
+    }
+  }
+  return *All;
+}
+
+LazyVerdict Variants::judge(const VariableKey &Key) {
+  auto [Entry, IsNew] = Verdicts.try_emplace(Key);
+  LazyVerdict &Verdict = Entry->second;
+  if (IsNew)
+    Verdict = Own->judge(Key);
+  if (!IsNew || Verdict.Refused)
+    return Verdict;
+  for (Variant &Next : all()) {
+    LazyVerdict Other = Next.Advice->judge(Key);
+    if (Other.IsUndefined)
+      continue;
+    Verdict.NeverDestroyed |= Other.NeverDestroyed;
+    Verdict.DestructorShows |= Other.DestructorShows;
+    Verdict.StaysEager |= Other.StaysEager;
+    Verdict.BuildsOnUseOnly |= Other.BuildsOnUseOnly;
+    append_range(Verdict.Needs, Other.Needs);
+    if (!Other.Refused && Verdict.NeverDestroyed && Verdict.DestructorShows)
+      Other.Refused = {
+          "it must stay alive at exit in one configuration, and its "
+          "destructor has an effect in another",
+          "write the accessor by hand"};
+    if (Other.Refused) {
+      Verdict.Refused = Other.Refused;
+      Verdict.Refused->Reason.insert(0, "with " + Next.Flag + ", ");
+      break;
+    }
+  }
+  return Verdict;
+}
+
+std::optional<CompileJob> Variants::guessJob(StringRef Source) const {
+  const CompileJob *Nearest = nullptr;
+  ptrdiff_t Longest = -1;
+  for (const CompileJob &Job : Space.Build.Jobs) {
+    ptrdiff_t Common = std::mismatch(Source.begin(), Source.end(),
+                                     Job.File.begin(), Job.File.end())
+                           .first -
+                       Source.begin();
+    if (sys::path::extension(Job.File) == sys::path::extension(Source) &&
+        Common > Longest)
+      std::tie(Nearest, Longest) = std::pair(&Job, Common);
+  }
+  if (!Nearest)
+    return std::nullopt;
+  CompileJob Job = *Nearest;
+  Job.File = Job.Arguments.back() = Source;
+  return Job;
+}
+
+std::vector<Variants::ExtraJob> Variants::jobsReading(ArrayRef<Edit> Edits) {
+  std::map<std::string, std::vector<Edit>> Edited = editsByFile(Edits);
+  std::vector<ExtraJob> Jobs;
+  for (const Variant &Next : all())
+    for (FileIndex Job : Next.Jobs)
+      if (any_of(Next.Found->sourcesOf(Job),
+                 [&](const std::string &Path) { return Edited.count(Path); }))
+        Jobs.push_back({Next.Build.Jobs[Job], "with " + Next.Flag});
+  SetVector<StringRef> Unbuilt;
+  for (const std::string &Path : make_first_range(Edited))
+    if (hasSourceSuffix(Path) && Space.readersOf(Path).empty())
+      Unbuilt.insert(Path);
+  for (const std::string &Path : make_first_range(Edited))
+    for (StringRef Includer : Space.Sources.unbuiltIncluders(Path))
+      Unbuilt.insert(Includer);
+  for (StringRef Path :
+       Unbuilt.getArrayRef().take_front(Space.Build.Jobs.size() + SpareParses))
+    if (std::optional<CompileJob> Job = guessJob(Path))
+      Jobs.push_back({std::move(*Job),
+                      "in '" + shortPath(Path, Space.Build.Root).str() + "'"});
+  return Jobs;
+}
+
+} // namespace firstuse

@@ -1,0 +1,63 @@
+//===- Variants.h - Builds that we were not told of -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Tokens tell little of what skipped code does. So each macro that the project
+// tests is switched in turn, and the files that still parse are analysed that
+// way too. An unbuilt source is parsed with the flags of its nearest neighbour.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_APPLY_VARIANTS_H
+#define FIRSTUSE_REFACTOR_APPLY_VARIANTS_H
+
+#include "checks/fix/safety/LazyVerdict.h"
+#include "refactor/apply/Workspace.h"
+#include <deque>
+
+namespace firstuse {
+
+/// Gives the verdict that holds in the database's build and in each variant.
+class Variants : public Advisor {
+public:
+  explicit Variants(Workspace &Space);
+  ~Variants() override;
+
+  LazyVerdict judge(const VariableKey &Key) override;
+  bool shareProcess(FileIndex A, FileIndex B) const override {
+    return Own->shareProcess(A, B);
+  }
+
+  /// A parse that the database does not have.
+  struct ExtraJob {
+    CompileJob Job;
+    /// Such as "with -DDEBUG".
+    std::string Label;
+  };
+  /// Those of the variants, and of unbuilt sources, that read an edited file.
+  std::vector<ExtraJob> jobsReading(llvm::ArrayRef<Edit> Edits);
+
+private:
+  struct Variant {
+    std::string Flag;
+    Project Build;
+    /// Those that it changes, and that parse.
+    std::vector<FileIndex> Jobs;
+    std::optional<Analysis> Found;
+    std::unique_ptr<Advisor> Advice;
+  };
+  /// Made when the first fix needs them.
+  std::deque<Variant> &all();
+  std::optional<CompileJob> guessJob(llvm::StringRef Source) const;
+
+  Workspace &Space;
+  std::unique_ptr<Advisor> Own;
+  std::optional<std::deque<Variant>> All;
+  std::map<VariableKey, LazyVerdict> Verdicts;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_APPLY_VARIANTS_H
