@@ -1,5 +1,4 @@
-//===- FixGoals.cpp - Goal each static is rewritten
-//------------------------===//
+//===- FixGoals.cpp - Why each static is rewritten ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

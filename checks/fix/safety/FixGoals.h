@@ -1,5 +1,4 @@
-//===- FixGoals.h - Goal each static is rewritten ----------------*- C++
-//-*-===//
+//===- FixGoals.h - Why each static is rewritten ----------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

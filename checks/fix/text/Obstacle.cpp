@@ -1,5 +1,4 @@
-//===- Obstacle.cpp - Cause the rewriter refuses
-//----------------------------===//
+//===- Obstacle.cpp - Cause the rewriter refuses --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
