@@ -37,6 +37,8 @@ private:
   void walkBlocks(const clang::Decl &Owner, const clang::Stmt &Code,
                   ExprVisitor Root);
   void walkElement(const clang::CFGElement &Element, ExprVisitor Root);
+  /// For a variable or a temporary on the stack.
+  void noteLocal(clang::QualType Type);
   void walkDeclaration(const clang::VarDecl &Variable);
   void walkReturn(const clang::Expr &Value);
   void walkMemberInitializer(const clang::CXXCtorInitializer &Init);

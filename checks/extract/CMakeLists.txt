@@ -10,6 +10,7 @@ firstuse_library(extract CLANG
     GccInitialization.cpp
     LibraryBodies.cpp
     LibraryCall.cpp
+  LibraryLosses.cpp
     LibraryValues.cpp
     Names.cpp
     SfinaeKey.cpp

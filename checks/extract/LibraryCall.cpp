@@ -49,6 +49,7 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
   Sources Value = readFlag();
   for (auto [Index, Given] : llvm::enumerate(Arguments))
     touchArgument(Given, Index);
+  noteLosses();
   if (Self && Self->Form.Callable &&
       Callee.getOverloadedOperator() == OO_Call) {
     Steps.touch(Self->Object->Address, false, Self->Object->Where);
@@ -124,27 +125,6 @@ bool LibraryCall::formatsByLocale() const {
     const Type *Element = Given.Type->getPointeeOrArrayElementType();
     return Element->isFloatingType() || Element->isWideCharType();
   });
-}
-
-/// The library may keep what it is given, and use it at any time.
-void LibraryCall::loseArguments() {
-  if (Unit.Known.Joiners.contains(Name) || Unit.Known.KeyMakers.contains(Name))
-    return;
-  Sources Lost;
-  if (Self && !Unit.Symbols.isStandard(Callee))
-    Lost = addressOf(*Self);
-  for (Argument &Given : Arguments) {
-    // It fills in the handle of a new thread, which we follow.
-    if (&Given == Arguments.begin() && Unit.Known.Spawners.contains(Name) &&
-        Callee.isExternC())
-      continue;
-    append(Lost, valueOf(Given));
-    if (Given.Object && Given.Object->Local == Absent)
-      append(Lost, Given.Object->Address);
-  }
-  llvm::erase_if(Lost,
-                 [](Source From) { return From.Kind == SourceKind::Constant; });
-  Steps.store({UnknownSource}, Lost);
 }
 
 static bool hasProxies(const CXXRecordDecl &Class) {

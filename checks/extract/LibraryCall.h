@@ -13,7 +13,8 @@ namespace firstuse {
 
 /// Stands in for the body of a library function. It touches the arguments as
 /// their types suggest and calls what the body would call (LibraryCall.cpp),
-/// and passes on the values that go in (LibraryValues.cpp).
+/// passes on the values that go in (LibraryValues.cpp), and gives up those that
+/// it cannot follow (LibraryLosses.cpp).
 class LibraryCall {
 public:
   LibraryCall(Extraction &Unit, StepBuilder &Steps,
@@ -39,7 +40,6 @@ private:
 
   Argument describe(const Place &Given, bool ByReference);
   bool formatsByLocale() const;
-  void loseArguments();
   bool changesObject() const;
   /// Whether it leaves a container or a pointer with nothing in it.
   bool emptiesObject() const;
@@ -53,6 +53,12 @@ private:
   bool callsMethod(const Argument &Given) const;
   void callPointers(bool Named);
   void dispose();
+
+  void loseArguments();
+  llvm::SmallVector<clang::QualType, 2> outputs() const;
+  bool converts(clang::QualType Output) const;
+  void loseMutableArguments(const Argument &Holder);
+  void noteLosses();
 
   const Sources &valueOf(Argument &Given);
   Sources addressOf(Argument &Given);
@@ -72,6 +78,8 @@ private:
   void put(const Sources &Address, clang::QualType Type, Argument &Given);
   void putInPointer(const Sources &Address, const Shape &Form, Argument &Given);
   bool accepts(const Shape &Form, const Argument &Given);
+  /// Whether `emplace` may pass it on to a smart pointer, beside the object.
+  bool mayBeDeleter(const Argument &Given, clang::QualType Owner) const;
   /// What an owner that erases the type must remember, to end such an object.
   Sources disposersOf(clang::QualType Type);
   void moveValues();

@@ -233,7 +233,8 @@ void LibraryCall::put(const Sources &Address, QualType Type, Argument &Given) {
       Steps.copyObject(Address, From, Leaf);
     else if (Given.Form.isCollection() && Unit.Types.holdsPointer(Given.Type))
       Steps.store(Address, valueOf(Given));
-    else if (Form.isPointer() && accepts(Form, Given))
+    else if (Form.isPointer() &&
+             (accepts(Form, Given) || mayBeDeleter(Given, Leaf)))
       putInPointer(Address, Form, Given);
   }
 }
@@ -246,6 +247,12 @@ bool LibraryCall::accepts(const Shape &Form, const Argument &Given) {
     return true;
   QualType Wanted = Form.Elements.front();
   return Wanted->isVoidType() || leadsTo(Unit.Types, Given.Type, Wanted, 1);
+}
+
+bool LibraryCall::mayBeDeleter(const Argument &Given, QualType Owner) const {
+  return destructorOf(Owner) && Unit.Known.Emplacers.contains(Name) &&
+         Arguments.size() > 1 && &Given == &Arguments.back() &&
+         (Given.Form.Callable || (!Given.Form && Given.Type->isRecordType()));
 }
 
 bool LibraryCall::borrows() const {
@@ -463,10 +470,12 @@ Sources LibraryCall::scalarResult() {
     Found.push_back(UnknownSource);
   if (!Found.empty())
     return Found;
-  Argument *Origin = Self                ? &*Self
-                     : Arguments.empty() ? nullptr
-                                         : &Arguments[0];
-  if (!Origin || !(Self || Unit.Symbols.isStandard(Callee)))
+  // A pointer to a member picks a part of the argument after it.
+  Argument *Origin =
+      Self ? &*Self : llvm::find_if(Arguments, [](const Argument &Given) {
+        return !Given.Type->isMemberDataPointerType();
+      });
+  if (Origin == Arguments.end() || !(Self || Unit.Symbols.isStandard(Callee)))
     return {UnknownSource};
   return Unit.Types.holdsPointer(Origin->Type) &&
                  (Origin->Form.isPointer() || !ResultType->isReferenceType())

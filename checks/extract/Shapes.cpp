@@ -133,6 +133,19 @@ bool Shapes::holdsPointer(QualType Type) {
                       [&](QualType Leaf) { return of(Leaf).isPointer(); });
 }
 
+SmallVector<QualType, 2> Shapes::partsOf(const RecordDecl &Record,
+                                         const Shape &Form) {
+  SmallVector<QualType, 2> Parts = Form.Elements;
+  if (Form || Symbols.isStandard(Record))
+    return Parts;
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(&Record))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      Parts.push_back(Base.getType());
+  for (const FieldDecl *Field : Record.fields())
+    Parts.push_back(Field->getType());
+  return Parts;
+}
+
 bool Shapes::hasValues(QualType Type) {
   const RecordDecl *Record =
       Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
@@ -142,19 +155,38 @@ bool Shapes::hasValues(QualType Type) {
     return Form.isPointer();
   if (auto [Entry, IsNew] = ValueHolders.try_emplace(Record); !IsNew)
     return Entry->second;
-  SmallVector<QualType, 2> Parts = Form.Elements;
-  if (!Form && !Symbols.isStandard(*Record)) {
-    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
-      for (const CXXBaseSpecifier &Base : Class->bases())
-        Parts.push_back(Base.getType());
-    for (const FieldDecl *Field : Record->fields())
-      Parts.push_back(Field->getType());
-  }
   // A class that holds its own kind is taken to have values while we look.
   ValueHolders[Record] = true;
-  bool Has =
-      llvm::any_of(Parts, [&](QualType Part) { return hasValues(Part); });
+  bool Has = llvm::any_of(partsOf(*Record, Form),
+                          [&](QualType Part) { return hasValues(Part); });
   return ValueHolders[Record] = Has;
+}
+
+bool Shapes::borrows(QualType Type) {
+  const RecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  Record = Record ? Record->getDefinition() : nullptr;
+  Shape Form = of(Type);
+  if (!Record || Form.isPointer())
+    return Form.isPointer() && (!Record || Form.Refers || Form.Callable);
+  if (auto [Entry, IsNew] = Borrowers.try_emplace(Record); !IsNew)
+    return Entry->second;
+  bool Has = llvm::any_of(partsOf(*Record, Form),
+                          [&](QualType Part) { return borrows(Part); });
+  return Borrowers[Record] = Has;
+}
+
+bool Shapes::hidesPointers(QualType Type) {
+  const CXXRecordDecl *Record = classOf(Type);
+  if (!Record || !Record->hasDefinition() || !Symbols.isStandard(*Record))
+    return false;
+  // What has a destructor owns its memory.
+  return Symbols.catalogueName(*Record).starts_with("std::ranges::")
+             ? !Record->isEmpty()
+             : !of(Type) && Record->hasTrivialDestructor() &&
+                   llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+                     return borrows(Field->getType());
+                   });
 }
 
 bool Shapes::hasElements(QualType Type) {

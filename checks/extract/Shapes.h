@@ -53,6 +53,11 @@ public:
   bool holdsPointer(clang::QualType Type);
   /// Whether there is a pointer anywhere in it.
   bool hasValues(clang::QualType Type);
+  /// Whether it has a raw pointer, a view or a callable anywhere in it.
+  bool borrows(clang::QualType Type);
+  /// Whether it is a standard class with no shape that points to what it is
+  /// made from, as a range adaptor does.
+  bool hidesPointers(clang::QualType Type);
   /// Whether many objects lie at its own address, as in an array or a vector.
   bool hasElements(clang::QualType Type);
   /// As the page of firstuse-global-container defines it.
@@ -64,11 +69,14 @@ public:
 
 private:
   Shape ofLibraryClass(const clang::CXXRecordDecl &Record);
+  /// Its elements, or else the bases and fields that we follow.
+  llvm::SmallVector<clang::QualType, 2> partsOf(const clang::RecordDecl &Record,
+                                                const Shape &Form);
 
   Names &Symbols;
   const Catalogue &Known;
   llvm::DenseMap<const clang::CXXRecordDecl *, Shape> ClassShapes;
-  llvm::DenseMap<const clang::RecordDecl *, bool> ValueHolders;
+  llvm::DenseMap<const clang::RecordDecl *, bool> ValueHolders, Borrowers;
 };
 
 /// The declaration of this name in a class or its bases, or null.

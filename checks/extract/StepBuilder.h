@@ -44,6 +44,7 @@ public:
   /// The block that the next steps are in.
   std::uint32_t Block = 0;
 
+  Function &function() { return Body; }
   std::uint32_t newLocal() { return Body.Locals++; }
   /// A variable, a temporary or an allocation.
   Place newObject(clang::QualType Type, clang::SourceLocation Where);

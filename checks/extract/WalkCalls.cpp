@@ -153,9 +153,11 @@ Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
   }
   // We don't follow what goes through an ellipsis, so it is used here.
   for (; Arguments.size() > Callee.getNumParams();
-       Arguments = Arguments.drop_back())
+       Arguments = Arguments.drop_back()) {
+    Body.LosesPointers |= Arguments.back()->getType()->isPointerType();
     Steps.touchVariadic(Callee, Arguments.back()->getType(),
                         Operands.pop_back_val(), Where);
+  }
   Step &Added =
       Virtually
           ? Steps.add(StepKind::VirtualCall, Where, Operands,

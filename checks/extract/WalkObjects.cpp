@@ -134,6 +134,7 @@ Place BodyWalker::temporary(const Expr &Init, bool IsDestroyed) {
     Steps.copy(Scalar.Local, keptValue(Init));
     return Scalar;
   }
+  noteLocal(Type);
   Place Object = Steps.newObject(Type, Init.getExprLoc());
   construct(Object, Init);
   // A smart pointer has as a rule passed its object on when it ends.

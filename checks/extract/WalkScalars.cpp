@@ -172,6 +172,7 @@ Sources BodyWalker::thisValue() {
 Sources BodyWalker::read(const Place &Object) {
   Steps.touch(Object.Address, /*Writes=*/false, Object.Where);
   QualType Type = Object.Type.getAtomicUnqualifiedType();
+  Body.UsesBorrowed |= Object.Local == Absent && Unit.Types.borrows(Type);
   return Type->isIntegralOrEnumerationType() || Unit.Types.of(Type).isPointer()
              ? Steps.load(Object)
              : Sources();

@@ -36,7 +36,22 @@ void BodyWalker::walkFunction(const FunctionDecl &Definition) {
   finish();
 }
 
+/// Whether it names `this` or a variable of the function around it.
+static bool usesLocals(const Stmt *Node) {
+  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Node)) {
+    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+    return !Name->isNonOdrUse() &&
+           (Variable ? Variable->hasLocalStorage()
+                     : isa<BindingDecl>(Name->getDecl()));
+  }
+  if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(Node))
+    return llvm::any_of(Lambda->capture_inits(), usesLocals);
+  return Node &&
+         (isa<CXXThisExpr>(Node) || llvm::any_of(Node->children(), usesLocals));
+}
+
 void BodyWalker::walkInitializer(const VarDecl &Variable) {
+  Body.UsesLocals = Variable.isStaticLocal() && usesLocals(Variable.getInit());
   Place Object{Steps.classOf(Variable.getType()), Variable.getType(),
                Variable.getLocation()};
   Object.Address.push_back({SourceKind::Static, Body.Name});
@@ -119,17 +134,20 @@ void BodyWalker::walkElement(const CFGElement &Element, ExprVisitor Root) {
   }
 }
 
+void BodyWalker::noteLocal(QualType Type) {
+  Body.HasLargeFrame |=
+      isAggregateType(Type) && !Type->isDependentType() &&
+      !Type->isIncompleteType() &&
+      Unit.Context.getTypeSizeInChars(Type).getQuantity() > LargeLocal;
+}
+
 void BodyWalker::walkDeclaration(const VarDecl &Variable) {
   if (Variable.isStaticLocal()) {
     if (!Variable.isConstexpr())
       Steps.add(StepKind::Initialize, Variable.getLocation(), {},
                 Unit.Symbols.storage(Variable));
   } else if (Variable.hasLocalStorage()) {
-    Body.HasLargeFrame |=
-        isAggregateType(Variable.getType()) &&
-        !Variable.getType()->isDependentType() &&
-        Unit.Context.getTypeSizeInChars(Variable.getType()).getQuantity() >
-            LargeLocal;
+    noteLocal(Variable.getType());
     initialize(localPlace(Variable), Variable.getInit());
     if (const auto *Parts = dyn_cast<DecompositionDecl>(&Variable))
       for (const BindingDecl *Part : Parts->bindings())

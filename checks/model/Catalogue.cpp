@@ -64,6 +64,7 @@ Catalogue::Catalogue(const Settings &Options)
       StandardPure(catalogueList("standard-pure")), Pure(catalogueList("pure")),
       System(catalogueList("system")), Lockers(catalogueList("lockers")),
       Unlockers(catalogueList("unlockers")),
+      StreamWriters(catalogueList("stream-writers")),
       CountReaders(catalogueList("count-readers")),
       Parsers(catalogueList("parsers")),
       EnvironmentReaders(catalogueList("environment-readers")),
@@ -94,6 +95,7 @@ Category Catalogue::categoryOf(StringRef Name) const {
         {&ErrnoAccessors, Category::UsesErrno},
         {&Lockers, Category::Locks},
         {&Unlockers, Category::Unlocks},
+        {&StreamWriters, Category::WritesStream},
         {&CountReaders, Category::ReadsUseCount},
         {&StreamBuilders, Category::BuildsStreams},
         {&Releases, Category::Releases}})

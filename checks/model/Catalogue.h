@@ -24,7 +24,8 @@ struct Catalogue {
   NameSet Identities, Invokers, Spawners, ExitRegistrars, SignalHandlers,
       SymbolLookups;
   NameSet Observers, Mutators, Removers;
-  NameSet StandardPure, Pure, System, Lockers, Unlockers, CountReaders, Parsers;
+  NameSet StandardPure, Pure, System, Lockers, Unlockers, StreamWriters,
+      CountReaders, Parsers;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors;
   NameSet Locks, Releases, DeviceFunctions, Runtimes;

@@ -28,6 +28,7 @@ enum class Category : std::uint8_t {
   // These would be pure but for what their names say.
   Locks,
   Unlocks,
+  WritesStream,
   ReadsUseCount,
   UsesErrno,
   ReadsEnvironment,

@@ -202,6 +202,13 @@ struct Function {
   bool HasLargeFrame = false;
   /// It has a handler for exceptions.
   bool Catches = false;
+  /// A library may make a pointer or a view for it in a way that we don't
+  /// follow.
+  bool LosesPointers = false;
+  /// It uses a pointer, a view or a callable that was kept in memory.
+  bool UsesBorrowed = false;
+  /// It is the initializer of a local static, and depends on the first caller.
+  bool UsesLocals = false;
   /// The first Inputs locals take the operands of a call.
   std::uint32_t Inputs = FirstArgumentOperand, Locals = FirstArgumentOperand;
   /// Empty if there is no branch. The last block is the exit.
@@ -224,8 +231,8 @@ struct Function {
   auto fields() {
     return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
                     Private, Virtual, Hidden, Rounds, SetsErrno, Throws,
-                    HasLargeFrame, Catches, Inputs, Locals, Blocks, Steps,
-                    Dlopen);
+                    HasLargeFrame, Catches, LosesPointers, UsesBorrowed,
+                    UsesLocals, Inputs, Locals, Blocks, Steps, Dlopen);
   }
 };
 

@@ -38,6 +38,10 @@ struct LinkUnit {
   bool BindsLocally = false;
   /// A program that is linked with -rdynamic.
   bool ExportsAll = false;
+  /// Linked with --dynamic-list-data, which exports no function.
+  bool ExportsData = false;
+  /// The symbols and globs that its link line exports or asks for.
+  std::string NamedSymbols;
   /// Linked with --exclude-libs ALL.
   bool HidesArchives = false;
   /// The text of its version script, if it has one.

@@ -28,7 +28,7 @@ bool SymbolLists::read(const std::string &Path) {
     return is_contained(split(Suffixes, ' '), Suffix);
   };
   auto Keep = [&](std::string Text, Kind Form) {
-    All.push_back({Name.str(), std::move(Text), Form});
+    All.push_back({"'" + Name.str() + "'", std::move(Text), Form});
     return true;
   };
   if (IsOneOf(".i .swg .swig .sip .pyx .pxd .pxi"))
@@ -57,9 +57,14 @@ bool SymbolLists::read(const std::string &Path) {
          Keep(std::move(Text), MayList ? Kind::Exports : Kind::OtherLanguage);
 }
 
-void SymbolLists::addVersionScript(StringRef Text) {
-  if (!Text.empty())
-    All.push_back({"", Text.str(), Kind::Exports});
+void SymbolLists::addLinkLine(const LinkUnit &Unit) {
+  std::string Line = "the link line of '" + Unit.Name + "'";
+  if (!Unit.VersionScript.empty())
+    All.push_back({"a version script", Unit.VersionScript, Kind::Exports});
+  if (!Unit.NamedSymbols.empty())
+    All.push_back({Line, Unit.NamedSymbols, Kind::Exports});
+  if (Unit.ExportsData && Unit.Kind == UnitKind::Program)
+    All.push_back({Line, "", Kind::AllData});
 }
 
 static bool isWordByte(char Byte) { return isAlnum(Byte) || Byte == '_'; }
@@ -104,8 +109,8 @@ bool SymbolLists::names(const List &File, const Entity &Subject) {
            (hasWord(Text, Subject.Name) ||
             any_of(Subject.Declarations, IsWrapped));
   }
-  if (Subject.LinkName.empty())
-    return false;
+  if (Subject.LinkName.empty() || File.Form == Kind::AllData)
+    return !Subject.LinkName.empty();
   // As Itanium's ABI and Microsoft's mangle it, and as it is written.
   return Text.contains(utostr(Subject.Name.size()) + Subject.Name) ||
          Text.contains("?" + Subject.Name + "@") ||
@@ -117,9 +122,7 @@ bool SymbolLists::names(const List &File, const Entity &Subject) {
 std::optional<Refusal> SymbolLists::check(const Entity &Subject) const {
   for (const List &File : All)
     if (names(File, Subject))
-      return refuse(Obstacle::ListedElsewhere, std::nullopt,
-                    File.Name.empty() ? "a version script"
-                                      : "'" + File.Name + "'");
+      return refuse(Obstacle::ListedElsewhere, std::nullopt, File.Description);
   return std::nullopt;
 }
 

@@ -13,6 +13,7 @@
 #define FIRSTUSE_REFACTOR_APPLY_SYMBOLLISTS_H
 
 #include "checks/fix/accessor/ProgramUses.h"
+#include "checks/model/LinkUnit.h"
 
 namespace firstuse {
 
@@ -20,8 +21,8 @@ class SymbolLists {
 public:
   /// Keeps the file if it is of such a kind, and then returns true.
   bool read(const std::string &Path);
-  /// For one that a link command names, wherever it is.
-  void addVersionScript(llvm::StringRef Text);
+  /// Keeps what a link command names, and its scripts wherever they are.
+  void addLinkLine(const LinkUnit &Unit);
 
   /// Refuses a variable that one of them names, matches or wraps.
   std::optional<Refusal> check(const accessor::Entity &Subject) const;
@@ -30,13 +31,17 @@ private:
   enum class Kind : std::uint8_t {
     /// It lists symbols, perhaps by globs.
     Exports,
+    /// It exports every variable, and no function.
+    AllData,
     /// It spells C++ names, to make bindings for another language.
     Bindings,
     /// It can only use a symbol as the linker knows it.
     OtherLanguage,
   };
   struct List {
-    std::string Name, Text;
+    /// How a message names it.
+    std::string Description;
+    std::string Text;
     Kind Form;
   };
   static bool names(const List &File, const accessor::Entity &Subject);

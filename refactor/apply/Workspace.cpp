@@ -75,7 +75,7 @@ Error Workspace::load() {
   if (Error Failure = readUnbuilt())
     return Failure;
   for (const LinkUnit &Unit : Build.Units)
-    Lists.addVersionScript(Unit.VersionScript);
+    Lists.addLinkLine(Unit);
   return findPublicHeaders();
 }
 

@@ -79,6 +79,14 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
       Step.ImportLibrary = realPath(Value, Directory);
     else if (Takes("-version-script"))
       Step.Unit.VersionScript += readTextOrEmpty(realPath(Value, Directory));
+    else if (Takes("-dynamic-list") || Takes("-export-dynamic-symbol-list"))
+      Step.Unit.NamedSymbols += readTextOrEmpty(realPath(Value, Directory));
+    else if (Takes("-export-dynamic-symbol") || Takes("-undefined") ||
+             Takes("-require-defined") || Takes("-defsym") || Takes("-wrap") ||
+             Takes("-u", ""))
+      Step.Unit.NamedSymbols += Value.str() + "\n";
+    else if (Flag == "-dynamic-list-data")
+      Step.Unit.ExportsData = true;
     else if (Takes("-soname") || Takes("-h") || Takes("-install_name"))
       HasSoname = true;
     else if (Takes("-L", ""))

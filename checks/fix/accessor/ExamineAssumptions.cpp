@@ -42,6 +42,12 @@ Examiner::Verdict Examiner::checkTime(const Assumptions &Assumed) {
   for (StringRef Writer : Assumed.Writers)
     if (const Token *Word = findSkippedWriter(Writer))
       return refuse(Obstacle::SkippedWriter, Word->location(), Writer);
+  for (auto [Handle, Input] : Assumed.Handles)
+    for (const Token *Word : Sources.occurrences(Handle))
+      if (!*Word->Hash && !isDeclared(Word) && !isInAssertion(Word) &&
+          Sources.role(Word->File->path()) != FileRole::OthersUnbuilt &&
+          isSkipped(*Word))
+        return refuse(Obstacle::SkippedInput, Word->location(), Input);
   if (const Token *Word = findSkippedEffect(Assumed.AtBuild))
     return refuse(Obstacle::SkippedInitializer, Word->location(), Word->Text);
   return checkInputs(Assumed.Inputs);

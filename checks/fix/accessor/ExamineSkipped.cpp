@@ -202,11 +202,17 @@ const Token *Examiner::findSkippedCaller(const std::set<Location> &Callers) {
 /// Whether a use may leave a pointer to the variable behind.
 bool Examiner::mayKeepAddress(const Token *Name) {
   const Token *First = qualifierStart(Name), *Open = Name->Parent;
-  bool GivesPointer = First->Prev->is("&") ||
-                      (Name->Next->is(".") &&
-                       Name->Next->Next->is("data", "c_str", "begin", "get"));
-  bool IsArgument = Open->is("(") && Open->Prev->isName() &&
-                    First->Prev->is("(", ",") && Name->Next->is(")", ",");
+  // An element or a member may become a view, but a count cannot.
+  const Token *End = Name->Next;
+  bool IsCount = false;
+  for (; End->is("[", "(", ".", "->");
+       End = End->is("[", "(") ? End->skip() : End->Next->Next)
+    if (End->is(".", "->"))
+      IsCount = End->Next->is("size", "length", "empty", "count", "contains");
+  bool GivesPointer =
+      First->Prev->is("&") || (!IsCount && First->Prev->is("=", "?"));
+  bool IsArgument = !IsCount && Open->is("(") && Open->Prev->isName() &&
+                    First->Prev->is("(", ",") && End->is(")", ",", "+");
   if (!GivesPointer && !IsArgument)
     return false;
   if (!Open->is("(") || !Open->Prev->isName())

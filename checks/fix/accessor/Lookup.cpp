@@ -239,6 +239,12 @@ Answer Lookup::declare(const Token *Name) {
       Found.Entities.insert(*Bound.Id);
   }
   Found.InDoubt = IsExtern && HasNamesake;
+  // A macro may have opened the namespace of what nothing else declares.
+  if (IsExtern && llvm::none_of(Bindings, InSameScope))
+    for (const Binding &Bound : Bindings)
+      if (Bound.Id && !Bound.IsMember &&
+          !Known.entities()[*Bound.Id].has(Trait::Internal))
+        return {{*Bound.Id}, /*InDoubt=*/true};
   // An unbuilt source may define it for the files that only declare it.
   if (Found.Entities.empty() && !Around.InClass && !Around.InUnnamedNamespace &&
       Sources.role(Name->File->path()) == FileRole::Unbuilt &&

@@ -290,10 +290,11 @@ ProgramAdvisor::examineDestruction(const Case &Subject) {
   if (UnsafeFixes)
     return examineSilentDestructor(Subject);
   // Other exit-time code may wait for a pipe to close, or read a file.
-  Tolerance Allowed{/*Releases=*/Subject.Verdict.Cures
-                        ? !Seen.mayNoticeRelease(Subject.Var)
-                        : !Seen.otherVisibleCode(Subject.Var),
-                    Subject.Goal.DropsDeviceCalls};
+  Tolerance Allowed{
+      /*Releases=*/Subject.Verdict.Cures ? !Seen.mayNoticeRelease(Subject.Var)
+                                         : !Seen.otherVisibleCode(Subject.Var),
+      Subject.Goal.DropsDeviceCalls,
+      /*Flushes=*/Subject.Verdict.Cures || Subject.Goal.Immortalizes};
   if (auto Shown = Seen.ofDestructor(Subject.Var, Allowed))
     return examineShowingDestructor(Subject, *Shown);
   if (!Subject.Goal.DropsDeviceCalls)

@@ -37,6 +37,11 @@ LateCode::LateCode(ProgramEffects &Effects, const Process &Around)
     if (Each.Kind == RootKind::ThreadExitHandler ||
         (Each.owner() && Each.owner()->Facts->ThreadLocal))
       ThreadExits.push_back(Each.Start);
+    if (Each.Kind != RootKind::SignalHandler &&
+        any_of(Effects.calleesOf(*Each.Code), [](const Routine *Code) {
+          return Code->Body->UsesBorrowed && Code->Body->Where.File;
+        }))
+      Borrowers.push_back(Each.Code);
   }
   for (const Routine &Code : Whole.routines()) {
     bool IsInternal = Whole.symbol(Code.Id).Internal;
@@ -85,7 +90,12 @@ Site LateCode::findUse(const ProgramEffects::Closure &Done,
 bool LateCode::isExposed(const Variable &Var) const {
   bool CanBeNamed = Var.Facts->Scope != StaticScope::Function &&
                     (!Whole.isInSource(Var) || !Whole.symbol(Var.Id).Internal);
-  return (CanBeNamed && Around.isOpen(Var.File)) || findUse(FromOutside, Var);
+  return (CanBeNamed && Around.isOpen(Var.File)) || findUse(FromOutside, Var) ||
+         (Around.losesPointers(Var.File) &&
+          any_of(Borrowers, [&](const Routine *Other) {
+            return Other->Id != Var.Id &&
+                   Whole.layout().shareProcess(Other->File, Var.File);
+          }));
 }
 
 bool LateCode::isLent(const Variable &Var) const {

@@ -30,7 +30,8 @@ public:
   Site useInSignalHandler(const Variable &Var) const {
     return findUse(OnSignal, Var);
   }
-  /// Whether a client, or a module, may reach it at exit.
+  /// Whether a client, or a module, may reach it at exit, or a pointer that a
+  /// library made out of our sight.
   bool isExposed(const Variable &Var) const;
   /// Whether a library that the program calls, or a thread, may: it has been
   /// given the address, or it can call back what uses the static.
@@ -47,6 +48,8 @@ private:
   const Process &Around;
   ProgramEffects::Closure AtExit, AtThreadExit, OnSignal, FromOutside,
       FromCallbacks;
+  /// The exit roots that use a pointer which they were given earlier.
+  std::vector<const Routine *> Borrowers;
 };
 
 } // namespace firstuse

@@ -25,6 +25,9 @@ namespace firstuse {
 struct Assumptions {
   /// The mutable statics that its initializer reads, and that nothing changes.
   std::vector<VariableKey> Inputs;
+  /// The names of the functions and statics that lead to one of them, and its
+  /// own.
+  std::set<std::pair<llvm::StringRef, llvm::StringRef>> Handles;
   /// The functions that would change a setting which its initializer reads.
   std::set<llvm::StringRef> Writers;
   /// The names of the functions that its initializer, or its destructor, runs.

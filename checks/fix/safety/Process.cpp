@@ -22,7 +22,8 @@ Process::Process(ProgramEffects &Effects)
     bool Exports =
         any_of(Links.binariesOf(File).set_bits(), [&](unsigned Binary) {
           const LinkUnit &Unit = Links.units()[Binary];
-          return Unit.ExportsAll || Unit.Kind == UnitKind::Unknown;
+          return Unit.ExportsAll || Unit.ExportsData ||
+                 !Unit.NamedSymbols.empty() || Unit.Kind == UnitKind::Unknown;
         });
     Open[File] = Whole.isOpen(File) || find(Undefined, File) != Absent ||
                  (Exports && find(Openers, File) != Absent);
@@ -34,6 +35,8 @@ Process::Process(ProgramEffects &Effects)
       Deallocators.push_back(&Code);
     if (Frees || Name.starts_with("operator new") || Name == "malloc")
       Allocators.push_back(&Code);
+    if (Code.Body->LosesPointers)
+      note(Losers, Code.Id, Code.File);
     // Python never unloads a module.
     if (Name.starts_with("PyInit_"))
       Unloadable.reset(Links.binariesOf(Code.File));

@@ -38,6 +38,11 @@ public:
     return find(Mappers, File) != Absent;
   }
 
+  /// Whether it may make a pointer whose target we don't know.
+  bool losesPointers(FileIndex File) const {
+    return find(Losers, File) != Absent;
+  }
+
   /// Whether code that we don't see can name the file's external symbols.
   bool isOpen(FileIndex File) const { return Open[File]; }
   /// Whether its binary is one that nothing links, and any process may open.
@@ -71,7 +76,7 @@ private:
   Examples Foreign, OtherLibraries;
   /// Functions that the project declares, and that no file of it defines.
   Examples Undefined;
-  Examples Openers, Mappers;
+  Examples Openers, Mappers, Losers;
   std::map<Category, Examples> ByCategory;
   llvm::BitVector Open, Openable, Unloadable;
   std::vector<const Routine *> Allocators, Deallocators;

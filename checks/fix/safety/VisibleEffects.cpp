@@ -146,10 +146,15 @@ VisibleEffects::Result VisibleEffects::sideEffect(const Variable &Var) {
                            : "registers a function to run at exit",
                        Done);
     } else if (Done.Does.Kind == EffectKind::Build) {
-      if (const Variable *Built = Whole.variable(Done.Does.Id, Var.File);
-          Built && ofDestructor(*Built, {/*Releases=*/true}))
+      const Variable *Built = Whole.variable(Done.Does.Id, Var.File);
+      if (Built && ofDestructor(*Built, {/*Releases=*/true}))
         Found = describe("builds " + nameOf(Done) +
                              ", whose destructor has an effect",
+                         Done);
+      else if (Built && Built->Initializer &&
+               Built->Initializer->Body->UsesLocals)
+        Found = describe("builds " + nameOf(Done) +
+                             ", whose value comes from the first caller",
                          Done);
     }
     if (Found)

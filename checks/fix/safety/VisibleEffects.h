@@ -31,6 +31,8 @@ struct Tolerance {
   /// Those of the catalogue's [releases].
   bool Releases = false;
   bool DeviceCalls = false;
+  /// The C library flushes what is left open, though in an order of its own.
+  bool Flushes = true;
 };
 
 class VisibleEffects {
@@ -94,6 +96,8 @@ private:
   std::string changeOf(const Variable &Reader, Effect Use);
   std::string changeOfSetting(const Variable &Reader, Category Read,
                               Assumptions &Assumed);
+  void assumeUnchanged(const Variable &Input, const Variable &Reader,
+                       Assumptions &Assumed);
   Result failure(const Variable &Var);
   Result rounding(const Variable &Var, Assumptions &Assumed);
 

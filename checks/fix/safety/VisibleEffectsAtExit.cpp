@@ -136,10 +136,16 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
   if (Calls(Category::Unlocks) != All.end() &&
       Calls(Category::Locks) == All.end())
     return describe("releases a lock", *Calls(Category::Unlocks));
-  for (const Deed &Done : All)
+  if (Calls(Category::WritesStream) != All.end())
+    return describe("writes to a stream", *Calls(Category::WritesStream));
+  for (const Deed &Done : All) {
     if (Done.Does.Kind == EffectKind::UnknownWrite && !Allowed.DeviceCalls &&
         Around.sharesMemory(Var.File))
       return describe("may write to a mapped file", Done);
+    if (Done.Does.Kind == EffectKind::Call && !Allowed.Flushes &&
+        Whole.name(Done.Does.Id) == "fclose")
+      return describe("flushes a file", Done);
+  }
   if (Result Found = Allowed.DeviceCalls ? std::nullopt : releaseOfShares(Var))
     return Found;
   for (const Deed &Done : All)

@@ -33,7 +33,7 @@ VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
           Read && !Read->Facts->isLibrary() &&
           (!Read->Facts->Const ||
            (Does.Behind && Read->Facts->Dynamic && !Read->Facts->Container)))
-        Assumed.Inputs.push_back(Whole.key(*Read));
+        assumeUnchanged(*Read, Var, Assumed);
     }
     if (!Words.empty())
       if (Result Found = describe(Words, Done))
@@ -42,6 +42,23 @@ VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
   if (Result Found = failure(Var))
     return Found;
   return rounding(Var, Assumed);
+}
+
+void VisibleEffects::assumeUnchanged(const Variable &Input,
+                                     const Variable &Reader,
+                                     Assumptions &Assumed) {
+  Assumed.Inputs.push_back(Whole.key(Input));
+  // The examiner itself looks for the callers of a local static's function.
+  if (Input.Facts->Scope == StaticScope::Function)
+    return;
+  bool IsHeld = Effects.phase(Time::AfterLoad).isHeld(Input.Id);
+  for (Site Each : Whole.mentions(Input.Id))
+    if (Each.Code->Id != Input.Id && Each.Code->Id != Reader.Id &&
+        (Each.Code->Owner ? IsHeld : Each.Code->Body->ReturnsMutable)) {
+      StringRef Name = Whole.name(Each.Code->Id);
+      Assumed.Handles.insert(
+          {Name.substr(Name.rfind(':') + 1), Whole.name(Input.Id)});
+    }
 }
 
 /// A bad setting ends the program at load today.
