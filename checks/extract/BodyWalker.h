@@ -99,6 +99,10 @@ private:
   // Calls. \p Result is where a result of class type is built.
   Sources call(const clang::CallExpr &Call, const Sources &Result);
   Sources callPointer(const clang::CallExpr &Call, const Sources &Result);
+  /// What a library's function does to errno and to the stack.
+  void noteProcessState(const clang::Expr &Call,
+                        const clang::FunctionDecl &Callee,
+                        llvm::ArrayRef<const clang::Expr *> Arguments);
   Sources invoke(const clang::Expr &Call, const clang::FunctionDecl &Callee,
                  const std::optional<Place> &Object,
                  llvm::ArrayRef<const clang::Expr *> Arguments,

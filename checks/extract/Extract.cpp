@@ -192,6 +192,8 @@ private:
     Body.Hidden = Definition->getVisibility() == HiddenVisibility;
     const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
     Body.Virtual = Method && Method->isVirtual();
+    Body.Weak = Definition->hasAttr<WeakAttr>() && !Body.Inline;
+    Body.Coroutine = isa_and_nonnull<CoroutineBodyStmt>(Definition->getBody());
     Body.Private = Definition->getAccess() == AS_private;
     Body.ReturnsMutable =
         !Result.isNull() && !Result.isConstant(Unit.Context) && !Body.Private;

@@ -83,9 +83,15 @@ void LibraryCall::noteLosses() {
       Made && (Unit.Types.hidesPointers(Made->Type) || callsMethod(*Made));
   if (Hides)
     loseMutableArguments(*Made);
-  bool Loses = Hides || llvm::any_of(outputs(), [&](QualType Output) {
-                 return converts(Output);
-               });
+  // So strtol and getopt hand back a pointer into what they are given.
+  auto IsIndirect = [](const Argument &Given) {
+    return Given.Type->isPointerType() &&
+           Given.Type->getPointeeType()->isPointerType();
+  };
+  bool Loses = Hides ||
+               (Callee.isExternC() && llvm::any_of(Arguments, IsIndirect)) ||
+               llvm::any_of(outputs(),
+                            [&](QualType Output) { return converts(Output); });
   auto IsKept = [&](const Argument &Given) {
     return Given.Object && Given.Object->Local == Absent &&
            Unit.Types.borrows(Given.Type);

@@ -371,8 +371,17 @@ void LibraryCall::writeArguments() {
                    &Arguments[Unit.Known.Invokers.contains(Name) ? 0 : 1])
         Steps.store(Address, valueOf(Other));
     }
-    if (!Copies && !Keeps && Type->isPointerType())
-      Steps.store(Address, {UnknownSource});
+    if (Copies || Keeps || !Type->isPointerType())
+      continue;
+    // A function that keeps nothing points it into an argument.
+    Sources Found = Type->getPointeeType()->isAnyCharacterType()
+                        ? findInArguments(Type->getPointeeType())
+                        : Sources();
+    if (Found.empty() || Unit.Symbols.category(Callee) <= Category::System)
+      Found.push_back(UnknownSource);
+    else
+      Found.push_back(constantSource(AnyNumber));
+    Steps.store(Address, Found);
   }
 }
 
@@ -440,7 +449,7 @@ void LibraryCall::buildResult() {
 
 Sources LibraryCall::scalarResult() {
   Shape Form = Unit.Types.of(ResultType);
-  if (!Form.isPointer() || !Returned.empty())
+  if (!Form.isPointer() || (!Returned.empty() && !Callee.isExternC()))
     return Form.isPointer() ? Returned : Sources();
   if (std::optional<Sources> Inner = unbox())
     return Form.Refers || Arguments[0].Type->isPointerType()

@@ -99,6 +99,24 @@ Sources BodyWalker::callPointer(const CallExpr &Call, const Sources &Result) {
   return returnsPointer(Call) ? Steps.resultOf(Added) : Sources();
 }
 
+void BodyWalker::noteProcessState(const Expr &Call, const FunctionDecl &Callee,
+                                  ArrayRef<const Expr *> Arguments) {
+  StringRef Name = Unit.Symbols.catalogueName(Callee);
+  if (Unit.Known.Parsers.contains(Name))
+    (Unit.Symbols.isStandard(Callee) ? Body.Throws : Body.SetsErrno) = true;
+  Body.SetsErrno |= !isa<CXXMethodDecl>(Callee) && Call.isPRValue() &&
+                    Call.getType()->isFloatingType() && !Arguments.empty() &&
+                    !Callee.hasAttr<ConstAttr>();
+  Body.PrintsErrno |=
+      Unit.Known.ErrnoPrinters.contains(Name) ||
+      (Callee.isVariadic() && llvm::any_of(Arguments, [](const Expr *Given) {
+         const auto *Format =
+             dyn_cast<StringLiteral>(Given->IgnoreParenImpCasts());
+         return Format && Format->getBytes().contains("%m");
+       }));
+  Body.HasLargeFrame |= Name == "alloca" || Name == "__builtin_alloca";
+}
+
 Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
                            const std::optional<Place> &Object,
                            ArrayRef<const Expr *> Arguments,
@@ -125,11 +143,7 @@ Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
   if ((Unit.Types.isModelled(Callee) ||
        (IsLibrary && Object && Unit.Types.of(Object->Type))) &&
       (!Virtually || Unit.Symbols.isStandard(Callee))) {
-    if (Unit.Known.Parsers.contains(Unit.Symbols.catalogueName(Callee)))
-      (Unit.Symbols.isStandard(Callee) ? Body.Throws : Body.SetsErrno) = true;
-    Body.SetsErrno |= !Object && Call.isPRValue() &&
-                      Call.getType()->isFloatingType() && !Arguments.empty() &&
-                      !Callee.hasAttr<ConstAttr>();
+    noteProcessState(Call, Callee, Arguments);
     LibraryCall Model(Unit, Steps, Callee, Where);
     if (Object)
       Model.setObject(*Object);

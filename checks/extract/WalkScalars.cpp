@@ -203,6 +203,14 @@ Sources BodyWalker::castValue(const CastExpr &Cast) {
     Steps.touch(Value, /*Writes=*/false, Cast.getExprLoc());
     append(Value, {constantSource(0)});
     return Value;
+  case CK_BitCast:
+    // We don't follow a pointer that is copied as bytes.
+    if (QualType From = Operand.getType()->getPointeeType(),
+        To = Cast.getType()->getPointeeType();
+        !From.isNull() && !To.isNull() &&
+        Unit.Types.borrows(From) != Unit.Types.borrows(To))
+      Body.LosesPointers = Body.UsesBorrowed = true;
+    return value(Operand);
   case CK_IntegralToPointer:
     Value = value(Operand);
     return Value.empty() ? Sources{UnknownSource} : Value;

@@ -7,6 +7,7 @@
 #include "checks/extract/BodyWalker.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -29,6 +30,10 @@ void BodyWalker::walkFunction(const FunctionDecl &Definition) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
       Method && Method->getParent()->isLambda())
     Method->getParent()->getCaptureFields(Captures, CapturedThis);
+  // What replaces it may do anything.
+  if (Body.Weak)
+    Steps.add(StepKind::IndirectCall, Definition.getLocation(),
+              Sources{UnknownSource});
   if (const Stmt *Code = Definition.getBody())
     walkBlocks(Definition, *Code, [&](const Expr &Root) { discard(Root); });
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
@@ -127,8 +132,11 @@ void BodyWalker::walkElement(const CFGElement &Element, ExprVisitor Root) {
     const VarDecl *Named = Return->getNRVOCandidate();
     if (Return->getRetValue() && !(Named && Named->isNRVOVariable()))
       walkReturn(*Return->getRetValue());
-  } else if (isa<AsmStmt>(Node)) {
+  } else if (isa<AsmStmt, OMPCriticalDirective, OMPBarrierDirective,
+                 OMPForDirective, OMPSingleDirective, OMPSectionsDirective,
+                 OMPMasterDirective>(Node)) {
     // Assembly can do anything, like a call of a function that we don't know.
+    // What these directives do depends on the region that the caller is in.
     Steps.add(StepKind::IndirectCall, Node->getBeginLoc(),
               Sources{UnknownSource});
   }
@@ -138,7 +146,8 @@ void BodyWalker::noteLocal(QualType Type) {
   Body.HasLargeFrame |=
       isAggregateType(Type) && !Type->isDependentType() &&
       !Type->isIncompleteType() &&
-      Unit.Context.getTypeSizeInChars(Type).getQuantity() > LargeLocal;
+      (!Type->isConstantSizeType() ||
+       Unit.Context.getTypeSizeInChars(Type).getQuantity() > LargeLocal);
 }
 
 void BodyWalker::walkDeclaration(const VarDecl &Variable) {

@@ -173,13 +173,16 @@ static bool isInline(const Variable &Var) {
   return Var.Facts->Defined != DefinitionKind::Single;
 }
 
+static bool isWeak(const Routine &Code) { return Code.Body->Weak; }
+static bool isWeak(const Variable &) { return false; }
+
 template <typename Definition>
 TinyPtrVector<const Definition *>
 Program::bind(ArrayRef<const Definition *> All, FileIndex From) const {
   using List = TinyPtrVector<const Definition *>;
   auto Own = partition_point(
       All, [From](const Definition *Each) { return Each->File < From; });
-  if (Own != All.end() && (*Own)->File == From)
+  if (Own != All.end() && (*Own)->File == From && !isWeak(**Own))
     return List(*Own);
   List Found;
   for (auto Meets : {&Layout::shareBinary, &Layout::shareProcess}) {
@@ -194,6 +197,7 @@ Program::bind(ArrayRef<const Definition *> All, FileIndex From) const {
     if (!Found.empty())
       break;
   }
+  // A weak one stays in the list, since an archive's member may not be linked.
   // A program's definition keeps an archive's from being linked.
   List Linked;
   if (Found.size() > 1)

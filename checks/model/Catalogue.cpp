@@ -74,6 +74,7 @@ Catalogue::Catalogue(const Settings &Options)
       NumberFormatters(catalogueList("number-formatters")),
       RoundingWriters(catalogueList("rounding-writers")),
       ErrnoAccessors(catalogueList("errno-accessors")),
+      ErrnoPrinters(catalogueList("errno-printers")),
       Locks(catalogueList("locks")), Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
       Runtimes(catalogueList("runtimes")), Options(Options) {

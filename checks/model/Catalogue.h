@@ -27,7 +27,7 @@ struct Catalogue {
   NameSet StandardPure, Pure, System, Lockers, Unlockers, StreamWriters,
       CountReaders, Parsers;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
-      NumberFormatters, RoundingWriters, ErrnoAccessors;
+      NumberFormatters, RoundingWriters, ErrnoAccessors, ErrnoPrinters;
   NameSet Locks, Releases, DeviceFunctions, Runtimes;
 
   /// What effects.txt says of a library's function.

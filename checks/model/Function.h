@@ -192,12 +192,18 @@ struct Function {
   /// It is a private member.
   bool Private = false;
   bool Virtual = false;
+  /// Another file's definition takes its place.
+  bool Weak = false;
+  /// Whoever has its handle may run a part of it.
+  bool Coroutine = false;
   /// Other shared objects can't bind to it.
   bool Hidden = false;
   /// It computes with floating-point numbers, and so reads the rounding mode.
   bool Rounds = false;
   /// It calls a pure function that sets errno, or throws, on some inputs.
   bool SetsErrno = false, Throws = false;
+  /// It prints the text for errno, as perror does.
+  bool PrintsErrno = false;
   /// A local of it is too large for a thread's small stack.
   bool HasLargeFrame = false;
   /// It has a handler for exceptions.
@@ -230,9 +236,10 @@ struct Function {
   }
   auto fields() {
     return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
-                    Private, Virtual, Hidden, Rounds, SetsErrno, Throws,
-                    HasLargeFrame, Catches, LosesPointers, UsesBorrowed,
-                    UsesLocals, Inputs, Locals, Blocks, Steps, Dlopen);
+                    Private, Virtual, Weak, Coroutine, PrintsErrno, Hidden,
+                    Rounds, SetsErrno, Throws, HasLargeFrame, Catches,
+                    LosesPointers, UsesBorrowed, UsesLocals, Inputs, Locals,
+                    Blocks, Steps, Dlopen);
   }
 };
 

@@ -26,6 +26,8 @@ static std::string valueFor(const Token &Macro) {
   unsigned Number = 0;
   if (Test->is("==", ">", ">=") && !Other->Text.getAsInteger(0, Number))
     return utostr(Number + (Test->is(">") && Other == Test->Next));
+  if (Test->is("==", ">=") && Other->isName())
+    return Other->Text.str();
   return Test->is(">", ">=") || Macro.Prev->is("<=") ? HighLevel.str() : "1";
 }
 
@@ -64,9 +66,12 @@ struct MacroUses {
 
 void MacroUses::read(const SourceFile &File, ArrayRef<FileIndex> Readers) {
   for (const Token &Word : File.tokens()) {
-    // Reserved names belong to the platform, which we can't change.
-    if (!Word.isName() || Word.Text.starts_with("_") || Word.is("defined") ||
-        (*Word.Hash && Word.Prev == Word.Hash) || Word.Next->is("("))
+    // Reserved names belong to the platform, which we can't change. Those for
+    // debugging are the user's to set.
+    if (!Word.isName() ||
+        (Word.Text.starts_with("_") && !Word.Text.contains("DEBUG")) ||
+        Word.is("defined") || (*Word.Hash && Word.Prev == Word.Hash) ||
+        Word.Next->is("("))
       continue;
     Tests *List = nullptr;
     if (Word.macro() == &Word)

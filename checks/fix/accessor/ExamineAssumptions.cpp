@@ -131,6 +131,39 @@ bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
                        Category::Pure);
 }
 
+/// Whether skipped code makes this name stand for other code of the project's.
+bool Examiner::isAliasedOtherwise(const Token &Word) {
+  auto HasCode = [&](const Token &Target) {
+    return Target.isName() && Target.Text != Word.Text &&
+           llvm::any_of(
+               Sources.occurrences(Target.Text), [](const Token *Name) {
+                 return !*Name->Hash && !scopeOf(Name).InFunction &&
+                        *bodyAfter(Name) &&
+                        (Name->Next->is("(") || Name->Prev->is("namespace"));
+               });
+  };
+  if (!Word.isName() || Word.Prev->is(".", "->"))
+    return false;
+  for (const Token *Alias : Sources.occurrences(Word.Text)) {
+    bool IsAlias =
+        Alias->Next->is("=")
+            ? Alias->Prev->is("using", "namespace", "auto")
+            : Alias->Next->is(";") && statementHas(Alias, {"typedef", "using"});
+    if (!IsAlias || *Alias->Hash ||
+        Sources.role(Alias->File->path()) != FileRole::Built ||
+        !Alias->File->isConditional(Alias->Branch) ||
+        scopeOf(Alias).InFunction ||
+        !canMeet(Word.File->path(), Alias->File->path(), Known, Sources) ||
+        !isSkipped(*Alias))
+      continue;
+    for (const Token *At = statementStart(Alias); *At && !At->is(";");
+         At = At->Next)
+      if (!At->Next->is("::") && HasCode(*At))
+        return true;
+  }
+  return false;
+}
+
 /// Looks at the skipped parts of \p Code, and of the macros that it expands.
 /// \p AllSkipped says that skipped code expands it.
 const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
@@ -144,7 +177,8 @@ const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
       continue;
     bool IsSkipped = AllSkipped || isSkipped(Word);
     std::vector<const Token *> Macros = Sources.definitionsOf(Word.Text);
-    if (IsSkipped && Macros.empty() && mayDependOnTime(Word, Code))
+    if (Macros.empty() &&
+        (IsSkipped ? mayDependOnTime(Word, Code) : isAliasedOtherwise(Word)))
       return &Word;
     for (const Token *Macro : Macros) {
       const Token *Parameters = macroParameters(Macro);

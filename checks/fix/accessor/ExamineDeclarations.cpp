@@ -33,6 +33,21 @@ static bool typeIsParameter(const Statement &Syntax) {
                  [](const Token &Next) { return isMacroParameter(&Next); });
 }
 
+/// A member that the initializer cannot see, but the body of a function would.
+static const Token *findLaterMember(const Statement &Syntax,
+                                    SourceSet &Sources) {
+  const Token *End = Syntax.Whole.Last;
+  for (const Token &Word : Syntax.Initializer.tokens())
+    if (Word.isName() && !Word.Prev->is(".", "->") && !isDeclared(&Word) &&
+        (!Word.Prev->is("::") ||
+         llvm::is_contained(scopeOf(End).Path, Word.Prev->Prev->Text)))
+      for (const Token *Later : Sources.occurrences(Word.Text))
+        if (Later->Parent == End->Parent && Later > End && isDeclared(Later) &&
+            Later->Text != scopeOf(End).Path.back())
+          return Later;
+  return nullptr;
+}
+
 /// The variables that one macro declares share its body, so they need the same
 /// rewrite.
 Examiner::Verdict Examiner::checkSharedDeclaration(const Declaration &Written,
@@ -110,6 +125,11 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
   if (!Syntax || (Syntax->Initializer && !Made.IsDefinition))
     return refuse(Obstacle::UnusualDeclaration, Written.Name);
   Made.Syntax = *Syntax;
+  if (const Token *Later = Made.InClass && !scopeOf(Name.First).Path.empty() &&
+                                   !*Name.First->Hash
+                               ? findLaterMember(*Syntax, Sources)
+                               : nullptr)
+    return refuse(Obstacle::LaterMember, Later->location(), Later->Text);
   // A macro for "extern" makes it a definition in one file alone.
   for (const Part &Earlier : Plan.Parts)
     if (Earlier.Syntax.Name.First == Name.First &&

@@ -153,10 +153,43 @@ Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
   return std::nullopt;
 }
 
-static bool startsExitCode(const Token &Next) {
-  return Next.is("atexit", "destructor") ||
-         (Next.is("~") && Next.Next->Next->is("(") &&
-          Next.Prev->is(";", "{", "}", ":", "::", "virtual"));
+static bool startsDestructor(const Token &Next) {
+  return Next.is("~") && Next.Next->Next->is("(") &&
+         Next.Prev->is(";", "{", "}", ":", "::", "virtual");
+}
+
+/// Whether it declares a static whose class has a destructor of the project's.
+static bool declaresOwner(const Token &Name, SourceSet &Sources) {
+  if (!Name.isName() || *Name.Hash || !Name.Next->is(";", "=", "{", "[") ||
+      !isDeclared(&Name) || Name.Prev->is("*", "&", "class", "struct") ||
+      statementHas(&Name, {"extern", "using", "typedef"}) ||
+      ((scopeOf(&Name).InFunction || scopeOf(&Name).InClass) &&
+       !statementHas(&Name, {"static"})))
+    return false;
+  for (const Token *At = statementStart(&Name); At != &Name; At = At->Next)
+    if (At->isName() &&
+        llvm::any_of(Sources.occurrences(At->Text), [](const Token *Class) {
+          return startsDestructor(*Class->Prev);
+        }))
+      return true;
+  return false;
+}
+
+/// Skipped code at this token that runs at exit, or makes other code do so.
+static const Token *skippedExitCode(const Token &Next, const ProgramUses &Known,
+                                    SourceSet &Sources) {
+  if (!Known.isCompiled(Next.location()))
+    return Next.is("atexit", "destructor") || startsDestructor(Next) ||
+                   declaresOwner(Next, Sources)
+               ? &Next
+               : nullptr;
+  const Token *Body = startsDestructor(Next) ? bodyAfter(Next.Next) : nullptr;
+  if (Body && *Body)
+    for (const Token &Inside : Span{Body, Body->Partner}.tokens())
+      if (!*Inside.Hash && Inside.is("*", "->", "[") &&
+          !Known.isCompiled(Inside.location()))
+        return &Inside;
+  return nullptr;
 }
 
 /// A skipped #include of a project's file, which the plugin has not read.
@@ -248,8 +281,8 @@ const Token *Examiner::findSkippedUseAtExit(EntityId Id, const Rewrite &Plan) {
   }
   for (const SourceFile *File : Files)
     for (const Token &Next : File->tokens())
-      if (startsExitCode(Next) && !Known.isCompiled(Next.location()))
-        return &Next;
+      if (const Token *Found = skippedExitCode(Next, Known, Sources))
+        return Found;
   for (const Declaration &Written : Plan.Subject->Declarations)
     if (Written.Defines)
       if (const Token *Caller =

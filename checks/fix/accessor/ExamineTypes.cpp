@@ -175,6 +175,10 @@ Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id,
     Assumptions Assumed = Advice.judge(*Written.Defines).Assumed;
     Ends &= Assumed.IsSilent;
     const Token *Word = Builds ? findSkippedAllocator() : nullptr;
+    for (const Specifier &Next : Own->Syntax.Specifiers)
+      for (const Token &Type : Next.Tokens.tokens())
+        if (!Word && (Builds || Ends) && isAliasedOtherwise(Type))
+          Word = &Type;
     for (StringRef Class : classesIn(*Own)) {
       const std::string &Home = Written.Name.File;
       bool IsOwn = false;

@@ -70,6 +70,7 @@ private:
   const Token *findSkippedEffect(Span Code, bool AllSkipped,
                                  unsigned Depth = 0);
   bool isSkipped(const Token &Word);
+  bool isAliasedOtherwise(const Token &Word);
   bool mayDependOnTime(const Token &Skipped, Span Around);
 
   // ExamineTypes.cpp

@@ -49,7 +49,8 @@ LateCode::LateCode(ProgramEffects &Effects, const Process &Around)
         (!Code.Owner && IsInternal && !Whole.emission().isUsed(Code)))
       continue;
     bool IsCallback =
-        !Code.Owner && (Code.Body->Virtual || !Whole.mentions(Code.Id).empty());
+        !Code.Owner && (Code.Body->Virtual || Code.Body->Coroutine ||
+                        !Whole.mentions(Code.Id).empty());
     bool IsNamed =
         !IsInternal &&
         (Code.Owner || (Code.Body->Where.File && !Code.Body->Private));

@@ -30,6 +30,7 @@ Process::Process(ProgramEffects &Effects)
   }
   for (const Routine &Code : Whole.routines()) {
     StringRef Name = Code.Owner ? StringRef() : Whole.name(Code.Id);
+    Name.consume_front("__wrap_");
     bool Frees = Name.starts_with("operator delete") || Name == "free";
     if (Frees)
       Deallocators.push_back(&Code);
@@ -37,6 +38,8 @@ Process::Process(ProgramEffects &Effects)
       Allocators.push_back(&Code);
     if (Code.Body->LosesPointers)
       note(Losers, Code.Id, Code.File);
+    if (Code.Body->PrintsErrno)
+      note(ByCategory[Category::UsesErrno], Code.Id, Code.File);
     // Python never unloads a module.
     if (Name.starts_with("PyInit_"))
       Unloadable.reset(Links.binariesOf(Code.File));
@@ -81,7 +84,7 @@ void Process::readSymbols() {
         note(Openers, Whole.id(File, Name->Id), File);
       else if (Name->InLibrary && MapperNames.contains(Name->Name))
         note(Mappers, Whole.id(File, Name->Id), File);
-      if (Name->Kind == Category::UsesErrno || Name->Name == "perror")
+      if (Name->Kind == Category::UsesErrno)
         note(ByCategory[Category::UsesErrno], Whole.id(File, Name->Id), File);
       Closes |= Name->Kind == Category::Releases &&
                 (Name->Name == "dlclose" || Name->Name == "FreeLibrary");

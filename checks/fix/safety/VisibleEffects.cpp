@@ -181,7 +181,9 @@ VisibleEffects::Result VisibleEffects::sideEffect(const Variable &Var) {
                             " owns, and the program calls " + nameOf(Counter),
                         Done);
   }
-  return ofTemporaries(Var);
+  // Otherwise it is the static's own destructor that ends them.
+  return ofDestructor(Var, {}) ? std::nullopt
+                               : ofTemporaries(*Var.Initializer, {});
 }
 
 VisibleEffects::Result VisibleEffects::disturbance(const Variable &Var,
@@ -199,13 +201,11 @@ VisibleEffects::Result VisibleEffects::disturbance(const Variable &Var,
   return std::nullopt;
 }
 
-/// We don't know when a smart pointer is the last owner. So what the
-/// initializer puts into one may end there, unless the static's own destructor
-/// ends it.
-VisibleEffects::Result VisibleEffects::ofTemporaries(const Variable &Var) {
-  if (ofDestructor(Var, {}))
-    return std::nullopt;
-  for (const Routine *Code : Effects.calleesOf(*Var.Initializer))
+/// We don't know when a smart pointer is the last owner. So what the code puts
+/// into one may end there.
+VisibleEffects::Result VisibleEffects::ofTemporaries(const Routine &Start,
+                                                     Tolerance Allowed) {
+  for (const Routine *Code : Effects.calleesOf(Start))
     for (const Step &Action : Code->Body->Steps)
       for (const Source &From : Action.Sources) {
         if (From.Kind != SourceKind::Disposer)
@@ -219,7 +219,7 @@ VisibleEffects::Result VisibleEffects::ofTemporaries(const Variable &Var) {
         for (SymbolId Target : Targets)
           for (const Routine *End : Whole.callees(Target, Code->File)) {
             ArrayRef<Deed> All = atExit(Effects.rootOf(*End, Time::AfterLoad));
-            Shows = Shows || outsideEffect(All, {}) ||
+            Shows = Shows || outsideEffect(All, Allowed) ||
                     any_of(All,
                            [](const Deed &Done) { return isWrite(Done.Does); });
           }

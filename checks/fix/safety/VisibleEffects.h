@@ -89,7 +89,7 @@ private:
   std::string nameOf(const Deed &Done) const { return nameOf(Done.Does.Id); }
   Result unknownCall(const Deed &Done);
   Result outsideEffect(llvm::ArrayRef<Deed> All, Tolerance Allowed);
-  Result ofTemporaries(const Variable &Var);
+  Result ofTemporaries(const Routine &Start, Tolerance Allowed);
   bool isLibraryStatic(SymbolId Id) const;
 
   /// How the static or the setting that is read may change, or an empty string.

@@ -70,9 +70,25 @@ VisibleEffects::Result VisibleEffects::changeSeenAtExit(const Variable &Var,
   return std::nullopt;
 }
 
-/// An assertion counts, and so does a write that a third root may read.
+static bool mayNotReturn(const Function &Body) {
+  for (auto [Number, Each] : enumerate(Body.Blocks))
+    if (Each.Aborts ||
+        any_of(Each.Successors, [From = Number](const Block::Edge &Next) {
+          return Next.To <= From;
+        }))
+      return true;
+  return false;
+}
+
+/// An assertion or a wait counts, and so does a write that a third root may
+/// read.
 bool VisibleEffects::passesOn(const Root &Other, SymbolId Changed) {
   ArrayRef<Deed> All = atExit(Other, Paths::All);
+  if (Changed != Absent &&
+      any_of(Effects.calleesOf(*Other.Code), [&](const Routine *Code) {
+        return Code->Body->Where.File && mayNotReturn(*Code->Body);
+      }))
+    return true;
   return outsideEffect(All, {/*Releases=*/true, /*DeviceCalls=*/true}) ||
          (Changed != Absent && any_of(All, [&](const Deed &Done) {
             return Done.Does.Kind == EffectKind::Write && !Done.Does.Behind &&
@@ -146,8 +162,12 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
         Whole.name(Done.Does.Id) == "fclose")
       return describe("flushes a file", Done);
   }
-  if (Result Found = Allowed.DeviceCalls ? std::nullopt : releaseOfShares(Var))
-    return Found;
+  if (!Allowed.DeviceCalls) {
+    if (Result Found = releaseOfShares(Var))
+      return Found;
+    if (Result Found = ofTemporaries(*Var.Destructor, Allowed))
+      return Found;
+  }
   for (const Deed &Done : All)
     if (Done.Does.Kind == EffectKind::UnknownWrite ||
         (Done.Does.Kind == EffectKind::Write && Done.Does.Id != Var.Id))
