@@ -86,7 +86,8 @@ void LibraryCall::noteLosses() {
   // So strtol and getopt hand back a pointer into what they are given.
   auto IsIndirect = [](const Argument &Given) {
     return Given.Type->isPointerType() &&
-           Given.Type->getPointeeType()->isPointerType();
+           Given.Type->getPointeeType()->isPointerType() &&
+           Given.Value != Sources{constantSource(0)};
   };
   bool Loses = Hides ||
                (Callee.isExternC() && llvm::any_of(Arguments, IsIndirect)) ||

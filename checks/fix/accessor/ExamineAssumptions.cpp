@@ -132,7 +132,7 @@ bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
 }
 
 /// Whether skipped code makes this name stand for other code of the project's.
-bool Examiner::isAliasedOtherwise(const Token &Word) {
+bool Examiner::isAliasedOtherwise(const Token &Word, Span Around) {
   auto HasCode = [&](const Token &Target) {
     return Target.isName() && Target.Text != Word.Text &&
            llvm::any_of(
@@ -142,7 +142,10 @@ bool Examiner::isAliasedOtherwise(const Token &Word) {
                         (Name->Next->is("(") || Name->Prev->is("namespace"));
                });
   };
-  if (!Word.isName() || Word.Prev->is(".", "->"))
+  if (!Word.isName() || Word.Prev->is(".", "->") ||
+      llvm::any_of(Sources.occurrences(Word.Text), [&](const Token *Local) {
+        return Around.holds(Local) && isDeclared(Local);
+      }))
     return false;
   for (const Token *Alias : Sources.occurrences(Word.Text)) {
     bool IsAlias =
@@ -177,8 +180,8 @@ const Token *Examiner::findSkippedEffect(Span Code, bool AllSkipped,
       continue;
     bool IsSkipped = AllSkipped || isSkipped(Word);
     std::vector<const Token *> Macros = Sources.definitionsOf(Word.Text);
-    if (Macros.empty() &&
-        (IsSkipped ? mayDependOnTime(Word, Code) : isAliasedOtherwise(Word)))
+    if (Macros.empty() && (IsSkipped ? mayDependOnTime(Word, Code)
+                                     : isAliasedOtherwise(Word, Code)))
       return &Word;
     for (const Token *Macro : Macros) {
       const Token *Parameters = macroParameters(Macro);

@@ -177,7 +177,7 @@ Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id,
     const Token *Word = Builds ? findSkippedAllocator() : nullptr;
     for (const Specifier &Next : Own->Syntax.Specifiers)
       for (const Token &Type : Next.Tokens.tokens())
-        if (!Word && (Builds || Ends) && isAliasedOtherwise(Type))
+        if (!Word && (Builds || Ends) && isAliasedOtherwise(Type, {}))
           Word = &Type;
     for (StringRef Class : classesIn(*Own)) {
       const std::string &Home = Written.Name.File;

@@ -70,7 +70,7 @@ private:
   const Token *findSkippedEffect(Span Code, bool AllSkipped,
                                  unsigned Depth = 0);
   bool isSkipped(const Token &Word);
-  bool isAliasedOtherwise(const Token &Word);
+  bool isAliasedOtherwise(const Token &Word, Span Around);
   bool mayDependOnTime(const Token &Skipped, Span Around);
 
   // ExamineTypes.cpp
