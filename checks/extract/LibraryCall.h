@@ -57,6 +57,7 @@ private:
   void loseArguments();
   llvm::SmallVector<clang::QualType, 2> outputs() const;
   bool converts(clang::QualType Output) const;
+  bool changesOwner() const;
   void loseMutableArguments(const Argument &Holder);
   void noteLosses();
 

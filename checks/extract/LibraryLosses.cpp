@@ -64,6 +64,21 @@ bool LibraryCall::converts(QualType Output) const {
          });
 }
 
+/// Whether a container may take over another's memory, and the pointers into
+/// it.
+bool LibraryCall::changesOwner() const {
+  if (isa<CXXConstructorDecl>(Callee) || Arguments.empty())
+    return false;
+  const Argument &Taker = Self ? *Self : Arguments.front();
+  for (auto [Given, Parameter] : llvm::zip(Arguments, Callee.parameters()))
+    if (&Given != &Taker && Given.Form.isCollection() &&
+        areRelated(Given.Type, Taker.Type) &&
+        Parameter->getType()->isReferenceType() &&
+        !Parameter->getType()->getPointeeType().isConstQualified())
+      return true;
+  return false;
+}
+
 /// \p Holder may write through what it is made from, out of our sight.
 void LibraryCall::loseMutableArguments(const Argument &Holder) {
   for (Argument &Given : Arguments)
@@ -89,18 +104,18 @@ void LibraryCall::noteLosses() {
            Given.Type->getPointeeType()->isPointerType() &&
            Given.Value != Sources{constantSource(0)};
   };
-  bool Loses = Hides ||
-               (Callee.isExternC() && llvm::any_of(Arguments, IsIndirect)) ||
-               llvm::any_of(outputs(),
-                            [&](QualType Output) { return converts(Output); });
+  Function &Body = Steps.function();
+  Body.LosesPointers |=
+      Hides || changesOwner() ||
+      (Callee.isExternC() && llvm::any_of(Arguments, IsIndirect)) ||
+      llvm::any_of(outputs(),
+                   [&](QualType Output) { return converts(Output); });
   auto IsKept = [&](const Argument &Given) {
     return Given.Object && Given.Object->Local == Absent &&
            Unit.Types.borrows(Given.Type);
   };
-  Function &Body = Steps.function();
-  Body.LosesPointers |= Loses;
   Body.UsesBorrowed |=
-      Loses || llvm::any_of(Arguments, IsKept) ||
+      llvm::any_of(Arguments, IsKept) ||
       (Self && !isa<CXXDestructorDecl>(Callee) && IsKept(*Self));
 }
 

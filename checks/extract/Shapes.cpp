@@ -168,10 +168,13 @@ bool Shapes::borrows(QualType Type) {
   Record = Record ? Record->getDefinition() : nullptr;
   Shape Form = of(Type);
   if (!Record || Form.isPointer())
-    return Form.isPointer() && (!Record || Form.Refers || Form.Callable);
+    return Form.isPointer() &&
+           (!Record || Form.Refers || Form.Callable ||
+            (!Form.Erases && Form.Elements.front()->isVoidType()));
   if (auto [Entry, IsNew] = Borrowers.try_emplace(Record); !IsNew)
     return Entry->second;
-  bool Has = llvm::any_of(partsOf(*Record, Form),
+  bool Has = hidesPointers(Type) ||
+             llvm::any_of(partsOf(*Record, Form),
                           [&](QualType Part) { return borrows(Part); });
   return Borrowers[Record] = Has;
 }

@@ -59,6 +59,7 @@ struct MacroUses {
   using Tests = MapVector<std::string, std::set<FileIndex>,
                           std::map<std::string, unsigned>>;
   Tests InDirectives, InCode;
+  std::set<FileIndex> Asserting;
   /// Those that the project always defines, and those that have a default.
   StringSet<> Fixed, Defaulted;
 };
@@ -66,6 +67,8 @@ struct MacroUses {
 
 void MacroUses::read(const SourceFile &File, ArrayRef<FileIndex> Readers) {
   for (const Token &Word : File.tokens()) {
+    if (Word.is("assert"))
+      Asserting.insert(Readers.begin(), Readers.end());
     // Reserved names belong to the platform, which we can't change. Those for
     // debugging are the user's to set.
     if (!Word.isName() ||
@@ -102,6 +105,13 @@ std::vector<VariantFlag> findVariantFlags(Workspace &Space) {
                 Space.readersOf(Path.str()));
 
   std::vector<VariantFlag> All;
+  // The library's header tests this one.
+  VariantFlag Debug{"NDEBUG", "-UNDEBUG", {}};
+  copy_if(Uses.Asserting, std::back_inserter(Debug.Jobs), [&](FileIndex Job) {
+    return valueIn(Space.Build.Jobs[Job], Debug.Macro).has_value();
+  });
+  if (!Debug.Jobs.empty())
+    All.push_back(Debug);
   for (const MacroUses::Tests *List : {&Uses.InDirectives, &Uses.InCode})
     for (const auto &[Test, Jobs] : *List) {
       auto [Macro, Value] = StringRef(Test).split('=');

@@ -169,8 +169,17 @@ std::string AccessorText::pickName(llvm::ArrayRef<StringRef> Choices) const {
                                                            ? First->Prev->Offset
                                                            : First->Offset);
     return !llvm::is_contained(TakenNames, Name) &&
-           llvm::none_of(Out.File.tokensIn(Begin, Syntax.Whole.Last->End),
-                         [&](const Token &Next) { return Next.Text == Name; });
+           llvm::none_of(Out.File.tokensIn(0, Syntax.Whole.Last->End),
+                         [&](const Token &Next) {
+                           // Another configuration may declare one that we
+                           // would shadow.
+                           return Next.Text == Name &&
+                                  (Next.Offset >= Begin ||
+                                   (Out.File.isConditional(Next.Branch) &&
+                                    isDeclared(&Next) &&
+                                    !scopeOf(&Next).InFunction &&
+                                    !scopeOf(&Next).InClass));
+                         });
   };
   for (StringRef Choice : Choices) {
     std::string Name = Choice.str();

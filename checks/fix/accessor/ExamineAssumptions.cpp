@@ -236,6 +236,22 @@ Examiner::Verdict Examiner::checkSkippedInitializers(const Rewrite &Plan) {
   return std::nullopt;
 }
 
+/// The analysis has seen only the templates that this build instantiates.
+const Token *Examiner::findTemplateWriter(const VariableKey &Input) {
+  std::optional<EntityId> Id = Known.find(Input);
+  if (!Id)
+    return nullptr;
+  for (const Use &Found : Known.entities()[*Id].Uses)
+    if (const Token *Name = Sources.tokenAt(Found.Site);
+        Name && Found.IsEvaluated && !Found.IsCertain &&
+        (Name->Prev->is("++", "--", "&") ||
+         Name->Next->is("++", "--", ".", "[") ||
+         (Name->Next->Text.ends_with("=") &&
+          !Name->Next->is("==", "!=", "<=", ">="))))
+      return Name;
+  return nullptr;
+}
+
 Examiner::Verdict Examiner::checkInputs(llvm::ArrayRef<VariableKey> Inputs) {
   for (const VariableKey &Key : Inputs) {
     Wishes.add(Key);
@@ -246,6 +262,8 @@ Examiner::Verdict Examiner::checkInputs(llvm::ArrayRef<VariableKey> Inputs) {
           if (!isInAssertion(Next->Where))
             return refuse(Obstacle::SkippedInput, Next->Where->location(),
                           Key.Name);
+    if (const Token *Word = findTemplateWriter(Key))
+      return refuse(Obstacle::SkippedInput, Word->location(), Key.Name);
     if (Verdict Refused = checkLocalInput(Key))
       return Refused;
   }

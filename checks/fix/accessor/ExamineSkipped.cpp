@@ -218,15 +218,30 @@ static bool isInMain(const Token *Inside) {
 /// A place where skipped code may call one of the functions at exit, or keep it
 /// for later.
 const Token *Examiner::findSkippedCaller(const std::set<Location> &Callers) {
+  auto EndsWithMain = [&](const Token *Call) {
+    return Call->Next->is("(") && isInMain(Call) &&
+           !qualifierStart(Call)->Prev->is("=") &&
+           llvm::none_of(Call->File->tokens(), [&](const Token &Next) {
+             return skippedExitCode(Next, Known, Sources);
+           });
+  };
   for (const Location &Caller : Callers) {
     const Token *Defined = Sources.tokenAt(Caller);
     if (Defined && Defined->is("~"))
       Defined = Defined->Next;
-    if (!Defined || !Defined->isName())
+    if (!Defined)
       continue;
-    for (const Token *Name : Sources.occurrences(Defined->Text))
+    // A call does not spell an operator, but it may spell its class.
+    llvm::SmallVector<llvm::StringRef> Names;
+    if (Defined->is("operator"))
+      Names = fullScopeOf(Defined);
+    else if (Defined->isName())
+      Names.push_back(Defined->Text);
+    if (Names.empty())
+      continue;
+    for (const Token *Name : Sources.occurrences(Names.back()))
       if (Name != Defined && mayBeSkipped(*Name) && !isDeclared(Name) &&
-          !isInAssertion(Name) && !(Name->Next->is("(") && isInMain(Name)))
+          !isInAssertion(Name) && !EndsWithMain(Name))
         return Name;
   }
   return nullptr;

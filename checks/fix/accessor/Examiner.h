@@ -64,6 +64,7 @@ private:
   Verdict checkTime(const Assumptions &Assumed);
   Verdict checkSkippedInitializers(const Rewrite &Plan);
   Verdict checkInputs(llvm::ArrayRef<VariableKey> Inputs);
+  const Token *findTemplateWriter(const VariableKey &Input);
   Verdict checkLocalInput(const VariableKey &Key);
   const Token *findSkippedWriter(llvm::StringRef Writer);
   const Token *findSkippedEffect(const std::set<Location> &Functions);

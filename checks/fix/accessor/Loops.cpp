@@ -177,8 +177,9 @@ void LoopSurvey::add(ArrayRef<Ancestor> Path) {
   size_t Top = functionIn(Path), Loop = Path.size() - 1;
   if (Top == 0)
     return;
-  while (Loop > Top && !repeats(Path, --Loop))
-    continue;
+  while (Loop > Top)
+    if (repeats(Path, --Loop))
+      break;
   ArrayRef<Ancestor> Lambda = lambdaAround(Path);
   const CallExpr *Receiver = Lambda.empty() ? nullptr : receiverOf(Lambda);
   if (Loop > Top) {

@@ -234,11 +234,15 @@ ProgramAdvisor::Objection ProgramAdvisor::examineTime(const Case &Subject) {
   Assumptions &Assumed = Subject.Verdict.Assumed;
   if (!Found)
     Found = Seen.disturbance(Subject.Var, Assumed);
-  if (!Found && (Found = Seen.sharedLock(Subject.Var)))
+  if (!Found) {
+    Found = Seen.sharedLock(Subject.Var);
     Advice = "write the accessor yourself if no user holds that lock";
-  if (!Found && (Found = Seen.changingInput(Subject.Var, Assumed)))
+  }
+  if (!Found) {
+    Found = Seen.changingInput(Subject.Var, Assumed);
     Advice = "make that input constant, or write the accessor yourself if the "
              "value at first use will do";
+  }
   if (!Found) {
     addCallees(*Subject.Var.Initializer, Assumed.AtBuild);
     for (const Routine *Code : Around.allocatorsOf(Subject.Var))
