@@ -114,8 +114,10 @@ void BodyWalker::noteProcessState(const Expr &Call, const FunctionDecl &Callee,
              dyn_cast<StringLiteral>(Given->IgnoreParenImpCasts());
          return Format && Format->getBytes().contains("%m");
        }));
-  Body.Rounds |= llvm::any_of(Arguments, [](const Expr *Given) {
-    return Given->isPRValue() && Given->getType()->isFloatingType();
+  Body.Rounds |= llvm::any_of(Arguments, [&](const Expr *Given) {
+    return Given->getType()->isFloatingType() ||
+           llvm::any_of(Unit.Types.of(Given->getType()).Elements,
+                        [](QualType Each) { return Each->isFloatingType(); });
   });
   Body.HasLargeFrame |= Name == "alloca" || Name == "__builtin_alloca";
 }

@@ -109,6 +109,9 @@ const Token *Examiner::placeForReference(const Use &Found,
             return mayDropArguments(Macro, Sources);
           }))
     return nullptr;
+  // A loop with no turns would build it before its time.
+  if (llvm::any_of(Plan.Parts, std::mem_fn(&Part::StaysEager)))
+    return nullptr;
   // A file that tests for C++11 may be built without it.
   if (*Name->Hash || !isPlain(Name) || Name->File->text().contains("201103"))
     return nullptr;

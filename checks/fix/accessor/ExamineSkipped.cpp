@@ -215,6 +215,28 @@ static bool isInMain(const Token *Inside) {
   return functionBody(Inside)->Prev->skipBack()->is("main");
 }
 
+/// The name of a function. A call does not spell an operator, so for one these
+/// are the classes of its operands.
+static std::vector<const Token *> wordsOfCall(const Token *Defined) {
+  if (Defined && Defined->is("~"))
+    Defined = Defined->Next;
+  if (!Defined || !Defined->is("operator"))
+    return std::vector(Defined && Defined->isName(), Defined);
+  std::vector<const Token *> Words;
+  const Token *Body = Defined->Parent;
+  if (Defined->Prev->is("::"))
+    Words.push_back(Defined->Prev->Prev);
+  else if (scopeOf(Defined).InClass)
+    for (const Token *At = statementStart(Body); At != Body; At = At->Next)
+      if (At->isName())
+        Words.push_back(At);
+  for (const Token *At = Defined->Next; *At && !At->is("{", ";"); At = At->Next)
+    if (At->isName() && !isDeclared(At) && !At->Next->is("::") &&
+        !At->Prev->is("::"))
+      Words.push_back(At);
+  return Words;
+}
+
 /// A place where skipped code may call one of the functions at exit, or keep it
 /// for later.
 const Token *Examiner::findSkippedCaller(const std::set<Location> &Callers) {
@@ -225,25 +247,12 @@ const Token *Examiner::findSkippedCaller(const std::set<Location> &Callers) {
              return skippedExitCode(Next, Known, Sources);
            });
   };
-  for (const Location &Caller : Callers) {
-    const Token *Defined = Sources.tokenAt(Caller);
-    if (Defined && Defined->is("~"))
-      Defined = Defined->Next;
-    if (!Defined)
-      continue;
-    // A call does not spell an operator, but it may spell its class.
-    llvm::SmallVector<llvm::StringRef> Names;
-    if (Defined->is("operator"))
-      Names = fullScopeOf(Defined);
-    else if (Defined->isName())
-      Names.push_back(Defined->Text);
-    if (Names.empty())
-      continue;
-    for (const Token *Name : Sources.occurrences(Names.back()))
-      if (Name != Defined && mayBeSkipped(*Name) && !isDeclared(Name) &&
-          !isInAssertion(Name) && !EndsWithMain(Name))
-        return Name;
-  }
+  for (const Location &Caller : Callers)
+    for (const Token *Defined : wordsOfCall(Sources.tokenAt(Caller)))
+      for (const Token *Name : Sources.occurrences(Defined->Text))
+        if (Name != Defined && mayBeSkipped(*Name) && !isDeclared(Name) &&
+            !isInAssertion(Name) && !EndsWithMain(Name))
+          return Name;
   return nullptr;
 }
 

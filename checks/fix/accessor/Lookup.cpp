@@ -245,10 +245,10 @@ Answer Lookup::declare(const Token *Name) {
       if (Bound.Id && !Bound.IsMember &&
           !Known.entities()[*Bound.Id].has(Trait::Internal))
         return {{*Bound.Id}, /*InDoubt=*/true};
-  // An unbuilt source may define the symbol that the accessor would have.
-  if (Sources.role(Name->File->path()) == FileRole::Unbuilt &&
-      !Around.InClass && !Around.InUnnamedNamespace && Name->Next->is("(") &&
-      Name->Next->Next->is(")", "void") && !statementHas(Name, {"static"}))
+  // Skipped code may define the symbol that the accessor would have.
+  if (Found.Entities.empty() && !Around.InClass && !Around.InUnnamedNamespace &&
+      Name->Next->is("(") && Name->Next->Next->is(")", "void") &&
+      !statementHas(Name, {"static"}))
     for (const Binding &Bound : Bindings)
       if (Bound.Id && !Bound.IsMember && Bound.Scope == Path &&
           !Known.entities()[*Bound.Id].LinkName.empty())

@@ -45,18 +45,20 @@ static StringRef parameterFor(const Token *Inside, const Token *Macro) {
   return Parameter->is("...") ? "__VA_ARGS__" : Parameter->Text;
 }
 
-/// Whether it is the call of a member in an unevaluated operand, which is how a
-/// template asks whether a class has such a function.
-static bool isProbe(const Token *Name) {
-  if (!Name->Prev->is("::", ".", "->") || !Name->Next->is("(") ||
-      !Name->Next->Next->is(")"))
-    return false;
+static bool isUnevaluated(const Token *Name) {
   for (const Token *Open = Name->Parent; *Open; Open = Open->Parent)
     if (Open->Prev->is("decltype", "sizeof", "noexcept", "requires") ||
         (Open->is("{") && Open->Prev->is(")") &&
          Open->Prev->skipBack()->is("requires")))
       return true;
   return false;
+}
+
+/// Whether it is the call of a member in an unevaluated operand, which is how a
+/// template asks whether a class has such a function.
+static bool isProbe(const Token *Name) {
+  return Name->Prev->is("::", ".", "->") && Name->Next->is("(") &&
+         Name->Next->Next->is(")") && isUnevaluated(Name);
 }
 
 static bool isExplicitInstantiation(const Token *Name) {
@@ -145,7 +147,10 @@ void Search::readCode(const Token *Next) {
   const TokenMeaning &Parsed = Known.site(Next->location());
   if (qualifierStart(Next)->Prev->is("using"))
     return;
-  if (isProbe(Next) && (Parsed.IsDependent || !Parsed.isExplained()))
+  // The test may also pass the member on, to something that calls it.
+  if ((isProbe(Next) && (Parsed.IsDependent || !Parsed.isExplained())) ||
+      (Parsed.IsDependent && Parsed.IsOther && Parsed.Uses.empty() &&
+       Next->Prev->is("::") && isUnevaluated(Next)))
     object(Next, Names.detectableAt(Next), Obstacle::Detected);
   if (!Parsed.isExplained()) {
     record(MentionKind::Use, Next, Names.resolve(Next, Next));

@@ -88,6 +88,18 @@ Site LateCode::findUse(const ProgramEffects::Closure &Done,
   return {};
 }
 
+Site LateCode::useInSignalHandler(const Variable &Var) const {
+  for (const auto &[Id, Places] : OnSignal)
+    if (Effect Each = Effects.Graph.effect(Id);
+        Each.Kind == EffectKind::Call &&
+        Whole.symbol(Each.Id).Kind == Category::Locks &&
+        any_of(Places, [&](const ProgramEffects::Occurrence &Next) {
+          return Whole.layout().shareProcess(Next.Where.Code->File, Var.File);
+        }))
+      return {};
+  return findUse(OnSignal, Var);
+}
+
 bool LateCode::isExposed(const Variable &Var) const {
   bool CanBeNamed = Var.Facts->Scope != StaticScope::Function &&
                     (!Whole.isInSource(Var) || !Whole.symbol(Var.Id).Internal);

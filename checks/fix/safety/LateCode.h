@@ -26,10 +26,9 @@ public:
   Site useAtThreadExit(const Variable &Var) const {
     return findUse(AtThreadExit, Var);
   }
-  /// One that may use it while a signal is handled.
-  Site useInSignalHandler(const Variable &Var) const {
-    return findUse(OnSignal, Var);
-  }
+  /// One that may use it while a signal is handled. A handler that takes a lock
+  /// may hang already, so a guard adds no such risk.
+  Site useInSignalHandler(const Variable &Var) const;
   /// Whether a client, or a module, may reach it at exit, or a pointer that a
   /// library made out of our sight.
   bool isExposed(const Variable &Var) const;

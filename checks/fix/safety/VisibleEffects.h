@@ -107,6 +107,7 @@ private:
   Result changeSeenAtExit(const Variable &Var, const Deed &Done);
   /// Whether what the root reads of \p Changed may come to be seen.
   bool passesOn(const Root &Other, SymbolId Changed);
+  bool endsHeldLock(const Routine &Destructor);
   bool sharesOwnership(const Variable &Var);
   Result releaseOfShares(const Variable &Var);
   /// The exit roots that have an effect outside the program's own statics.

@@ -133,6 +133,33 @@ bool VisibleEffects::mayNoticeRelease(const Variable &Var) {
   });
 }
 
+/// Whether it ends a guard that it has not built.
+bool VisibleEffects::endsHeldLock(const Routine &Destructor) {
+  std::set<StringRef> Built, Ended;
+  auto Note = [&](SymbolId Callee, bool Unlocks) {
+    auto [Class, Member] = StringRef(Whole.name(Callee)).rsplit("::");
+    if (!Member.consume_front("~")) {
+      if (Class.contains(Member))
+        Built.insert(Class);
+    } else if (Unlocks) {
+      Ended.insert(Class);
+    }
+  };
+  for (const Routine *Code : Effects.calleesOf(Destructor)) {
+    bool Locks = false, Unlocks = false;
+    for (const Step &Action : Code->Body->Steps)
+      if (Action.Kind == StepKind::Call) {
+        SymbolId Callee = Whole.id(Code->File, Action.Target);
+        Category Kind = Whole.symbol(Callee).Kind;
+        Locks |= Kind == Category::Locks;
+        Unlocks |= Kind == Category::Unlocks;
+        Note(Callee, Kind == Category::Unlocks);
+      }
+    Note(Code->Id, Unlocks && !Locks);
+  }
+  return !std::includes(Built.begin(), Built.end(), Ended.begin(), Ended.end());
+}
+
 VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
                                                     Tolerance Allowed) {
   if (!Var.Destructor)
@@ -150,7 +177,7 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
     });
   };
   if (Calls(Category::Unlocks) != All.end() &&
-      Calls(Category::Locks) == All.end())
+      (Calls(Category::Locks) == All.end() || endsHeldLock(*Var.Destructor)))
     return describe("releases a lock", *Calls(Category::Unlocks));
   if (Calls(Category::WritesStream) != All.end())
     return describe("writes to a stream", *Calls(Category::WritesStream));
