@@ -95,6 +95,9 @@ Digest Names::storage(const ValueDecl &Named) {
   else if (Known.Streams.contains(catalogueName(Named)) &&
            streamBuilder(Context))
     Kind = Category::Stream;
+  else if (Variable->isExternC() &&
+           Known.EnvironmentWriters.contains(Variable->getName()))
+    Kind = Category::WritesEnvironment;
   Pending.push_back(Variable);
   return Entry->second = add({0, mangle(Named), spell(Named),
                               !Named.isExternallyVisible(), Kind});

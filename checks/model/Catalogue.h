@@ -24,8 +24,8 @@ struct Catalogue {
   NameSet Identities, Invokers, Spawners, ExitRegistrars, SignalHandlers,
       SymbolLookups;
   NameSet Observers, Mutators, Removers;
-  NameSet StandardPure, Pure, System, Lockers, Unlockers, StreamWriters,
-      CountReaders, Parsers;
+  NameSet StandardPure, HarmlessMembers, Pure, System, Lockers, Unlockers,
+      StreamWriters, CountReaders, Parsers;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors, ErrnoPrinters;
   NameSet Locks, Releases, DeviceFunctions, Runtimes;

@@ -36,6 +36,8 @@ struct LinkUnit {
   std::vector<unsigned> Links;
   /// Linked with -Bsymbolic, so that its references bind to its own copies.
   bool BindsLocally = false;
+  /// Linked with -Bsymbolic-functions, which does so for functions alone.
+  bool BindsFunctionsLocally = false;
   /// A program that is linked with -rdynamic.
   bool ExportsAll = false;
   /// Linked with --dynamic-list-data, which exports no function.

@@ -99,6 +99,8 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
       WantsStatic = Flag != "-Bdynamic";
     else if (Flag == "-Bsymbolic" || Flag == "-Bno-symbolic")
       Step.Unit.BindsLocally = Flag == "-Bsymbolic";
+    else if (Flag == "-Bsymbolic-functions")
+      Step.Unit.BindsFunctionsLocally = true;
     else if (Flag == "-rdynamic" || Flag == "-export-dynamic" || Flag == "-E")
       Step.Unit.ExportsAll = true;
     else if (Takes("-z", ""))

@@ -89,7 +89,9 @@ static bool isMutableStatic(const Token *Name) {
 /// Whether a token may have an effect, or read changing state. \p Around is the
 /// definition that it is part of.
 bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
-  if (Skipped.is("asm", "__asm__", "delete"))
+  if (Skipped.is("asm", "__asm__", "delete") ||
+      (Skipped.is("static", "thread_local") &&
+       !Skipped.Next->is("const", "constexpr") && scopeOf(&Skipped).InFunction))
     return true;
   if (!Skipped.isName() || Skipped.Next->is("::") || isDeclared(&Skipped))
     return false;
@@ -109,7 +111,8 @@ bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
     return isDeclared(Other) && Other->Next->is("(");
   });
   if (Skipped.Prev->is(".", "->"))
-    return IsOwn;
+    return IsOwn || (Skipped.Next->is("(") &&
+                     !Libraries.HarmlessMembers.contains(Skipped.Text));
   std::string Name = llvm::join(qualifiersOf(&Skipped), "::");
   if (!StringRef(Name).starts_with("std") && !Skipped.Next->is("("))
     return Skipped.is("cout", "cerr", "clog", "cin", "errno") ||

@@ -163,6 +163,23 @@ const Token *Examiner::findSkippedFiller(EntityId Id, const Rewrite &Plan,
   return Found;
 }
 
+/// The analysis has judged only the instances that this build makes. Another
+/// may be for a class whose constructor or destructor has a body.
+const Token *Examiner::findSkippedArgument(StringRef Template) {
+  auto HasCode = [](const Token *Name) {
+    return Name->Next->is("(") && !*Name->Hash && !scopeOf(Name).InFunction &&
+           *bodyAfter(Name);
+  };
+  for (const Token *Name : Sources.occurrences(Template))
+    if (Name->Next->is("<") && *matchAngle(Name->Next) && mayBeSkipped(*Name))
+      for (const Token &Word :
+           Span{Name->Next, matchAngle(Name->Next)}.tokens())
+        if (Word.isName() &&
+            llvm::any_of(Sources.occurrences(Word.Text), HasCode))
+          return &Word;
+  return nullptr;
+}
+
 Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id,
                                               const Rewrite &Plan) {
   for (const Declaration &Written : Plan.Subject->Declarations) {
@@ -175,6 +192,10 @@ Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id,
     Assumptions Assumed = Advice.judge(*Written.Defines).Assumed;
     Ends &= Assumed.IsSilent;
     const Token *Word = Builds ? findSkippedAllocator() : nullptr;
+    if (!Word && Builds && Plan.has(Trait::Templated))
+      Word = findSkippedArgument(Plan.has(Trait::Template)
+                                     ? Plan.Subject->Name
+                                     : Plan.Subject->Scope.back());
     for (const Specifier &Next : Own->Syntax.Specifiers)
       for (const Token &Type : Next.Tokens.tokens())
         if (!Word && (Builds || Ends) && isAliasedOtherwise(Type, {}))

@@ -82,6 +82,7 @@ private:
   const Token *findSkippedField(const Token *Name);
   const Token *findSkippedFiller(EntityId Id, const Rewrite &Plan,
                                  const Assumptions &Assumed);
+  const Token *findSkippedArgument(llvm::StringRef Template);
   const Token *findSkippedAllocator();
 
   // ExamineLoops.cpp

@@ -279,9 +279,15 @@ void Search::findPastes() {
                  !isMacroParameter(At)) ||
                 (At->Prev->is("##") && Name.ends_with(At->Text) &&
                  !isMacroParameter(At));
-      if (Fits)
-        object(Next, Names.visibleAt(Next), Obstacle::Pasted,
-               Paste->macro()->Text);
+      if (!Fits)
+        continue;
+      // The macro may declare it too.
+      std::set<EntityId> Entities = Names.visibleAt(Next);
+      for (auto [Id, Subject] : llvm::enumerate(Known.entities()))
+        if (Subject.Name == Name && !Subject.LinkName.empty() &&
+            !Subject.has(Trait::Member))
+          Entities.insert(Id);
+      object(Next, Entities, Obstacle::Pasted, Paste->macro()->Text);
     }
 }
 

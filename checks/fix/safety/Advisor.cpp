@@ -45,6 +45,7 @@ private:
   Objection examineTime(const Case &Subject);
   Objection examineDeferral(const Case &Subject);
   Objection examineSiblings(const Case &Subject);
+  Objection examineSharing(const Case &Subject);
   Objection examineLinking(const Case &Subject);
   Objection examineDestruction(const Case &Subject);
   Objection examineSilentDestructor(const Case &Subject);
@@ -113,6 +114,8 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
       Subject.Goal.Reorders && !Subject.Goal.Defers && !Facts.ThreadLocal;
   if (Facts.Scope == StaticScope::Function)
     return examineDestruction(Subject);
+  if (Objection Found = examineSharing(Subject))
+    return Found;
   if (Site Again = Goals.dependencies().reentry(Subject.Var, Around))
     return refuse("its accessor would be called again while it builds the "
                   "object",
@@ -173,6 +176,28 @@ ProgramAdvisor::Objection ProgramAdvisor::examineSiblings(const Case &Subject) {
                         ", and it matters when that is built",
                     "use that one directly where each thread starts, and write "
                     "the accessor yourself");
+  }
+  return std::nullopt;
+}
+
+/// Binaries that each define a variable share one copy, but may not share its
+/// accessor.
+ProgramAdvisor::Objection ProgramAdvisor::examineSharing(const Case &Subject) {
+  const Variable &Var = Subject.Var;
+  if (Whole.symbol(Var.Id).Internal ||
+      Var.Facts->Defined != DefinitionKind::Single)
+    return std::nullopt;
+  const Layout &Links = Whole.layout();
+  for (unsigned Own : Links.binariesOf(Var.File).set_bits()) {
+    const LinkUnit &Unit = Links.units()[Own];
+    if (!Unit.BindsFunctionsLocally || Unit.Kind == UnitKind::Program)
+      continue;
+    for (const Variable *Copy : Whole.definitions(Var.Id))
+      for (unsigned Other : Links.binariesOf(Copy->File).set_bits())
+        if (Other != Own && Links.hostsOf(Other).anyCommon(Links.hostsOf(Own)))
+          return refuse("-Bsymbolic-functions would give " + quote(Unit.Name) +
+                            " a copy of its own",
+                        "define it in one binary only");
   }
   return std::nullopt;
 }

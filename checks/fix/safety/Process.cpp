@@ -16,6 +16,7 @@ Process::Process(ProgramEffects &Effects)
       Openable(Whole.layout().units().size()), Unloadable(Openable) {
   findForeignCalls(Effects);
   readSymbols();
+  findReplaced();
   const Layout &Links = Whole.layout();
   for (FileIndex File = 0; File < Whole.fileCount(); ++File) {
     // Without link records, the program may have been linked with -rdynamic.
@@ -97,6 +98,38 @@ void Process::readSymbols() {
                      Links.hostsOf(Binary).count() == 1);
     Unloadable[Binary] = IsModule || (Closes && Openable[Binary]);
   }
+}
+
+/// By another binary's definition, or by the linker's --wrap.
+void Process::findReplaced() {
+  StringMap<SmallVector<const Routine *, 1>> ByName;
+  for (const Routine &Code : Whole.routines())
+    if (const Symbol &Named = Whole.symbol(Code.Id);
+        !Code.Owner && !Code.Body->Inline && !Named.Internal &&
+        !Whole.isMain(Code)) {
+      StringRef Key = Named.Key;
+      Key.consume_front("__wrap_");
+      ByName[Key].push_back(&Code);
+    }
+  for (const auto &[Name, All] : ByName)
+    for (const Routine *Code : All)
+      if (any_of(All, [&](const Routine *Other) {
+            return Other->Body->Where.File != Code->Body->Where.File &&
+                   (Other->Id != Code->Id ||
+                    (!Code->Body->Hidden && !Other->Body->Hidden &&
+                     !Whole.layout().shareBinary(Other->File, Code->File))) &&
+                   Whole.layout().shareProcess(Other->File, Code->File);
+          }))
+        Replaced.insert(Code);
+}
+
+const Routine *Process::replacedCallee(ProgramEffects &Effects,
+                                       const Routine &Start) const {
+  if (!Replaced.empty())
+    for (const Routine *Code : Effects.calleesOf(Start))
+      if (Replaced.contains(Code))
+        return Code;
+  return nullptr;
 }
 
 void Process::note(Examples &Into, SymbolId Callee, FileIndex File) const {

@@ -54,6 +54,11 @@ public:
     return Whole.layout().binariesOf(File).anyCommon(Unloadable);
   }
 
+  /// One of the functions that \p Start runs, if the linker may call another in
+  /// its place.
+  const Routine *replacedCallee(ProgramEffects &Effects,
+                                const Routine &Start) const;
+
   /// The program's own operator new and operator delete, or malloc and free, if
   /// the initializer may call them.
   std::vector<const Routine *> allocatorsOf(const Variable &Var) const;
@@ -69,6 +74,7 @@ private:
   SymbolId find(const Examples &Among, FileIndex File) const;
   void findForeignCalls(ProgramEffects &Effects);
   void readSymbols();
+  void findReplaced();
   std::vector<const Routine *> within(std::vector<const Routine *> All,
                                       FileIndex File) const;
 
@@ -80,6 +86,7 @@ private:
   std::map<Category, Examples> ByCategory;
   llvm::BitVector Open, Openable, Unloadable;
   std::vector<const Routine *> Allocators, Deallocators;
+  llvm::DenseSet<const Routine *> Replaced;
 };
 
 } // namespace firstuse

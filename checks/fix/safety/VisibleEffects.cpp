@@ -94,6 +94,14 @@ VisibleEffects::Result VisibleEffects::unknownCall(const Deed &Done) {
                   Done);
 }
 
+VisibleEffects::Result VisibleEffects::replacedCall(const Routine &Start) {
+  if (const Routine *Code = Around.replacedCallee(Effects, Start))
+    return VisibleEffect{"calls " + nameOf(Code->Id) +
+                             ", which another definition may replace",
+                         {}};
+  return std::nullopt;
+}
+
 /// Such as a stream, or something else that a library keeps.
 bool VisibleEffects::isLibraryStatic(SymbolId Id) const {
   return all_of(Whole.definitions(Id).take_front(),
@@ -162,6 +170,8 @@ VisibleEffects::Result VisibleEffects::sideEffect(const Variable &Var) {
   }
   if (Result Found = outsideEffect(All, {}))
     return Found;
+  if (Result Found = replacedCall(*Var.Initializer))
+    return Found;
   for (const Deed &Done : All)
     if (Done.Does.Kind == EffectKind::UnknownWrite)
       if (Result Found = describe(
@@ -188,6 +198,8 @@ VisibleEffects::Result VisibleEffects::sideEffect(const Variable &Var) {
 
 VisibleEffects::Result VisibleEffects::disturbance(const Variable &Var,
                                                    Assumptions &Assumed) {
+  if (sharesOwnership(Var))
+    Assumed.Writers.insert("use_count");
   for (const Routine *Code : Effects.calleesOf(*Var.Initializer)) {
     if (Code->Body->HasLargeFrame)
       return VisibleEffect{

@@ -88,6 +88,7 @@ private:
   std::string nameOf(SymbolId Id) const;
   std::string nameOf(const Deed &Done) const { return nameOf(Done.Does.Id); }
   Result unknownCall(const Deed &Done);
+  Result replacedCall(const Routine &Start);
   Result outsideEffect(llvm::ArrayRef<Deed> All, Tolerance Allowed);
   Result ofTemporaries(const Routine &Start, Tolerance Allowed);
   bool isLibraryStatic(SymbolId Id) const;

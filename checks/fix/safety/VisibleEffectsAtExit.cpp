@@ -170,6 +170,8 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
                               Recovers ? Paths::All : Paths::WithoutErrors);
   if (Result Found = outsideEffect(All, Allowed))
     return Found;
+  if (Result Found = replacedCall(*Var.Destructor))
+    return Found;
   auto Calls = [&](Category Kind) {
     return find_if(All, [&](const Deed &Done) {
       return Done.Does.Kind == EffectKind::Call &&

@@ -44,6 +44,14 @@ VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
   return rounding(Var, Assumed);
 }
 
+/// Whether its caller, or the caller's callback, may get what it names.
+static bool handsOut(const Function &Body) {
+  return Body.ReturnsMutable || any_of(Body.Steps, [](const Step &Action) {
+           return Action.Kind == StepKind::IndirectCall ||
+                  Action.Kind == StepKind::VirtualCall;
+         });
+}
+
 void VisibleEffects::assumeUnchanged(const Variable &Input,
                                      const Variable &Reader,
                                      Assumptions &Assumed) {
@@ -54,7 +62,7 @@ void VisibleEffects::assumeUnchanged(const Variable &Input,
   bool IsHeld = Effects.phase(Time::AfterLoad).isHeld(Input.Id);
   for (Site Each : Whole.mentions(Input.Id))
     if (Each.Code->Id != Input.Id && Each.Code->Id != Reader.Id &&
-        (Each.Code->Owner ? IsHeld : Each.Code->Body->ReturnsMutable)) {
+        (Each.Code->Owner ? IsHeld : handsOut(*Each.Code->Body))) {
       StringRef Name = Whole.name(Each.Code->Id);
       Assumed.Handles.insert(
           {Name.substr(Name.rfind(':') + 1), Whole.name(Input.Id)});
