@@ -115,9 +115,11 @@ void BodyWalker::noteProcessState(const Expr &Call, const FunctionDecl &Callee,
          return Format && Format->getBytes().contains("%m");
        }));
   Body.Rounds |= llvm::any_of(Arguments, [&](const Expr *Given) {
+    // The library may convert a range, but a list has its final type.
     return Given->getType()->isFloatingType() ||
-           llvm::any_of(Unit.Types.of(Given->getType()).Elements,
-                        [](QualType Each) { return Each->isFloatingType(); });
+           (!isa<CXXStdInitializerListExpr>(Given) &&
+            llvm::any_of(Unit.Types.of(Given->getType()).Elements,
+                         [](QualType Each) { return Each->isFloatingType(); }));
   });
   Body.HasLargeFrame |= Name == "alloca" || Name == "__builtin_alloca";
 }

@@ -211,11 +211,8 @@ Sources BodyWalker::castValue(const CastExpr &Cast) {
         Unit.Types.borrows(From) != Unit.Types.borrows(To))
       Body.LosesPointers = Body.UsesBorrowed = true;
     return value(Operand);
-  case CK_PointerToIntegral:
-    Body.LosesPointers = true;
-    return value(Operand);
   case CK_IntegralToPointer:
-    Body.UsesBorrowed = true;
+    Body.LosesPointers = Body.UsesBorrowed = true;
     Value = value(Operand);
     return Value.empty() ? Sources{UnknownSource} : Value;
   case CK_IntegralCast:
