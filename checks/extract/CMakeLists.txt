@@ -10,7 +10,7 @@ firstuse_library(extract CLANG
     GccInitialization.cpp
     LibraryBodies.cpp
     LibraryCall.cpp
-  LibraryLosses.cpp
+    LibraryLosses.cpp
     LibraryValues.cpp
     Names.cpp
     SfinaeKey.cpp

@@ -53,15 +53,16 @@ SmallVector<QualType, 2> LibraryCall::outputs() const {
 
 /// Whether an output may get a pointer that is no copy of an argument.
 bool LibraryCall::converts(QualType Output) const {
+  if (!Unit.Types.borrows(Output))
+    return false;
   SmallVector<QualType, 2> Copies = Unit.Types.leavesOf(Output);
   Copies.push_back(Output);
-  return Unit.Types.borrows(Output) &&
-         llvm::any_of(Arguments, [&](const Argument &Given) {
-           return (Given.Form || Given.Type->isRecordType()) &&
-                  llvm::none_of(Copies, [&](QualType Each) {
-                    return areRelated(Given.Type, Each);
-                  });
-         });
+  return llvm::any_of(Arguments, [&](const Argument &Given) {
+    return (Given.Form || Given.Type->isRecordType()) &&
+           llvm::none_of(Copies, [&](QualType Each) {
+             return areRelated(Given.Type, Each);
+           });
+  });
 }
 
 /// Whether a container may take over another's memory, and the pointers into

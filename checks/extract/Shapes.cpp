@@ -146,10 +146,15 @@ SmallVector<QualType, 2> Shapes::partsOf(const RecordDecl &Record,
   return Parts;
 }
 
-bool Shapes::hasValues(QualType Type) {
+/// The definition of a class, or of an array's elements.
+static const RecordDecl *definitionOf(QualType Type) {
   const RecordDecl *Record =
       Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  Record = Record ? Record->getDefinition() : nullptr;
+  return Record ? Record->getDefinition() : nullptr;
+}
+
+bool Shapes::hasValues(QualType Type) {
+  const RecordDecl *Record = definitionOf(Type);
   Shape Form = of(Type);
   if (!Record || Form.isPointer())
     return Form.isPointer();
@@ -163,9 +168,7 @@ bool Shapes::hasValues(QualType Type) {
 }
 
 bool Shapes::borrows(QualType Type) {
-  const RecordDecl *Record =
-      Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  Record = Record ? Record->getDefinition() : nullptr;
+  const RecordDecl *Record = definitionOf(Type);
   Shape Form = of(Type);
   if (!Record || Form.isPointer())
     return Form.isPointer() &&

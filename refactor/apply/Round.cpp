@@ -105,10 +105,16 @@ void Round::settleOverlaps() {
       Postponed.insert(Next);
 }
 
-/// Clang's first message, without its place, which is in the edited text.
-static StringRef firstError(StringRef Messages) {
-  StringRef Line = Messages.split('\n').first;
-  return Line.contains("error: ") ? Line.split("error: ").second : Line;
+/// Clang's first message on the job with these edits. Its place is left out,
+/// since that is in the edited text.
+static std::optional<std::string> firstError(const CompileJob &Job,
+                                             const Workspace &Space,
+                                             ArrayRef<Edit> Edits) {
+  auto Errors = findErrors(Job, Space.overlayWith(Edits), 1);
+  if (Errors.empty())
+    return std::nullopt;
+  StringRef Line = StringRef(Errors.begin()->second).split('\n').first;
+  return (Line.contains("error: ") ? Line.split("error: ").second : Line).str();
 }
 
 bool Round::withdrawFailures() {
@@ -116,13 +122,10 @@ bool Round::withdrawFailures() {
     ArrayRef<std::string> Files = Space.Found.sourcesOf(Failure.File);
     withdrawCulprits(
         suspects(Files), [&](Selection Chosen) -> std::optional<Refusal> {
-          auto Errors =
-              findErrors(Space.Build.Jobs[Failure.File],
-                         Space.overlayWith(Planners.edits(Chosen)), 1);
-          if (Errors.empty())
-            return std::nullopt;
-          return refuse(Obstacle::DoesNotParse, std::nullopt,
-                        firstError(Errors.begin()->second));
+          if (auto Message = firstError(Space.Build.Jobs[Failure.File], Space,
+                                        Planners.edits(Chosen)))
+            return refuse(Obstacle::DoesNotParse, std::nullopt, *Message);
+          return std::nullopt;
         });
   }
   return !Revised->failures().empty();
@@ -145,12 +148,11 @@ bool Round::withdrawOtherFailures() {
   for (FileIndex Job = 0; Job < Failing.size(); ++Job)
     if (!FailedBefore.count(Job))
       withdrawCulprits(Fixed, [&](Selection Chosen) -> std::optional<Refusal> {
-        auto Errors = findErrors(Failing[Job],
-                                 Space.overlayWith(Planners.edits(Chosen)), 1);
-        if (Errors.empty())
-          return std::nullopt;
-        return refuse(Obstacle::BreaksOtherBuild, std::nullopt, Labels[Job],
-                      firstError(Errors.begin()->second));
+        if (auto Message =
+                firstError(Failing[Job], Space, Planners.edits(Chosen)))
+          return refuse(Obstacle::BreaksOtherBuild, std::nullopt, Labels[Job],
+                        *Message);
+        return std::nullopt;
       });
   return Fixed.size() != Count;
 }

@@ -109,8 +109,10 @@ bool SymbolLists::names(const List &File, const Entity &Subject) {
            (hasWord(Text, Subject.Name) ||
             any_of(Subject.Declarations, IsWrapped));
   }
-  if (Subject.LinkName.empty() || File.Form == Kind::AllData)
-    return !Subject.LinkName.empty();
+  if (Subject.LinkName.empty())
+    return false;
+  if (File.Form == Kind::AllData)
+    return true;
   // As Itanium's ABI and Microsoft's mangle it, and as it is written.
   return Text.contains(utostr(Subject.Name.size()) + Subject.Name) ||
          Text.contains("?" + Subject.Name + "@") ||

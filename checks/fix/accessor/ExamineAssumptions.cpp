@@ -119,8 +119,7 @@ bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
            (IsOwn && Skipped.Next->is("<")) ||
            (!Skipped.Next->is("&", "*") &&
             llvm::any_of(Others, [](const Token *Other) {
-              return Other->Next->is("(") && *bodyAfter(Other) &&
-                     !scopeOf(Other).InFunction &&
+              return definesFunction(Other) &&
                      (Other->Prev->is("~", "::") || scopeOf(Other).InClass);
             }));
   Name += (Name.empty() ? "" : "::") + Skipped.Text.str();
@@ -138,12 +137,12 @@ bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
 bool Examiner::isAliasedOtherwise(const Token &Word, Span Around) {
   auto HasCode = [&](const Token &Target) {
     return Target.isName() && Target.Text != Word.Text &&
-           llvm::any_of(
-               Sources.occurrences(Target.Text), [](const Token *Name) {
-                 return !*Name->Hash && !scopeOf(Name).InFunction &&
-                        *bodyAfter(Name) &&
-                        (Name->Next->is("(") || Name->Prev->is("namespace"));
-               });
+           llvm::any_of(Sources.occurrences(Target.Text),
+                        [](const Token *Name) {
+                          return definesFunction(Name) ||
+                                 (Name->Prev->is("namespace") && !*Name->Hash &&
+                                  *bodyAfter(Name));
+                        });
   };
   if (!Word.isName() || Word.Prev->is(".", "->") ||
       llvm::any_of(Sources.occurrences(Word.Text), [&](const Token *Local) {

@@ -37,13 +37,16 @@ static bool typeIsParameter(const Statement &Syntax) {
 static const Token *findLaterMember(const Statement &Syntax,
                                     SourceSet &Sources) {
   const Token *End = Syntax.Whole.Last;
+  Scope Around = scopeOf(End);
+  if (*Syntax.Name.First->Hash || Around.Path.empty())
+    return nullptr;
   for (const Token &Word : Syntax.Initializer.tokens())
     if (Word.isName() && !Word.Prev->is(".", "->") && !isDeclared(&Word) &&
         (!Word.Prev->is("::") ||
-         llvm::is_contained(scopeOf(End).Path, Word.Prev->Prev->Text)))
+         llvm::is_contained(Around.Path, Word.Prev->Prev->Text)))
       for (const Token *Later : Sources.occurrences(Word.Text))
         if (Later->Parent == End->Parent && Later > End && isDeclared(Later) &&
-            Later->Text != scopeOf(End).Path.back())
+            Later->Text != Around.Path.back())
           return Later;
   return nullptr;
 }
@@ -125,10 +128,8 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
   if (!Syntax || (Syntax->Initializer && !Made.IsDefinition))
     return refuse(Obstacle::UnusualDeclaration, Written.Name);
   Made.Syntax = *Syntax;
-  if (const Token *Later = Made.InClass && !scopeOf(Name.First).Path.empty() &&
-                                   !*Name.First->Hash
-                               ? findLaterMember(*Syntax, Sources)
-                               : nullptr)
+  if (const Token *Later =
+          Made.InClass ? findLaterMember(*Syntax, Sources) : nullptr)
     return refuse(Obstacle::LaterMember, Later->location(), Later->Text);
   // A macro for "extern" makes it a definition in one file alone.
   for (const Part &Earlier : Plan.Parts)

@@ -113,13 +113,11 @@ const Token *Examiner::findSkippedSpecialMember(StringRef Class, bool Builds,
                                                 bool Ends) {
   for (const Token *Name : Sources.occurrences(Class)) {
     bool IsDestructor = Name->Prev->is("~");
-    if (!(IsDestructor ? Ends : Builds) || !Name->Next->is("(") ||
-        *Name->Hash ||
+    if (!(IsDestructor ? Ends : Builds) || !definesFunction(Name) ||
         Sources.role(Name->File->path()) == FileRole::OthersUnbuilt)
       continue;
     llvm::SmallVector<StringRef> Path = fullScopeOf(Name);
-    if (!scopeOf(Name).InFunction && !Path.empty() && Path.back() == Class &&
-        *bodyAfter(Name) && isSkipped(*Name))
+    if (!Path.empty() && Path.back() == Class && isSkipped(*Name))
       if (const Token *Word = findSkippedEffect(
               {Name->Next, bodyAfter(Name)->Partner}, /*AllSkipped=*/true))
         return Word;
@@ -166,16 +164,12 @@ const Token *Examiner::findSkippedFiller(EntityId Id, const Rewrite &Plan,
 /// The analysis has judged only the instances that this build makes. Another
 /// may be for a class whose constructor or destructor has a body.
 const Token *Examiner::findSkippedArgument(StringRef Template) {
-  auto HasCode = [](const Token *Name) {
-    return Name->Next->is("(") && !*Name->Hash && !scopeOf(Name).InFunction &&
-           *bodyAfter(Name);
-  };
   for (const Token *Name : Sources.occurrences(Template))
     if (Name->Next->is("<") && *matchAngle(Name->Next) && mayBeSkipped(*Name))
       for (const Token &Word :
            Span{Name->Next, matchAngle(Name->Next)}.tokens())
         if (Word.isName() &&
-            llvm::any_of(Sources.occurrences(Word.Text), HasCode))
+            llvm::any_of(Sources.occurrences(Word.Text), definesFunction))
           return &Word;
   return nullptr;
 }

@@ -212,6 +212,23 @@ bool Lookup::hasUnreadIncludes(const SourceFile &File) const {
   });
 }
 
+/// Whether a declaration that does not see the variable may have its symbol, or
+/// that of its accessor.
+static bool mayShareSymbol(const Token *Name, const Entity &Subject,
+                           SourceSet &Sources) {
+  if (Subject.LinkName.empty() || statementHas(Name, {"static"}))
+    return false;
+  if (Name->Next->is("("))
+    return !Subject.has(Trait::Member) && Name->Next->Next->is(")", "void");
+  // An unbuilt source may define it for the files that only declare it.
+  return Sources.role(Name->File->path()) == FileRole::Unbuilt &&
+         !statementHas(Name, {"const", "constexpr", "using", "typedef", "class",
+                              "struct", "enum"}) &&
+         llvm::any_of(Subject.Declarations, [](const Declaration &Written) {
+           return !Written.Defines;
+         });
+}
+
 Answer Lookup::declare(const Token *Name) {
   Scope Around = scopeOf(Name);
   std::vector<std::string> Path = toStrings(Around.Path);
@@ -240,32 +257,18 @@ Answer Lookup::declare(const Token *Name) {
   }
   Found.InDoubt = IsExtern && HasNamesake;
   // A macro may have opened the namespace of what nothing else declares.
-  if (IsExtern && llvm::none_of(Bindings, InSameScope))
-    for (const Binding &Bound : Bindings)
-      if (Bound.Id && !Bound.IsMember &&
-          !Known.entities()[*Bound.Id].has(Trait::Internal))
-        return {{*Bound.Id}, /*InDoubt=*/true};
-  // Skipped code may define the symbol that the accessor would have.
-  if (Found.Entities.empty() && !Around.InClass && !Around.InUnnamedNamespace &&
-      Name->Next->is("(") && Name->Next->Next->is(")", "void") &&
-      !statementHas(Name, {"static"}))
-    for (const Binding &Bound : Bindings)
-      if (Bound.Id && !Bound.IsMember && Bound.Scope == Path &&
-          !Known.entities()[*Bound.Id].LinkName.empty())
-        return {{*Bound.Id}, /*InDoubt=*/true};
-  // An unbuilt source may define it for the files that only declare it.
-  if (Found.Entities.empty() && !Around.InClass && !Around.InUnnamedNamespace &&
-      Sources.role(Name->File->path()) == FileRole::Unbuilt &&
-      !Name->Next->is("(") &&
-      !statementHas(Name, {"static", "const", "constexpr", "using", "typedef",
-                           "class", "struct", "enum"}))
-    for (const Binding &Bound : Bindings)
-      if (Bound.Id && Bound.Scope == Path &&
-          !Known.entities()[*Bound.Id].LinkName.empty() &&
-          llvm::any_of(
-              Known.entities()[*Bound.Id].Declarations,
-              [](const Declaration &Written) { return !Written.Defines; }))
-        return {{*Bound.Id}, /*InDoubt=*/true};
+  bool MayBeAnywhere = IsExtern && llvm::none_of(Bindings, InSameScope);
+  bool IsStranger =
+      Found.Entities.empty() && !Around.InClass && !Around.InUnnamedNamespace;
+  for (const Binding &Bound : Bindings) {
+    if (!Bound.Id)
+      continue;
+    const Entity &Subject = Known.entities()[*Bound.Id];
+    if ((MayBeAnywhere && !Bound.IsMember && !Subject.has(Trait::Internal)) ||
+        (IsStranger && Bound.Scope == Path &&
+         mayShareSymbol(Name, Subject, Sources)))
+      return {{*Bound.Id}, /*InDoubt=*/true};
+  }
   for (EntityId Id : Found.Entities)
     Bindings.push_back(
         {Id, Path, Name->location(), Known.entities()[Id].has(Trait::Member)});

@@ -89,6 +89,10 @@ Site LateCode::findUse(const ProgramEffects::Closure &Done,
 }
 
 Site LateCode::useInSignalHandler(const Variable &Var) const {
+  Site Use = findUse(OnSignal, Var);
+  if (!Use)
+    return {};
+  // A handler that locks can hang already.
   for (const auto &[Id, Places] : OnSignal)
     if (Effect Each = Effects.Graph.effect(Id);
         Each.Kind == EffectKind::Call &&
@@ -97,7 +101,7 @@ Site LateCode::useInSignalHandler(const Variable &Var) const {
           return Whole.layout().shareProcess(Next.Where.Code->File, Var.File);
         }))
       return {};
-  return findUse(OnSignal, Var);
+  return Use;
 }
 
 bool LateCode::isExposed(const Variable &Var) const {

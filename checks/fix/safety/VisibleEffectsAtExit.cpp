@@ -183,12 +183,13 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
     return describe("releases a lock", *Calls(Category::Unlocks));
   if (Calls(Category::WritesStream) != All.end())
     return describe("writes to a stream", *Calls(Category::WritesStream));
+  NameSet Flushers = catalogueList("flushers");
   for (const Deed &Done : All) {
     if (Done.Does.Kind == EffectKind::UnknownWrite && !Allowed.DeviceCalls &&
         Around.sharesMemory(Var.File))
       return describe("may write to a mapped file", Done);
     if (Done.Does.Kind == EffectKind::Call && !Allowed.Flushes &&
-        Whole.name(Done.Does.Id) == "fclose")
+        Flushers.contains(Whole.name(Done.Does.Id)))
       return describe("flushes a file", Done);
   }
   if (!Allowed.DeviceCalls) {

@@ -346,6 +346,11 @@ const Token *bodyAfter(const Token *Name) {
   return At->is("{") && *At->Partner ? At : nowhere(Name);
 }
 
+bool definesFunction(const Token *Name) {
+  return Name->Next->is("(") && !*Name->Hash && *bodyAfter(Name) &&
+         !scopeOf(Name).InFunction;
+}
+
 std::optional<unsigned> localScopeEnd(const Token *Name) {
   // A bracket that only an earlier branch of a conditional closes stays open.
   auto EndAt = [&](const Token *Last) {

@@ -57,6 +57,9 @@ const Token *functionBody(const Token *Inside);
 
 /// The '{' of the function that is defined with this name; false if none.
 const Token *bodyAfter(const Token *Name);
+/// Whether a function or a member function is defined with this name, outside
+/// macros and other functions.
+bool definesFunction(const Token *Name);
 
 /// If \p Name is declared as a parameter or a local, the end of its scope.
 std::optional<unsigned> localScopeEnd(const Token *Name);
