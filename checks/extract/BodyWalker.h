@@ -40,6 +40,7 @@ private:
   /// For a variable or a temporary on the stack.
   void noteLocal(clang::QualType Type);
   void walkDeclaration(const clang::VarDecl &Variable);
+  void walkAssembly(const clang::AsmStmt &Assembly);
   void walkReturn(const clang::Expr &Value);
   void walkMemberInitializer(const clang::CXXCtorInitializer &Init);
   void destroyMembers(const clang::CXXDestructorDecl &Destructor);

@@ -110,6 +110,9 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
     loseArguments();
   if (Unit.Known.NumberFormatters.contains(Name) && formatsByLocale())
     Steps.add(StepKind::Call, Where, {}, Unit.Symbols.numberFormatter(Callee));
+  // These are pure, but their status explains why a destructor may abort.
+  if (Name.starts_with("pthread_") && Name.ends_with("_destroy"))
+    Steps.add(StepKind::Call, Where, {}, Unit.Symbols.function(Callee));
   if (!Built && Value.empty())
     Value = scalarResult();
   touchObject();

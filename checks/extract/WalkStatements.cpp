@@ -132,13 +132,28 @@ void BodyWalker::walkElement(const CFGElement &Element, ExprVisitor Root) {
     const VarDecl *Named = Return->getNRVOCandidate();
     if (Return->getRetValue() && !(Named && Named->isNRVOVariable()))
       walkReturn(*Return->getRetValue());
-  } else if (isa<AsmStmt, OMPCriticalDirective, OMPBarrierDirective,
-                 OMPForDirective, OMPSingleDirective, OMPSectionsDirective,
-                 OMPMasterDirective>(Node)) {
-    // Assembly can do anything, like a call of a function that we don't know.
+  } else if (const auto *Assembly = dyn_cast<AsmStmt>(Node)) {
+    walkAssembly(*Assembly);
+  } else if (isa<OMPCriticalDirective, OMPBarrierDirective, OMPForDirective,
+                 OMPSingleDirective, OMPSectionsDirective, OMPMasterDirective>(
+                 Node)) {
     // What these directives do depends on the region that the caller is in.
     Steps.add(StepKind::IndirectCall, Node->getBeginLoc(),
               Sources{UnknownSource});
+  }
+}
+
+/// It can do anything, like a function that we don't know.
+void BodyWalker::walkAssembly(const AsmStmt &Assembly) {
+  SmallVector<Sources, 4> Operands{{UnknownSource}, {}, {}};
+  for (const Expr *Input : Assembly.inputs())
+    Operands.push_back(keptValue(*Input));
+  Steps.add(StepKind::IndirectCall, Assembly.getBeginLoc(), Operands);
+  for (const Expr *Output : Assembly.outputs()) {
+    Place Object = place(*Output);
+    Steps.touch(Object.Address, /*Writes=*/true, Object.Where);
+    Steps.store(Object, Object.Type->isPointerType() ? Sources{UnknownSource}
+                                                     : Sources());
   }
 }
 

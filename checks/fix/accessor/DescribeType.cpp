@@ -44,30 +44,58 @@ static bool initializes(const CXXConstructorDecl *Constructor,
          });
 }
 
+/// Those that may build an object from scratch.
+static SmallVector<const CXXConstructorDecl *>
+writtenConstructors(const CXXRecordDecl &Class) {
+  SmallVector<const CXXConstructorDecl *> All;
+  auto Add = [&](const Decl *Member) {
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Member);
+    if (Constructor &&
+        (Constructor->isUserProvided() ||
+         Constructor->isInheritingConstructor()) &&
+        (Constructor->isUsed() || !Constructor->isImplicitlyInstantiable()) &&
+        !Constructor->isCopyOrMoveConstructor())
+      All.push_back(Constructor);
+  };
+  for (const Decl *Member : Class.decls())
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+      llvm::for_each(Template->specializations(), Add);
+    else
+      Add(Member);
+  return All;
+}
+
+/// The standard's classes and containers set all that they read. Others, such
+/// as a matrix of fixed size, may not.
+static bool setsItself(const CXXRecordDecl &Class) {
+  return Class.isInStdNamespace() ||
+         hasMember(&Class, &Class.getASTContext().Idents.get("clear"));
+}
+
 /// Whether a part of such an object may rely on static storage being zeroed.
-/// \p IsZeroed says that the initialization does that itself.
-static bool reliesOnZeroes(QualType Type, bool IsZeroed) {
+/// \p IsZeroed says that the initialization does that itself, and \p IsTrusted
+/// that the object is part of a library's class which sets itself.
+static bool reliesOnZeroes(QualType Type, bool IsZeroed, bool IsTrusted) {
   const CXXRecordDecl *Class = classOf(Type);
   if (!Class)
     return !IsZeroed && !Type->isReferenceType();
-  SmallVector<const CXXConstructorDecl *> Constructors;
-  for (const CXXConstructorDecl *Constructor : Class->ctors())
-    if (Constructor->isUserProvided() &&
-        (Constructor->isUsed() || !Constructor->isImplicitlyInstantiable()) &&
-        !Constructor->isCopyOrMoveConstructor())
-      Constructors.push_back(Constructor);
+  SmallVector<const CXXConstructorDecl *> Constructors =
+      writtenConstructors(*Class);
+  IsTrusted = isLibraryClass(*Class) && (IsTrusted || setsItself(*Class));
+  // Before C++20, std::atomic has a constructor that does nothing.
   if (!Class->isAggregate())
-    IsZeroed = isLibraryClass(*Class) || (IsZeroed && Constructors.empty());
+    IsZeroed = IsTrusted ? IsZeroed || !Class->hasTrivialDefaultConstructor()
+                         : IsZeroed && Constructors.empty();
   for (const CXXBaseSpecifier &Base : Class->bases())
-    if (reliesOnZeroes(Base.getType(), IsZeroed))
+    if (reliesOnZeroes(Base.getType(), IsZeroed, IsTrusted))
       return true;
   return llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
     bool IsSet = Field->hasInClassInitializer() ||
-                 (!Constructors.empty() &&
+                 (!IsTrusted && !Constructors.empty() &&
                   llvm::all_of(Constructors, [&](const auto *Constructor) {
                     return initializes(Constructor, Field);
                   }));
-    return reliesOnZeroes(Field->getType(), IsZeroed || IsSet);
+    return reliesOnZeroes(Field->getType(), IsZeroed || IsSet, IsTrusted);
   });
 }
 
@@ -81,7 +109,7 @@ static bool needsOwnStorage(const VarDecl &Var) {
          (Context.getTypeAlign(Type) > Context.getTargetInfo().getNewAlign() ||
           hasMember(Class,
                     Context.DeclarationNames.getCXXOperatorName(OO_New)) ||
-          reliesOnZeroes(Type, /*IsZeroed=*/true));
+          reliesOnZeroes(Type, /*IsZeroed=*/true, /*IsTrusted=*/false));
 }
 
 static bool hasExplicitConversion(const CXXRecordDecl &Class) {

@@ -342,8 +342,8 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
         Subject.has(Trait::ExtendsTemporary) ||
         (Subject.has(Trait::HasDestructor) && !Subject.has(Trait::Reference));
     if (Next.NeverDestroyed || (*Name->Hash && Next.IsDefinition))
-      Plan.NeedsOwnStorage =
-          Subject.has(Trait::NeedsOwnStorage) || !allocators().empty();
+      Plan.NeedsOwnStorage = Subject.has(Trait::NeedsOwnStorage) ||
+                             !allocators().empty() || hasConditionalField(Next);
     if (Next.NeverDestroyed)
       if (Verdict Refused = checkNeverDestroyed(Plan, Next))
         return Refused;

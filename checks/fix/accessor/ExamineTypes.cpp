@@ -47,6 +47,8 @@ const Token *Examiner::findSkippedAllocator() {
 /// The '{' of the class that is defined with this name, or null.
 static const Token *classBody(const Token *Name) {
   return Name->Next->is("{", ":", "final") && !*Name->Hash &&
+                 !qualifierStart(Name)->Prev->is(
+                     ":", ",", "public", "protected", "private", "virtual") &&
                  statementHas(Name, {"class", "struct"}) && *bodyAfter(Name)
              ? bodyAfter(Name)
              : nullptr;
@@ -133,6 +135,24 @@ const Token *Examiner::findSkippedField(const Token *Name) {
         mayDependOnTime(*Word, {Word, Word}))
       return Word;
   return nullptr;
+}
+
+/// Whether another configuration may have a field that nothing initializes.
+bool Examiner::hasConditionalField(const Part &Definition) {
+  const std::string &Home = Definition.Syntax.Name.First->File->path();
+  for (StringRef Class : classesIn(Definition))
+    for (const Token *Name : Sources.occurrences(Class)) {
+      const Token *Body = classBody(Name);
+      if (!Body || !canMeet(Home, Name->File->path(), Known, Sources))
+        continue;
+      if (mayBeSkipped(*Name))
+        return true;
+      for (const Token &Field : Span{Body, Body->Partner}.tokens())
+        if (Field.Parent == Body && Field.Branch != Body->Branch &&
+            Field.Next->is(";", ",", "[") && isDeclared(&Field))
+          return true;
+    }
+  return false;
 }
 
 /// Skipped code that may give the object something of another type to own.

@@ -80,6 +80,7 @@ private:
   const Token *findSkippedSpecialMember(llvm::StringRef Class, bool Builds,
                                         bool Ends);
   const Token *findSkippedField(const Token *Name);
+  bool hasConditionalField(const Part &Definition);
   const Token *findSkippedFiller(EntityId Id, const Rewrite &Plan,
                                  const Assumptions &Assumed);
   const Token *findSkippedArgument(llvm::StringRef Template);

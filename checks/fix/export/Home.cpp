@@ -51,6 +51,56 @@ static bool isOwnName(const Token &Name) {
          (Around.InUnnamedNamespace || statementHas(&Name, {"static"}));
 }
 
+/// The scope of a declared name, and the types of its parameters.
+static llvm::SmallVector<StringRef> signatureOf(const Token *Name) {
+  llvm::SmallVector<StringRef> Words = fullScopeOf(Name);
+  if (!Name->Next->is("("))
+    return Words;
+  bool InDefault = false;
+  for (const Token *At = Name->Next; *At && At < Name->Next->Partner;
+       At = At->Next) {
+    if (At->Parent == Name->Next && At->is("=", ","))
+      InDefault = At->is("=");
+    if (!InDefault && !isDeclared(At))
+      Words.push_back(At->Text);
+  }
+  return Words;
+}
+
+/// Whether the files in \p Read declare something with this name, such as a
+/// better overload, that the function does not see where it is.
+static bool hasLaterNamesake(StringRef Word, Span Function,
+                             ArrayRef<std::string> Read, SourceSet &Sources) {
+  // Earlier edits have made this copy of the header.
+  const SourceFile &Header = *Function.First->File;
+  std::vector<const Token *> Names = Sources.occurrences(Word);
+  llvm::erase_if(Names, [&](const Token *Name) {
+    return Name->File->path() == Header.path();
+  });
+  for (const Token &Name : Header.tokens())
+    if (Name.Text == Word)
+      Names.push_back(&Name);
+  std::set<llvm::SmallVector<StringRef>> Seen, Later;
+  for (const Token *Name : Names) {
+    if (*Name->Hash || Name->Parent->is("(") || Name->Prev->is("::") ||
+        !isDeclared(Name))
+      continue;
+    Scope Around = scopeOf(Name);
+    // A member hides whatever the namespaces declare.
+    if (Around.InClass && Name->Parent == Function.First->Parent)
+      return false;
+    if (Around.InFunction || Around.InClass)
+      continue;
+    if (Name->File == &Header
+            ? Name <= Function.Last
+            : Sources.includes(Header.path(), Name->File->path()))
+      Seen.insert(signatureOf(Name));
+    else if (llvm::is_contained(Read, Name->File->path()))
+      Later.insert(signatureOf(Name));
+  }
+  return !std::includes(Seen.begin(), Seen.end(), Later.begin(), Later.end());
+}
+
 /// Whether the source's code is compiled wherever the declaration is.
 static bool hasSameConditions(const SourceFile &Source,
                               const Surroundings &Declared) {
@@ -96,6 +146,12 @@ bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
   for (const Token &Next : Function.tokens())
     if (Next.isName() && !Next.Prev->is(".", "->"))
       (isDeclared(&Next) ? Declared : Used).insert(Next.Text);
+  for (const Token &Next : Function.tokens())
+    if (Next.isName() && !Next.Prev->is(".", "->") && !Next.Next->is("::") &&
+        !Declared.count(Next.Text) &&
+        !llvm::is_contained(qualifiersOf(&Next), "std") &&
+        hasLaterNamesake(Next.Text, Function, Headers, Sources))
+      return false;
   return alwaysIncludes(Source, Headers, Function.First->File->path(),
                         Sources) &&
          llvm::none_of(Source.tokens(), [&](const Token &Next) {

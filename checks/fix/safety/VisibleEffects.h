@@ -109,6 +109,7 @@ private:
   /// Whether what the root reads of \p Changed may come to be seen.
   bool passesOn(const Root &Other, SymbolId Changed);
   bool endsHeldLock(const Routine &Destructor);
+  Result verdict(const Routine &Destructor);
   bool sharesOwnership(const Variable &Var);
   Result releaseOfShares(const Variable &Var);
   /// The exit roots that have an effect outside the program's own statics.

@@ -160,6 +160,40 @@ bool VisibleEffects::endsHeldLock(const Routine &Destructor) {
   return !std::includes(Built.begin(), Built.end(), Ended.begin(), Ended.end());
 }
 
+/// A check of the program's own state that ends it, as a leak checker's does.
+/// Code that calls a C function is taken to test the status that it gets.
+VisibleEffects::Result VisibleEffects::verdict(const Routine &Destructor) {
+  NameSet Enders = catalogueList("enders");
+  auto Ends = [&](const Deed &Done) {
+    return Done.Does.Kind == EffectKind::Call &&
+           Enders.contains(Whole.name(Done.Does.Id));
+  };
+  auto GivesStatus = [&](const Deed &Done) {
+    if (Done.Does.Kind != EffectKind::Call)
+      return false;
+    const Symbol &Callee = Whole.symbol(Done.Does.Id);
+    return Callee.Kind == Category::Releases || Callee.isDeviceCall() ||
+           StringRef(Callee.Name).starts_with("pthread_");
+  };
+  if (none_of(atExit(Effects.rootOf(Destructor, Time::AfterLoad), Paths::All),
+              Ends))
+    return std::nullopt;
+  for (const Routine *Code : Effects.calleesOf(Destructor)) {
+    // A helper with arguments, or with no branch, checks for its caller.
+    if (Code != &Destructor &&
+        (!Code->Body->Where.File || Code->Body->Blocks.empty() ||
+         Code->Body->Inputs > FirstArgumentOperand))
+      continue;
+    Root From = Effects.rootOf(*Code, Time::AfterLoad);
+    if (any_of(atExit(From), GivesStatus))
+      continue;
+    for (const Deed &Done : make_filter_range(atExit(From, Paths::All), Ends))
+      if (Result Found = describe("may call " + nameOf(Done), Done))
+        return Found;
+  }
+  return std::nullopt;
+}
+
 VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
                                                     Tolerance Allowed) {
   if (!Var.Destructor)
@@ -193,6 +227,8 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
       return describe("flushes a file", Done);
   }
   if (!Allowed.DeviceCalls) {
+    if (Result Found = verdict(*Var.Destructor))
+      return Found;
     if (Result Found = releaseOfShares(Var))
       return Found;
     if (Result Found = ofTemporaries(*Var.Destructor, Allowed))
