@@ -136,7 +136,7 @@ bool Shapes::holdsPointer(QualType Type) {
 SmallVector<QualType, 2> Shapes::partsOf(const RecordDecl &Record,
                                          const Shape &Form) {
   SmallVector<QualType, 2> Parts = Form.Elements;
-  if (Form || Symbols.isStandard(Record))
+  if (Form || Symbols.isStandard(Record) || !Record.isCompleteDefinition())
     return Parts;
   if (const auto *Class = dyn_cast<CXXRecordDecl>(&Record))
     for (const CXXBaseSpecifier &Base : Class->bases())
@@ -146,15 +146,16 @@ SmallVector<QualType, 2> Shapes::partsOf(const RecordDecl &Record,
   return Parts;
 }
 
-/// The definition of a class, or of an array's elements.
-static const RecordDecl *definitionOf(QualType Type) {
+/// The class, or that of an array's elements. It may have no definition, as a
+/// map's pair has none until some code needs one.
+static const RecordDecl *recordOf(QualType Type) {
   const RecordDecl *Record =
       Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  return Record ? Record->getDefinition() : nullptr;
+  return Record && Record->getDefinition() ? Record->getDefinition() : Record;
 }
 
 bool Shapes::hasValues(QualType Type) {
-  const RecordDecl *Record = definitionOf(Type);
+  const RecordDecl *Record = recordOf(Type);
   Shape Form = of(Type);
   if (!Record || Form.isPointer())
     return Form.isPointer();
@@ -168,7 +169,7 @@ bool Shapes::hasValues(QualType Type) {
 }
 
 bool Shapes::borrows(QualType Type) {
-  const RecordDecl *Record = definitionOf(Type);
+  const RecordDecl *Record = recordOf(Type);
   Shape Form = of(Type);
   if (!Record || Form.isPointer())
     return Form.isPointer() &&
@@ -182,17 +183,36 @@ bool Shapes::borrows(QualType Type) {
   return Borrowers[Record] = Has;
 }
 
+static bool isFunctor(QualType Type) {
+  const RecordDecl *Record = recordOf(Type);
+  return Record &&
+         !Record
+              ->lookup(
+                  Record->getASTContext().DeclarationNames.getCXXOperatorName(
+                      OO_Call))
+              .empty();
+}
+
 bool Shapes::hidesPointers(QualType Type) {
   const CXXRecordDecl *Record = classOf(Type);
   if (!Record || !Record->hasDefinition() || !Symbols.isStandard(*Record))
     return false;
+  StringRef Name = Symbols.catalogueName(*Record);
+  if (Name.starts_with("std::ranges::") || Name == "std::match_results" ||
+      Name == "std::sub_match")
+    return !Record->isEmpty();
+  // A shape leaves out the state of a deleter or a comparator.
+  if (Shape Form = of(Type))
+    return !Known.Tuples.contains(Name) &&
+           llvm::any_of(typeArguments(*Record), [&](QualType Each) {
+             return isFunctor(Each) && !of(Each) &&
+                    !llvm::is_contained(Form.Elements, Each) && borrows(Each);
+           });
   // What has a destructor owns its memory.
-  return Symbols.catalogueName(*Record).starts_with("std::ranges::")
-             ? !Record->isEmpty()
-             : !of(Type) && Record->hasTrivialDestructor() &&
-                   llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
-                     return borrows(Field->getType());
-                   });
+  return Record->hasTrivialDestructor() &&
+         llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+           return borrows(Field->getType());
+         });
 }
 
 bool Shapes::hasElements(QualType Type) {

@@ -12,6 +12,7 @@
 #include "clang/AST/ODRHash.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/Support/DJB.h"
 
 using namespace clang;
 
@@ -173,13 +174,43 @@ static void describeOwner(Extraction &Unit, const DeclaratorDecl &Owner,
     Add(*Class);
 }
 
+/// Whether the code leads to a name that the source file defines for itself.
+static bool usesSourceName(const Stmt *Code,
+                           llvm::SmallPtrSetImpl<const Decl *> &Seen) {
+  if (!Code)
+    return false;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Code)) {
+    const ValueDecl *Named = Name->getDecl();
+    if (Named->isExternallyVisible() || !Seen.insert(Named).second)
+      return false;
+    const SourceManager &Sources = Named->getASTContext().getSourceManager();
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    return llvm::any_of(Named->redecls(),
+                        [&](const Decl *Each) {
+                          return Sources.isInMainFile(Each->getLocation());
+                        }) ||
+           usesSourceName(Variable ? Variable->getInit() : Named->getBody(),
+                          Seen);
+  }
+  return llvm::any_of(Code->children(), [&](const Stmt *Child) {
+    return usesSourceName(Child, Seen);
+  });
+}
+
 static unsigned hashDefinition(const VarDecl &Definition,
                                const DeclaratorDecl &Owner) {
   ODRHash Hash;
   Hash.AddQualType(Definition.getType().getCanonicalType());
-  if (const Stmt *Code =
-          &Owner == &Definition ? Definition.getInit() : Owner.getBody())
+  const Stmt *Code =
+      &Owner == &Definition ? Definition.getInit() : Owner.getBody();
+  if (Code)
     Hash.AddStmt(Code);
+  if (llvm::SmallPtrSet<const Decl *, 8> Seen; usesSourceName(Code, Seen)) {
+    const SourceManager &Sources = Owner.getASTContext().getSourceManager();
+    return Hash.CalculateHash() ^
+           llvm::djbHash(Sources.getFileEntryRefForID(Sources.getMainFileID())
+                             ->getName());
+  }
   return Hash.CalculateHash();
 }
 

@@ -108,9 +108,10 @@ std::optional<Refusal> ExportChooser::checkOwner() const {
   if (any_of(*Fault.AllCopies, [&](const Copy &One) {
         return One.Var->Facts->Shared.DefinitionHash != Facts.DefinitionHash;
       }))
-    return Refusal{"a macro gives it another definition in each file",
-                   "pass that value as an argument, or add NOLINT if each file "
-                   "should have its own"};
+    return Refusal{
+        "a macro or a static name gives it another definition in each file",
+        "pass that value as an argument, or add NOLINT if each file "
+        "should have its own"};
 
   // Its name is to become external, so nothing that it meets may have it.
   Location Owner = Whole.locate(Facts.Declarations.front());

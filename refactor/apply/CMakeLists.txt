@@ -1,6 +1,7 @@
 firstuse_library(apply
   SOURCES
     FixPlan.cpp
+    ForcedBranch.cpp
     Mirror.cpp
     OwnCompiler.cpp
     ParseAgain.cpp

@@ -6,9 +6,11 @@
 
 #include "refactor/apply/Round.h"
 #include "checks/fix/text/Obstacle.h"
+#include "refactor/apply/ForcedBranch.h"
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -25,7 +27,7 @@ Error Round::run() {
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
     Origins = match(Revised->findings(), Edits);
     if (!withdrawFailures() && !withdrawUncured() && !withdrawNewFindings() &&
-        !withdrawOtherFailures()) {
+        !withdrawOtherFailures() && !withdrawBranchFailures()) {
       if (Error Failure = withdrawComplaints())
         return Failure;
       if (Fixed.size() == Tried)
@@ -154,6 +156,47 @@ bool Round::withdrawOtherFailures() {
                         *Message);
         return std::nullopt;
       });
+  return Fixed.size() != Count;
+}
+
+/// Clang's errors on the job, without their places.
+static std::vector<std::string> errorsOf(const CompileJob &Job,
+                                         const Overlay &Texts) {
+  std::vector<std::string> All;
+  for (const auto &[Index, Messages] : findErrors(Job, Texts, 1))
+    for (StringRef Line : split(Messages, '\n'))
+      if (Line.contains("error: "))
+        All.emplace_back(Line.split("error: ").second);
+  return All;
+}
+
+/// A branch for another platform seldom parses here, so errors are counted.
+bool Round::withdrawBranchFailures() {
+  size_t Count = Fixed.size(), Parses = Space.Build.Jobs.size() + SpareParses;
+  for (const ForcedBranch &Branch : branchesOf(Edits, Space)) {
+    if (Parses-- == 0)
+      break;
+    const CompileJob &Job =
+        Space.Build.Jobs[Space.readersOf(Branch.Path).front()];
+    std::optional<std::vector<std::string>> Before;
+    withdrawCulprits(Fixed, [&](Selection Chosen) -> std::optional<Refusal> {
+      std::vector<std::string> After = errorsOf(
+          Job,
+          Branch.applyTo(Space.overlayWith(Planners.edits(Chosen)), Space));
+      if (After.empty())
+        return std::nullopt;
+      if (!Before)
+        Before = errorsOf(Job, Branch.applyTo(Space.Edited, Space));
+      if (After.size() <= Before->size())
+        return std::nullopt;
+      auto New = find_if(After, [&](const std::string &Message) {
+        return !is_contained(*Before, Message);
+      });
+      return refuse(Obstacle::BreaksOtherBuild, std::nullopt,
+                    "under '" + Branch.Conditions.back().back() + "'",
+                    New == After.end() ? After.back() : *New);
+    });
+  }
   return Fixed.size() != Count;
 }
 

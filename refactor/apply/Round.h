@@ -51,6 +51,7 @@ private:
   bool withdrawFailures();
   llvm::Error withdrawComplaints();
   bool withdrawOtherFailures();
+  bool withdrawBranchFailures();
   bool withdrawUncured();
   bool withdrawNewFindings();
 

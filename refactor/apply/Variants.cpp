@@ -17,9 +17,6 @@ namespace firstuse {
 
 /// Each variant costs a whole analysis, so a large project gets fewer.
 constexpr size_t MaxVariants = 12, MaxAnalysedFiles = 2000;
-/// The variants together, and the unbuilt sources, may each take one parse of
-/// the project and this many files more.
-constexpr size_t SpareParses = 24;
 
 Variants::Variants(Workspace &Space)
     : Space(Space),

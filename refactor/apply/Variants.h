@@ -19,6 +19,10 @@
 
 namespace firstuse {
 
+/// The variants together, the unbuilt sources and the forced branches may each
+/// take one parse of the project and this many files more.
+constexpr size_t SpareParses = 24;
+
 /// Gives the verdict that holds in the database's build and in each variant.
 class Variants : public Advisor {
 public:

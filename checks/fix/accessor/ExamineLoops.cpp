@@ -6,6 +6,7 @@
 
 #include "checks/fix/accessor/Examiner.h"
 #include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace firstuse::accessor {
 
@@ -31,13 +32,32 @@ static const Token *placeBefore(const Token *First) {
   return HasPragma || !First->Prev->is(";", "{", "}") ? nullptr : Place;
 }
 
-/// Whether it is a macro that some configuration lets open or close a block.
-static bool hidesBrace(const Token &Word) {
+/// Whether this word of a pragma gives a local another meaning than a global.
+static bool separatesLocals(llvm::StringRef Word) {
+  return Word.starts_with("task") || Word.starts_with("section") ||
+         Word == "default" || Word == "target" || Word == "acc";
+}
+
+/// Whether it is such a word in the operand of _Pragma, or of a macro for that.
+static bool isInPragmaOperand(const Token &Word) {
+  if (!Word.Parent->is("("))
+    return false;
+  if (Word.Kind != TokenKind::String)
+    return Word.is("default") && Word.Next->is("(");
+  llvm::SmallVector<llvm::StringRef> Words;
+  llvm::SplitString(Word.Text, Words, "\" (");
+  return Word.Parent->Prev->is("_Pragma") &&
+         llvm::any_of(Words, separatesLocals);
+}
+
+/// Whether it is a macro that some configuration lets open or close a block, or
+/// hold such a pragma.
+static bool hidesStructure(const Token &Word) {
   if (!Word.isName() || Word.Text.upper() != Word.Text)
     return false;
   for (const Token *At : Word.File->project()->definitionsOf(Word.Text))
     for (; *At; At = At->Next)
-      if (At->is("{", "}") && !*At->Partner)
+      if ((At->is("{", "}") && !*At->Partner) || isInPragmaOperand(*At))
         return true;
   return false;
 }
@@ -55,11 +75,11 @@ static bool isPlain(const Token *Inside) {
     if (!*Next.Hash) {
       Code = &Next;
       if ((Next.opens() && Next.Partner->Branch != Next.Branch) ||
-          hidesBrace(Next) || (Next.is("goto") && Next.Branch != Body->Branch))
+          hidesStructure(Next) || isInPragmaOperand(Next) ||
+          (Next.is("goto") && Next.Branch != Body->Branch))
         return false;
     } else if (Next.Hash->Next->is("pragma")) {
-      if (Next.Text.starts_with("task") ||
-          Next.is("default", "target", "acc", "section", "sections"))
+      if (separatesLocals(Next.Text))
         return false;
     } else if (Code->is("else", "do") ||
                (Code->is(")") && Code->skipBack()->is("if", "for", "while"))) {

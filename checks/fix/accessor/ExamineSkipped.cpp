@@ -56,6 +56,17 @@ static bool mayGiveConstantSize(const Token *Name) {
          (Name->Parent->is("{") && statementHas(Name->Parent, {"enum"}));
 }
 
+/// Whether it stands where the language wants a constant integer.
+static bool isBoundOrLabel(const Token *Name) {
+  const Token *Open = Name->Parent;
+  while (Open->is("(") || (Open->is("[") && Open->Prev->is("]")))
+    Open = Open->is("(") ? Open->Parent : Open->Prev->Partner;
+  return !Name->Next->is(".", "->", "[") &&
+         ((Open->is("[") && Open->Prev->isName() && isDeclared(Open->Prev)) ||
+          qualifierStart(Name)->Prev->is("case") ||
+          (Open->is("{") && statementHas(Open, {"enum"})));
+}
+
 Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
   Use Found;
   Found.Site = Name->location();
@@ -77,7 +88,7 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
   bool IsArgument =
       Before->is("<", ",") && Name->Next->is(">", ",") && isInAngles(Name);
   if (IsEvaluated &&
-      (IsArgument ||
+      (IsArgument || (Plan.has(Trait::Const) && isBoundOrLabel(Name)) ||
        (Plan.has(Trait::FixedSize) && mayGiveConstantSize(Name)) ||
        statementHas(Name, {"constexpr", "constinit", "static_assert"}) ||
        (TakesAddress && !*Name->Hash &&

@@ -45,6 +45,18 @@ static StringRef parameterFor(const Token *Inside, const Token *Macro) {
   return Parameter->is("...") ? "__VA_ARGS__" : Parameter->Text;
 }
 
+/// Whether it is the argument of a macro that declares it, as FOR_EACH does.
+static bool isDeclaredByMacro(const Token *Name, SourceSet &Sources) {
+  if (!Name->Parent->is("(") || !Name->Prev->is("(", ",") ||
+      !Name->Next->is(")", ","))
+    return false;
+  for (const Token *Macro : Sources.definitionsOf(Name->Parent->Prev->Text))
+    for (const Token *At = macroParameters(Macro)->skip(); *At; At = At->Next)
+      if (At->Text == parameterFor(Name, Macro) && isDeclared(At))
+        return true;
+  return false;
+}
+
 static bool isUnevaluated(const Token *Name) {
   for (const Token *Open = Name->Parent; *Open; Open = Open->Parent)
     if (Open->Prev->is("decltype", "sizeof", "noexcept", "requires") ||
@@ -153,7 +165,9 @@ void Search::readCode(const Token *Next) {
        Next->Prev->is("::") && isUnevaluated(Next)))
     object(Next, Names.detectableAt(Next), Obstacle::Detected);
   if (!Parsed.isExplained()) {
-    record(MentionKind::Use, Next, Names.resolve(Next, Next));
+    Answer Means = Names.resolve(Next, Next);
+    Means.InDoubt |= isDeclaredByMacro(Next, Sources);
+    record(MentionKind::Use, Next, std::move(Means));
   } else if (!Next->Prev->is(".", "->", "::")) {
     if (Answer Means = Names.resolve(Next, Next); Means.IsShadowed)
       record(MentionKind::Use, Next, std::move(Means));

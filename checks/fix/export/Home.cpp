@@ -6,6 +6,7 @@
 
 #include "checks/fix/export/Home.h"
 #include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -28,16 +29,35 @@ static bool alwaysIncludes(const SourceFile &Source,
                            ArrayRef<std::string> Headers,
                            const std::string &Wanted, SourceSet &Sources) {
   unsigned Branch = mainBranch(Source);
-  return llvm::any_of(Source.tokens(), [&](const Token &Next) {
-    StringRef Spelled = includedBy(Next);
-    if (Spelled.empty() || !Source.branchHolds(Next.Branch, Branch))
-      return false;
-    std::string Ending = ("/" + Spelled).str();
-    return llvm::any_of(Headers, [&](StringRef Header) {
-      return Header.ends_with(Ending) &&
-             (Header == Wanted || Sources.includes(Header, Wanted));
-    });
-  });
+  llvm::SetVector<const SourceFile *> Files;
+  Files.insert(&Source);
+  for (size_t Index = 0; Index < Files.size(); ++Index)
+    for (const Token &Next : Files[Index]->tokens()) {
+      StringRef Spelled = includedBy(Next);
+      if (Spelled.empty() ||
+          (Index == 0 ? !Source.branchHolds(Next.Branch, Branch)
+                      : Next.File->isConditional(Next.Branch)))
+        continue;
+      for (const std::string &Header : Headers)
+        if (StringRef(Header).ends_with(("/" + Spelled).str())) {
+          if (Header == Wanted)
+            return true;
+          if (Sources.includes(Header, Wanted))
+            Files.insert(Sources.file(Header));
+        }
+    }
+  return false;
+}
+
+/// Whether a pragma has set warnings or code generation for a region that holds
+/// the token. The visibility belongs to the declaration, which stays.
+static bool isInPragmaRegion(const Token &Inside) {
+  int Depth = 0;
+  for (const Token &Next : Inside.File->tokensIn(0, Inside.Offset))
+    if (*Next.Hash && Next.Hash->Next->is("pragma") &&
+        !Next.Prev->is("visibility"))
+      Depth += Next.is("push", "push_options") - Next.is("pop", "pop_options");
+  return Depth > 0;
 }
 
 /// Whether the source gives this name a meaning that its headers can't see.
@@ -82,8 +102,10 @@ static bool hasLaterNamesake(StringRef Word, Span Function,
       Names.push_back(&Name);
   std::set<llvm::SmallVector<StringRef>> Seen, Later;
   for (const Token *Name : Names) {
-    if (*Name->Hash || Name->Parent->is("(") || Name->Prev->is("::") ||
-        !isDeclared(Name))
+    bool IsImport =
+        Name->Next->is(";") && qualifierStart(Name)->Prev->is("using");
+    if (*Name->Hash || Name->Parent->is("(") ||
+        (!IsImport && (Name->Prev->is("::") || !isDeclared(Name))))
       continue;
     Scope Around = scopeOf(Name);
     // A member hides whatever the namespaces declare.
@@ -98,6 +120,18 @@ static bool hasLaterNamesake(StringRef Word, Span Function,
     else if (llvm::is_contained(Read, Name->File->path()))
       Later.insert(signatureOf(Name));
   }
+  // A using-directive may join two sets of overloads.
+  if (Seen.size() > 1)
+    for (const Token &Next : Sources.file(Read.front())->tokens())
+      if (Next.Next->is(";") && qualifierStart(&Next)->Prev->is("namespace") &&
+          !llvm::is_contained(scopeOf(Function.First).Path, Next.Text) &&
+          llvm::any_of(Seen, [&](ArrayRef<StringRef> Signature) {
+            return llvm::is_contained(Signature.take_until([](StringRef Part) {
+              return Part == "(";
+            }),
+                                      Next.Text);
+          }))
+        return true;
   return !std::includes(Seen.begin(), Seen.end(), Later.begin(), Later.end());
 }
 
@@ -140,6 +174,7 @@ static bool isConfigurable(Span Function, SourceSet &Sources) {
 bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
              Span Function, const Surroundings &Around, SourceSet &Sources) {
   if (!hasSameConditions(Source, Around) || isConfigurable(Function, Sources) ||
+      isInPragmaRegion(*Function.First) ||
       Sources.includes(Function.First->File->path(), Source.path()))
     return false;
   Words Used, Declared;

@@ -66,8 +66,7 @@ static bool alwaysHolds(const Token *Hash) {
   });
 }
 
-static std::vector<std::vector<const Token *>>
-conditionsOf(const Token *Inside) {
+std::vector<std::vector<const Token *>> conditionsOf(const Token *Inside) {
   std::vector<std::vector<const Token *>> Open;
   for (const Token &Next : Inside->File->tokensIn(0, Inside->Offset)) {
     if (Next.Hash != &Next)

@@ -27,6 +27,9 @@ struct Surroundings {
 /// Fails inside a function, an unnamed class, or deep in an unnamed namespace.
 std::optional<Surroundings> surroundingsOf(const Token *First);
 
+/// See Surroundings::Conditions.
+std::vector<std::vector<const Token *>> conditionsOf(const Token *Inside);
+
 /// The names of the namespace that this brace opens; null for another brace.
 std::optional<std::vector<std::string>> namespaceAt(const Token *Brace);
 

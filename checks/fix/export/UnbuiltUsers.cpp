@@ -21,17 +21,28 @@ static StringRef unqualified(StringRef Name) {
   return Name.substr(Name.rfind(':') + 1);
 }
 
-/// The name by which code reaches the macro or function that holds a token.
-static const Token *ownerOf(const Token *Inside) {
+/// The name by which code reaches the macro, function or class that holds a
+/// token. Empty if it needs none, as for an operator or an initializer.
+static StringRef ownerOf(const Token *Inside) {
   if (*Inside->Hash)
-    return Inside->macro();
+    return Inside->macro()->Text;
   const Token *Body = functionBody(Inside);
   while (*Body && scopeOf(Body).InFunction)
     Body = functionBody(Body);
-  const Token *At = statementStart(*Body ? Body : Inside);
-  while (*At && At->Offset < Inside->Offset && !At->Next->is("(", "=", "{"))
-    At = At->Next;
-  return At;
+  const Token *Last = *Body ? Body : Inside, *At = statementStart(Last);
+  while (At->is("template") && *matchAngle(At->Next))
+    At = matchAngle(At->Next)->Next;
+  bool IsAlias = At->is("using");
+  for (; *At && At < Last && !At->Next->is("(", "=", "{", ":"); At = At->Next)
+    if (At->Next->is("<") && *matchAngle(At->Next))
+      At = matchAngle(At->Next);
+  if (At->Next->is("(", ":") || IsAlias)
+    return At->isName() ? At->Text : "";
+  // A field is initialized by whoever builds its class.
+  Scope Around = scopeOf(At);
+  return Around.InClass && !Around.Path.empty() && !statementHas(At, {"static"})
+             ? Around.Path.back()
+             : "";
 }
 
 std::vector<StringRef> unbuiltUsers(StringRef Name, StringRef Header,
@@ -48,9 +59,9 @@ std::vector<StringRef> unbuiltUsers(StringRef Name, StringRef Header,
       } else if (Path == Header || Sources.includes(Path, Header)) {
         if (isDeclared(Word) || Word == Word->macro())
           continue;
-        if (!ownerOf(Word)->isName() || Names.size() > MaxNames)
+        if (ownerOf(Word).empty() || Names.size() > MaxNames)
           return Users;
-        Names.insert(ownerOf(Word)->Text);
+        Names.insert(ownerOf(Word));
       }
     }
   llvm::erase_if(Users, [&](StringRef Path) { return !Spellers.count(Path); });

@@ -10,6 +10,7 @@
 #include "checks/fix/safety/LateCode.h"
 #include "checks/fix/safety/VisibleEffects.h"
 #include "checks/link/Emission.h"
+#include "checks/model/CatalogueList.h"
 #include "checks/rules/Checks.h"
 
 using namespace llvm;
@@ -44,6 +45,7 @@ private:
   Objection examine(const Case &Subject);
   Objection examineTime(const Case &Subject);
   Objection examineDeferral(const Case &Subject);
+  Objection examineEarlyCall(const Case &Subject);
   Objection examineSiblings(const Case &Subject);
   Objection examineSharing(const Case &Subject);
   Objection examineLinking(const Case &Subject);
@@ -127,6 +129,8 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
       return Found;
   if (Objection Found = examineDestruction(Subject))
     return Found;
+  if (Objection Found = examineEarlyCall(Subject))
+    return Found;
   if (Objection Found = examineSiblings(Subject))
     return Found;
   if (Site Use = Late.useInSignalHandler(Subject.Var);
@@ -157,6 +161,40 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
                 });
               }));
   return examineLinking(Subject);
+}
+
+/// Load-time code that only takes the address is no fault, and would now build
+/// the object ahead of the initializers above it.
+ProgramAdvisor::Objection
+ProgramAdvisor::examineEarlyCall(const Case &Subject) {
+  const Variable &Var = Subject.Var;
+  if (!Subject.Verdict.StaysEager)
+    return std::nullopt;
+  ArrayRef<Variable> InFile = Whole.variablesOf(Var.File);
+  const Variable *Above = find_if(InFile, [&](const Variable &Other) {
+    return Other.Facts->Dynamic && !Other.Facts->isLazy() &&
+           !Other.Facts->isLibrary() && Other.Id != Var.Id &&
+           Sequence.whyUnordered(Other, *Var.Initializer) ==
+               UnorderedReason::None &&
+           (Seen.sideEffect(Other) || Seen.ofDestructor(Other, {}));
+  });
+  if (Above == InFile.end())
+    return std::nullopt;
+  for (const Root *User : Goals.dependencies().loadTimeUsers(Var))
+    if (User->Code != Var.Initializer &&
+        Whole.layout().shareProcess(User->file(), Var.File) &&
+        Sequence.whyUnordered(*Above, *User->Code) != UnorderedReason::None &&
+        none_of(Effects.effectsOf(*User),
+                [&](Effect Each) { return Each.isUse() && Each.Id == Var.Id; }))
+      return refuse(
+          describeRoot(Whole, *User) +
+              " takes its address, and would build it "
+              "ahead of " +
+              quote(Whole.name(Above->Id)),
+          "have that code keep the accessor, and call it when it needs the "
+          "object",
+          lastInProject(Effects.pathTo(*User, {EffectKind::Name, Var.Id})));
+  return std::nullopt;
 }
 
 /// A thread's first use of one thread_local builds all those of its file.
@@ -411,7 +449,9 @@ ProgramAdvisor::examineThreadDestruction(const Case &Subject) {
 /// Whether it is a library's class that starts empty, so that its destructor
 /// has no visible effect unless the program has used it.
 static bool isSilentWhileUnused(const Variable &Var) {
-  return Var.Facts->DefaultConstructed &&
+  StringRef Class = Var.Facts->ClassName;
+  return Var.Facts->DefaultConstructed && !Class.ends_with("::array") &&
+         !catalogueList("tuples").contains(Class) &&
          any_of(Var.Destructor->Body->Steps, [](const Step &Action) {
            return Action.Kind == StepKind::Write;
          });

@@ -58,6 +58,12 @@ VisibleEffects::Result VisibleEffects::changeSeenAtExit(const Variable &Var,
                      Late.footprintOf(Other.Does.Id).HasEscaped
                : Other.Does.Id == Done.Does.Id;
   };
+  // The rest of the program goes on when a thread ends.
+  if (Var.Facts->ThreadLocal && !IsLost)
+    if (const Variable *Changed = Whole.variable(Done.Does.Id, Var.File);
+        Changed && !Changed->Facts->ThreadLocal)
+      return describe("changes " + nameOf(Done) + ", which outlives the thread",
+                      Done);
   for (const Root &Other : Effects.exitRoots())
     if (Other.Code->Id != Var.Id &&
         Whole.layout().shareProcess(Other.file(), Var.File) &&

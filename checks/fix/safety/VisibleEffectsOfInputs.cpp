@@ -20,6 +20,10 @@ VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
     std::string Words;
     if (Does.Kind == EffectKind::Call) {
       Words = changeOfSetting(Var, Whole.symbol(Does.Id).Kind, Assumed);
+      // An empty name stands for the locale that the environment names.
+      if (Words.empty() &&
+          StringRef(Whole.name(Does.Id)).ends_with("::locale::locale"))
+        Words = changeOfSetting(Var, Category::ReadsEnvironment, Assumed);
     } else if (Does.Kind == EffectKind::UnknownRead) {
       Words = "reads memory through a pointer that we cannot follow";
     } else if (Does.Kind == EffectKind::Name) {

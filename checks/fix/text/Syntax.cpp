@@ -310,6 +310,9 @@ bool isDeclared(const Token *Name) {
   if (Start->Prev->isWord())
     return !Start->Prev->is("return", "else", "case", "throw", "co_return",
                             "co_yield", "and", "or", "not", "sizeof");
+  if (Start->Prev->is("(") && Start->Prev->Prev->is("if", "switch", "for") &&
+      After->is("{", "(") && After->skip()->is(";"))
+    return true;
   if (Start->Prev->is("(", ","))
     return After->is("=", ":") ? !statementHas(Name, {"?"})
                                : holdsDeclarations(Start->Parent);
@@ -367,7 +370,7 @@ std::optional<unsigned> localScopeEnd(const Token *Name) {
   }
   // It lasts through the body that follows, past any member initializers.
   const Token *At = Open->skip();
-  while (*At && !At->is(";") && !At->closes() &&
+  while (*At && !(At->is(";") && !At->Next->is("else")) && !At->closes() &&
          !(At->is("{") && !At->skip()->is(",", "{", "else")))
     At = At->skip();
   return EndAt(At->is("{") ? At->Partner : At);
