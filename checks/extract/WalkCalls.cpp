@@ -132,8 +132,14 @@ Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
   bool IsLibrary = Unit.Symbols.isLibrary(Callee);
   if (IsLibrary && !Object && !Arguments.empty() && returnsScalar(Call) &&
       Unit.Known.Identities.contains(Unit.Symbols.catalogueName(Callee)) &&
-      (Arguments.size() == 1 || Callee.getBuiltinID()))
+      (Arguments.size() == 1 || Callee.getBuiltinID())) {
+    // What is moved takes its memory along, and the pointers into that.
+    Body.LosesPointers |= Call.isXValue() && Arguments.front()->isLValue() &&
+                          Callee.getName().starts_with("move") &&
+                          Call.getType().isDestructedType() &&
+                          !Unit.Types.of(Call.getType()).isPointer();
     return value(*Arguments.front());
+  }
 
   if (Callee.isTrivial() && Object &&
       (Arguments.size() == 1 || isa<CXXConstructorDecl>(Callee))) {

@@ -20,6 +20,16 @@ static bool hasDirective(Span Tokens) {
   });
 }
 
+/// Whether a macro in this list may give another number of elements.
+static bool hasConditionalElement(Span List, SourceSet &Sources) {
+  return llvm::any_of(List.tokens(), [&](const Token &Next) {
+    return Next.isName() &&
+           (Next.Parent == List.First->Parent ||
+            Next.Parent->Parent == List.First->Parent) &&
+           isConditionalMacro(Next.Text, Sources);
+  });
+}
+
 static bool typeHas(const Statement &Syntax,
                     llvm::function_ref<bool(const Token &)> Test) {
   return llvm::any_of(Syntax.Specifiers, [&](const Specifier &Next) {
@@ -275,7 +285,13 @@ static std::optional<Refusal> planEagerness(Rewrite &Plan) {
 static bool isAlwaysUsed(const Use &Found, const Token *Definition,
                          SourceSet &Sources) {
   const Token *Used = Sources.tokenAt(Found.Expansion);
+  // Such a statement may be discarded.
+  auto Chooses = [](const Token &Next) {
+    return Next.is("constexpr") && Next.Prev->is("if");
+  };
   return Found.IsCertain && Used && Used->File == Definition->File &&
+         (!*functionBody(Used) ||
+          llvm::none_of(Span{functionBody(Used), Used}.tokens(), Chooses)) &&
          Used->File->branchHolds(Used->Branch, Definition->Branch) &&
          llvm::none_of(Found.Macros, [&](StringRef Macro) {
            return mayDropArguments(Macro, Sources);
@@ -349,7 +365,8 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
         return Refused;
     bool IsBoundUnsure = Subject.Bound == 0 || Definitions > 1 || *Name->Hash ||
                          Subject.has(Trait::Templated) ||
-                         hasDirective(Syntax.Initializer);
+                         hasDirective(Syntax.Initializer) ||
+                         hasConditionalElement(Syntax.Initializer, Sources);
     bool BoundIsMissing = llvm::any_of(Plan.Parts, [](const Part &Other) {
       return Other.Syntax.lacksBound();
     });

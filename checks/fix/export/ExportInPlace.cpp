@@ -58,6 +58,9 @@ std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
   if (!Done.insert(Name).second)
     return std::nullopt;
   const Token *Key = keyBefore(Name, Sources);
+  // A full specialization is a plain function, and needs its "inline".
+  bool IsGeneric = statementStart(Name)->is("template") &&
+                   !declarationStart(Name, Sources)->Prev->Prev->is("<");
   // A member takes the attribute in its class.
   bool IsTemplate = statementHas(Name, {"template"});
   if (!Key && !IsTemplate && qualifierStart(Name) != Name)
@@ -69,7 +72,7 @@ std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
     IsMarked = Function->has(ModifierKind::Export);
     // With -fvisibility-inlines-hidden, GCC would hide it all the same.
     for (const Modifier &Next : Function->Modifiers)
-      if (IsTemplate && Function->Body && Next.Tokens.First->is("inline"))
+      if (IsGeneric && Function->Body && Next.Tokens.First->is("inline"))
         remove(Next.Tokens);
   }
   if (IsMarked)

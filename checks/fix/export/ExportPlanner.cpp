@@ -84,11 +84,11 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
       unbuiltUsers(Order.Name, Fault.Where.File, Sources);
   // A cure in the header suits every build. It gives way only to the header's
   // own source, since another may belong to one client or one configuration.
-  bool CanStay = Fix.MayStayInline || !Fix.Fallback.empty();
+  Order.CanStay = Fix.MayStayInline || !Fix.Fallback.empty();
   for (const std::string &Home : Fix.Homes) {
     Denied = mayEdit({Home, 0});
     bool IsOwn = isOwnSource(*Readers.at(Home).File, Fault.Where.File, Sources);
-    if (!Denied && ((CanStay && !IsOwn) ||
+    if (!Denied && ((Order.CanStay && !IsOwn) ||
                     !areLinkedWith(Unbuilt, *Readers.at(Home).File, Sources)))
       Denied = refuse(Obstacle::OptionalHome, std::nullopt);
     if (!Denied)

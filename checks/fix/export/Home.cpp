@@ -164,11 +164,42 @@ static bool isConfigurable(Span Function, SourceSet &Sources) {
     return *Next.Hash ||
            (Next.isName() && Next.Parent != Function.First->Parent &&
             !isInAssertion(&Next) && !isAssertionName(Next.Text) &&
-            llvm::any_of(Sources.definitionsOf(Next.Text),
-                         [](const Token *Macro) {
-                           return Macro->File->isConditional(Macro->Branch);
-                         }));
+            isConditionalMacro(Next.Text, Sources));
   });
+}
+
+/// Whether a header declares it as a constant under a condition, or as a static
+/// function, of which the compiler warns once it is unused.
+static bool tiesToHeader(const Token *Name) {
+  if (isMainFileName(Name->File->path()) || !isDeclared(Name) ||
+      localScopeEnd(Name))
+    return false;
+  if (Name->Next->is("("))
+    return statementHas(Name, {"static"}) && !scopeOf(Name).InClass &&
+           !statementHas(Name, {"inline", "constexpr", "template"});
+  return Name->File->isConditional(Name->Branch) &&
+         statementHas(Name, {"const", "constexpr"});
+}
+
+bool onlyKeepsState(Span Body, SourceSet &Sources) {
+  const Token *Open = Body.Last->Partner;
+  for (const Token &Next : Span{Open, Body.Last}.tokens()) {
+    if (Next.isName() &&
+        llvm::any_of(Sources.occurrences(Next.Text), tiesToHeader))
+      return false;
+    bool Calls = Next.is("<<") || (Next.isName() && !Next.Prev->is(".", "->") &&
+                                   (Next.Next->is("(", "<", "::") ||
+                                    !Sources.definitionsOf(Next.Text).empty()));
+    if (!Calls)
+      continue;
+    const Token *Outer = &Next;
+    while (*Outer && Outer->Parent != Open)
+      Outer = Outer->Parent;
+    if (!statementHas(Outer->Next,
+                      {"static", "thread_local", "using", "struct"}))
+      return false;
+  }
+  return true;
 }
 
 bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,

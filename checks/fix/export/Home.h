@@ -18,6 +18,10 @@ namespace firstuse::exporter {
 bool canTake(const SourceFile &Source, llvm::ArrayRef<std::string> Headers,
              Span Function, const Surroundings &Around, SourceSet &Sources);
 
+/// Whether a function calls nothing except to build its statics, so that
+/// little can depend on where it is compiled.
+bool onlyKeepsState(Span Body, SourceSet &Sources);
+
 /// Adds the definitions at the end, within the last namespace if that is
 /// theirs.
 void addDefinitions(llvm::ArrayRef<Definition> All, accessor::EditBuffer &Out);

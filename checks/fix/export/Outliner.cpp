@@ -173,6 +173,27 @@ static std::optional<Refusal> checkMovable(const FunctionText &Function,
   return std::nullopt;
 }
 
+/// Another configuration's definition of the function, or of one that it would
+/// merge with once it has external linkage.
+static const Token *findUnparsedTwin(const Move &Order, SourceSet &Sources) {
+  const Token *Own = Sources.tokenAt(*Order.Declarations.begin());
+  for (const Token *Name : Sources.occurrences(Own->Text)) {
+    bool MayBeUnparsed =
+        Sources.role(Name->File->path()) == FileRole::Unbuilt ||
+        Name->File->isConditional(Name->Branch);
+    if (!MayBeUnparsed || Order.Declarations.count(Name->location()) ||
+        !definesFunction(Name) || fullScopeOf(Name) != fullScopeOf(Own))
+      continue;
+    // With one declaration, each branch keeps a whole function of its own.
+    if (Name->File == Own->File
+            ? Order.Declarations.size() > 1
+            : Order.Facts->PerFile && !statementHas(Name, {"static"}) &&
+                  !scopeOf(Name).InUnnamedNamespace)
+      return Name;
+  }
+  return nullptr;
+}
+
 /// Whether a definition can be removed without leaving a declaration. A member
 /// cannot be declared again outside its class.
 static bool isRedundant(const FunctionText &Definition,
@@ -220,6 +241,10 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
   if (!Defining)
     return refuse(Obstacle::UnusualDeclaration, std::nullopt);
   const auto &[Function, Around] = All[*Defining];
+  if (statementStart(Function.Whole.First)->is("template"))
+    return refuse(Obstacle::UnusualDeclaration, std::nullopt);
+  if (const Token *Twin = findUnparsedTwin(Order, Sources))
+    return refuse(Obstacle::SkippedDeclaration, Twin->location());
   std::optional<Refusal> Refused;
   for (const Declared &Next : All)
     if (!Refused)
@@ -235,8 +260,12 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
           Next.Text.Whole.Last;
 
   Span Moved = Function.Whole;
+  // A client may not share the library's conditions, flags or overloads.
+  bool MayMove = !Order.CanStay || (Around.Conditions.empty() &&
+                                    onlyKeepsState(Function.Body, Sources));
   auto Home = llvm::find_if(Order.Homes, [&](const Move::Candidate &Next) {
-    return canTake(*Sources.file(Next.File->Files.front()), Next.File->Files,
+    return MayMove &&
+           canTake(*Sources.file(Next.File->Files.front()), Next.File->Files,
                    Moved, All[*Defining].Around, Sources);
   });
   if (Home == Order.Homes.end()) {

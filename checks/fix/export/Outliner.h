@@ -32,6 +32,8 @@ struct Move {
   /// Set if other binaries call it, to the macro that the user has configured.
   std::optional<std::string> Export;
   bool MayStayInline = false;
+  /// There is a cure in the header too, inline or by an export in place.
+  bool CanStay = false;
 };
 
 /// Moves function bodies from headers to sources. It works on the text that

@@ -102,7 +102,11 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
         continue;
       accessor::Scope Around = scopeOf(Word);
       // We can't tell whose method a call is of.
-      if (Around.InFunction && !Word->Prev->is(".", "->"))
+      if (Around.InFunction && !Word->Prev->is(".", "->") &&
+          !Word->File->isConditional(Word->Branch) &&
+          llvm::none_of(Sources.occurrences(Word->Text), [&](const Token *Own) {
+            return Own->File == Word->File && isDeclared(Own);
+          }))
         Callers.insert(Path);
       else if (!Around.InFunction && fullScopeOf(Word) == Scope &&
                !Word->Next->skip()->is(";") && !Around.InUnnamedNamespace &&

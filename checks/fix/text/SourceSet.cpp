@@ -7,6 +7,7 @@
 #include "checks/fix/text/SourceSet.h"
 #include "checks/fix/text/Obstacle.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DJB.h"
@@ -262,6 +263,20 @@ bool mayDropArguments(StringRef Macro, SourceSet &Sources) {
   return Definitions > 1 || (Definitions == 0 && (Macro.contains("assert") ||
                                                   Macro.starts_with("DCHECK") ||
                                                   Macro.starts_with("DLOG")));
+}
+
+bool isConditionalMacro(StringRef Name, SourceSet &Sources) {
+  llvm::SetVector<StringRef> Names;
+  Names.insert(Name);
+  for (size_t Next = 0; Next < Names.size(); ++Next)
+    for (const Token *Macro : Sources.definitionsOf(Names[Next])) {
+      if (Macro->File->isConditional(Macro->Branch))
+        return true;
+      for (const Token *At = Macro->Next; *At; At = At->Next)
+        if (At->isName())
+          Names.insert(At->Text);
+    }
+  return false;
 }
 
 std::optional<Refusal> checkEditable(const Location &Where,

@@ -105,6 +105,9 @@ private:
 /// Whether some configuration may define the macro so that it drops them.
 bool mayDropArguments(llvm::StringRef Macro, SourceSet &Sources);
 
+/// Whether it is a macro that a conditional defines, or that uses such a one.
+bool isConditionalMacro(llvm::StringRef Name, SourceSet &Sources);
+
 /// Refuses a file that is not in the set, or says that it is generated.
 std::optional<Refusal> checkEditable(const Location &Where, SourceSet &Sources);
 

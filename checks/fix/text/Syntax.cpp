@@ -255,6 +255,18 @@ static bool namesVariable(const Token *Word) {
   });
 }
 
+/// The '>' of the template header that declares this parameter, or null.
+static const Token *templateHeaderEnd(const Token *Name) {
+  if (!Name->Next->is(",", ">", "="))
+    return nullptr;
+  for (const Token *At = statementStart(Name);
+       At < Name && At->is("template") && *matchAngle(At->Next);
+       At = matchAngle(At->Next)->Next)
+    if (Name < matchAngle(At->Next) && Name->Parent == At->Parent)
+      return matchAngle(At->Next);
+  return nullptr;
+}
+
 bool isDeclared(const Token *Name) {
   if (Name->Parent->is("{") && Name->Prev->is("{", ",") &&
       headOf(Name->Parent).Kind == HeadKind::Enum)
@@ -268,7 +280,8 @@ bool isDeclared(const Token *Name) {
   if (After->is("<") && *matchAngle(After))
     After = matchAngle(After)->Next;
   if (*After && !After->isWord() &&
-      !After->is(";", ",", "=", "(", "{", "[", ")", ":", "]"))
+      !After->is(";", ",", "=", "(", "{", "[", ")", ":", "]") &&
+      !(After->is(">") && templateHeaderEnd(Name) == After))
     return false;
 
   const Token *First = qualifierStart(Name);
@@ -362,14 +375,15 @@ std::optional<unsigned> localScopeEnd(const Token *Name) {
   const Token *Open = Name->Parent;
   if (Open->is("[") && Open->skip()->is("=", ":"))
     Open = Open->Parent;
-  if (!Open->is("(", "[")) {
+  const Token *Header = templateHeaderEnd(Name);
+  if (!Header && !Open->is("(", "[")) {
     Scope Around = scopeOf(Name);
     if (!*Name->macro() && (!Around.InFunction || Around.InClass))
       return std::nullopt;
     return EndAt(Open->Partner);
   }
   // It lasts through the body that follows, past any member initializers.
-  const Token *At = Open->skip();
+  const Token *At = Header ? Header->Next : Open->skip();
   while (*At && !(At->is(";") && !At->Next->is("else")) && !At->closes() &&
          !(At->is("{") && !At->skip()->is(",", "{", "else")))
     At = At->skip();
