@@ -87,6 +87,8 @@ private:
   // Objects.
   void initialize(const Place &Object, const clang::Expr *Init);
   void construct(const Place &Object, const clang::Expr &Init);
+  void inherit(const Place &Object,
+               const clang::CXXInheritedCtorInitExpr &Init);
   void initializeParts(const Place &Object, const clang::Expr &List,
                        llvm::ArrayRef<const clang::Expr *> Parts);
   Place temporary(const clang::Expr &Init, bool IsDestroyed);

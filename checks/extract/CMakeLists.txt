@@ -11,7 +11,8 @@ firstuse_library(extract CLANG
     LibraryBodies.cpp
     LibraryCall.cpp
     LibraryLosses.cpp
-    LibraryValues.cpp
+    LibraryTouches.cpp
+  LibraryValues.cpp
     Names.cpp
     SfinaeKey.cpp
     SfinaeParameter.cpp

@@ -12,9 +12,9 @@
 namespace firstuse {
 
 /// Stands in for the body of a library function. It touches the arguments as
-/// their types suggest and calls what the body would call (LibraryCall.cpp),
-/// passes on the values that go in (LibraryValues.cpp), and gives up those that
-/// it cannot follow (LibraryLosses.cpp).
+/// their types suggest (LibraryTouches.cpp), calls what the body would call
+/// (LibraryCall.cpp), passes on the values that go in (LibraryValues.cpp), and
+/// gives up those that it cannot follow (LibraryLosses.cpp).
 class LibraryCall {
 public:
   LibraryCall(Extraction &Unit, StepBuilder &Steps,
@@ -22,6 +22,7 @@ public:
 
   void setObject(const Place &Given);
   void addObject(const Place &Given, bool ByReference);
+  void addScalar(clang::QualType Type, const Sources &Value);
   void addScalar(const clang::Expr &Given, const Sources &Value);
   /// \p Result is a reference type if the call is a glvalue. If it is a class,
   /// the result is built at \p Into.
@@ -46,6 +47,8 @@ private:
   /// Whether it assigns to a tuple of references, or to an inserter.
   bool assignsThrough() const;
   void touchObject();
+  bool copiesTarget(const Argument &Given);
+  void touchText(Argument &Range);
   bool isPassedOn(const Argument &Given);
   void touchArgument(Argument &Given, unsigned Index);
   bool callHandlers();

@@ -12,6 +12,7 @@
 #include "clang/AST/ODRHash.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/DJB.h"
 
 using namespace clang;
@@ -174,23 +175,27 @@ static void describeOwner(Extraction &Unit, const DeclaratorDecl &Owner,
     Add(*Class);
 }
 
+static const Stmt *codeOf(const ValueDecl &Named) {
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  return Variable ? Variable->getInit() : Named.getBody();
+}
+
 /// Whether the code leads to a name that the source file defines for itself.
+/// \p Seen gets the internal names on the way.
 static bool usesSourceName(const Stmt *Code,
-                           llvm::SmallPtrSetImpl<const Decl *> &Seen) {
+                           llvm::SetVector<const ValueDecl *> &Seen) {
   if (!Code)
     return false;
   if (const auto *Name = dyn_cast<DeclRefExpr>(Code)) {
     const ValueDecl *Named = Name->getDecl();
-    if (Named->isExternallyVisible() || !Seen.insert(Named).second)
+    if (Named->isExternallyVisible() || !Seen.insert(Named))
       return false;
     const SourceManager &Sources = Named->getASTContext().getSourceManager();
-    const auto *Variable = dyn_cast<VarDecl>(Named);
     return llvm::any_of(Named->redecls(),
                         [&](const Decl *Each) {
                           return Sources.isInMainFile(Each->getLocation());
                         }) ||
-           usesSourceName(Variable ? Variable->getInit() : Named->getBody(),
-                          Seen);
+           usesSourceName(codeOf(*Named), Seen);
   }
   return llvm::any_of(Code->children(), [&](const Stmt *Child) {
     return usesSourceName(Child, Seen);
@@ -201,16 +206,19 @@ static unsigned hashDefinition(const VarDecl &Definition,
                                const DeclaratorDecl &Owner) {
   ODRHash Hash;
   Hash.AddQualType(Definition.getType().getCanonicalType());
-  const Stmt *Code =
-      &Owner == &Definition ? Definition.getInit() : Owner.getBody();
+  const Stmt *Code = codeOf(Owner);
   if (Code)
     Hash.AddStmt(Code);
-  if (llvm::SmallPtrSet<const Decl *, 8> Seen; usesSourceName(Code, Seen)) {
+  llvm::SetVector<const ValueDecl *> Helpers;
+  if (usesSourceName(Code, Helpers)) {
     const SourceManager &Sources = Owner.getASTContext().getSourceManager();
     return Hash.CalculateHash() ^
            llvm::djbHash(Sources.getFileEntryRefForID(Sources.getMainFileID())
                              ->getName());
   }
+  for (const ValueDecl *Helper : Helpers)
+    if (const Stmt *Own = codeOf(*Helper))
+      Hash.AddStmt(Own);
   return Hash.CalculateHash();
 }
 

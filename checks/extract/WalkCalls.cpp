@@ -102,7 +102,7 @@ Sources BodyWalker::callPointer(const CallExpr &Call, const Sources &Result) {
 void BodyWalker::noteProcessState(const Expr &Call, const FunctionDecl &Callee,
                                   ArrayRef<const Expr *> Arguments) {
   StringRef Name = Unit.Symbols.catalogueName(Callee);
-  if (Unit.Known.Parsers.contains(Name))
+  if (Unit.Known.Fallible.contains(Name))
     (Unit.Symbols.isStandard(Callee) ? Body.Throws : Body.SetsErrno) = true;
   Body.SetsErrno |= !isa<CXXMethodDecl>(Callee) && Call.isPRValue() &&
                     Call.getType()->isFloatingType() && !Arguments.empty() &&

@@ -78,15 +78,38 @@ void BodyWalker::construct(const Place &Object, const Expr &Written) {
     discard(*Comma->getLHS());
     construct(Object, *Comma->getRHS());
   } else if (const auto *Base = dyn_cast<CXXInheritedCtorInitExpr>(&Init)) {
-    SmallVector<Sources, 4> Forwarded{{}, {}, Object.Address};
-    for (unsigned Input = FirstArgumentOperand; Input < Body.Inputs; ++Input)
-      Forwarded.push_back({localSource(Input)});
-    if (!Unit.Types.isModelled(*Base->getConstructor()))
-      Steps.add(StepKind::Call, Init.getExprLoc(), Forwarded,
-                Unit.Symbols.function(*Base->getConstructor()));
+    inherit(Object, *Base);
   } else {
     scalarValue(Init);
   }
+}
+
+/// An inheriting constructor passes its own arguments on to the base.
+void BodyWalker::inherit(const Place &Object,
+                         const CXXInheritedCtorInitExpr &Init) {
+  const CXXConstructorDecl &Base = *Init.getConstructor();
+  SourceLocation Where = Init.getExprLoc();
+  SmallVector<Sources, 4> Operands{{}, {}, Object.Address};
+  for (unsigned Input = FirstArgumentOperand; Input < Body.Inputs; ++Input)
+    Operands.push_back({localSource(Input)});
+  if (!Unit.Types.isModelled(Base)) {
+    Steps.add(StepKind::Call, Where, Operands, Unit.Symbols.function(Base));
+    return;
+  }
+  noteProcessState(Init, Base, {});
+  LibraryCall Model(Unit, Steps, Base, Where);
+  Model.setObject({Object.Address, Init.getType(), Where});
+  for (auto [Parameter, Value] :
+       llvm::zip(Base.parameters(),
+                 llvm::drop_begin(Operands, FirstArgumentOperand))) {
+    QualType Type = Parameter->getType();
+    if (Type->isReferenceType() || isAggregateType(Type))
+      Model.addObject({Value, Type.getNonReferenceType(), Where},
+                      Type->isReferenceType());
+    else
+      Model.addScalar(Type, Value);
+  }
+  Model.finish(Unit.Context.VoidTy, {});
 }
 
 void BodyWalker::initializeParts(const Place &Object, const Expr &List,
@@ -155,6 +178,8 @@ void BodyWalker::nameDestructors(const Place &Object) {
     Named.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
   for (const CXXMethodDecl *Inner : Inside.VirtualMethods)
     Named.push_back({SourceKind::Disposer, Unit.Symbols.function(*Inner)});
+  if (Inside.CallsPointer || Inside.EndsUnknown)
+    Named.push_back({SourceKind::Disposer, Unit.Symbols.unknownDeleter()});
   if (!Named.empty())
     Steps.resultOf(Steps.add(StepKind::Copy, Object.Where, Named));
 }
@@ -164,17 +189,25 @@ Sources BodyWalker::allocate(const CXXNewExpr &New) {
     discard(*Size);
   Place Object = Steps.newObject(New.getAllocatedType(), New.getExprLoc());
   const FunctionDecl *Allocator = New.getOperatorNew();
+  // The size comes first, and then any alignment.
+  SmallVector<Sources, 6> Operands(FirstArgumentOperand + 1 +
+                                   New.passAlignment());
   for (const Expr *Placement : New.placement_arguments()) {
-    Sources Given = value(*Placement);
+    const Sources &Given = Operands.emplace_back(value(*Placement));
     if (Allocator && Allocator->isReservedGlobalPlacementOperator()) {
       Object.Address = Steps.classOf(Object.Type);
       append(Object.Address, Given);
     }
   }
-  if (isa_and_nonnull<CXXMethodDecl>(Allocator) &&
-      !Unit.Symbols.isLibrary(*Allocator))
-    Steps.add(StepKind::Call, Object.Where, {},
-              Unit.Symbols.function(*Allocator));
+  if (Allocator && !Allocator->isReplaceableGlobalAllocationFunction() &&
+      !Allocator->isReservedGlobalPlacementOperator()) {
+    if (!Unit.Symbols.isLibrary(*Allocator))
+      Steps.add(StepKind::Call, Object.Where, Operands,
+                Unit.Symbols.function(*Allocator));
+    else
+      for (const Sources &Arena : Operands)
+        Steps.touch(Arena, /*Writes=*/true, Object.Where);
+  }
   Steps.touch(Object.Address, /*Writes=*/true, Object.Where);
   if (New.hasInitializer())
     initialize({Object.Address, New.getInitializer()->getType(), Object.Where},

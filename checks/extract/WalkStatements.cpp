@@ -105,9 +105,12 @@ void BodyWalker::walkElement(const CFGElement &Element, ExprVisitor Root) {
     return walkMemberInitializer(*Member->getInitializer());
   if (auto End = Element.getAs<CFGAutomaticObjDtor>()) {
     const VarDecl &Variable = *End->getVarDecl();
+    if (Variable.isNRVOVariable() || Variable.getType()->isReferenceType())
+      return;
     // A local shared pointer is seldom the last owner.
-    if (!Variable.isNRVOVariable() && !Variable.getType()->isReferenceType() &&
-        !Unit.Types.of(Variable.getType()).Erases)
+    if (Unit.Types.of(Variable.getType()).Erases)
+      nameDestructors(localPlace(Variable));
+    else
       destroy(localPlace(Variable), /*Virtually=*/false);
     return;
   }

@@ -67,7 +67,7 @@ Catalogue::Catalogue(const Settings &Options)
       Lockers(catalogueList("lockers")), Unlockers(catalogueList("unlockers")),
       StreamWriters(catalogueList("stream-writers")),
       CountReaders(catalogueList("count-readers")),
-      Parsers(catalogueList("parsers")),
+      Fallible(catalogueList("fallible")),
       EnvironmentReaders(catalogueList("environment-readers")),
       EnvironmentWriters(catalogueList("environment-writers")),
       LocaleReaders(catalogueList("locale-readers")),

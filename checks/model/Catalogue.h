@@ -25,7 +25,7 @@ struct Catalogue {
       SymbolLookups;
   NameSet Observers, Mutators, Removers;
   NameSet StandardPure, HarmlessMembers, Pure, System, Lockers, Unlockers,
-      StreamWriters, CountReaders, Parsers;
+      StreamWriters, CountReaders, Fallible;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors, ErrnoPrinters;
   NameSet Locks, Releases, DeviceFunctions, Runtimes;

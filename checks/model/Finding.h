@@ -136,6 +136,12 @@ struct SharedAccessorFix {
   std::vector<Location> Fallback;
   /// It is `static`, and an inline accessor without that would do.
   bool MayStayInline = false;
+  /// If it stays inline it must be hidden, or GCC pins its module in memory.
+  bool MustBeHidden = false;
+  /// The qualified name of the accessor.
+  std::string Accessor;
+  /// The per-file statics that are used with it, and must be merged with it.
+  std::vector<VariableKey> Companions;
 };
 
 /// Declarations get an export attribute where they are.

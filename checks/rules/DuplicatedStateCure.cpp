@@ -62,6 +62,8 @@ std::optional<Refusal> ExportChooser::exportTemplate() {
             ? "link the program with -rdynamic"
             : "keep the state behind a function that one shared library "
               "defines"};
+  if (std::optional<Refusal> Refused = checkHooks())
+    return Refused;
   // Each instantiation adds to what the earlier ones have asked for.
   if (!Report.asksFor<ExportInPlaceFix>())
     Report.Fix = ExportInPlaceFix{{}, configuredMacro()};
@@ -149,8 +151,65 @@ bool ExportChooser::macroServesOthers() const {
          });
 }
 
+/// The header's functions that name the static, and all that they call.
+SetVector<const Routine *> ExportChooser::inlineUsers() const {
+  SetVector<const Routine *> All;
+  for (Site Each : Whole.mentions(Var.Id))
+    if (Each.Code->Body->Where.File && !All.contains(Each.Code) &&
+        !Whole.isInSource(Each.Code->File, Each.Code->Body->Where))
+      for (const Routine *Code : Context.Effects.calleesOf(*Each.Code))
+        All.insert(Code);
+  return All;
+}
+
+/// A flag that is merged must not guard a table that is not.
+std::vector<VariableKey> ExportChooser::companions() const {
+  std::set<VariableKey> All;
+  for (const Routine *Code : inlineUsers())
+    Code->Body->forEachReference([&](Digest Name, const Step &) {
+      const Variable *Other =
+          Whole.variable(Whole.id(Code->File, Name), Code->File);
+      if (Other && Other->Facts->Shared.PerFile && !Other->Facts->Const &&
+          any_of(Context.Effects.touches(Other->Id), [&](const auto &Each) {
+            return Each.Does.Kind == EffectKind::Write &&
+                   Each.Where.Code->Id != Other->Id;
+          }))
+        All.insert(Whole.key(*Other));
+    });
+  return {All.begin(), All.end()};
+}
+
+/// Once it is exported, one binary's copy of a function serves them all.
+std::optional<Refusal> ExportChooser::checkHooks() const {
+  if (!Fault.Second.HeldCopy)
+    return std::nullopt;
+  auto DefinitionFor = [&](SymbolId Id, const Copy &User) {
+    if (const Variable *Named = Whole.variable(Id, User.Var->File))
+      return Whole.locate(*Named);
+    auto Bodies = Whole.callees(Id, User.Var->File);
+    return Bodies.empty() ? Location() : Whole.locate(*Bodies.front());
+  };
+  std::optional<Refusal> Found;
+  for (const Routine *Code : inlineUsers())
+    if (Code->Body->Inline)
+      Code->Body->forEachReference([&](Digest Name, const Step &) {
+        SymbolId Id = Whole.id(Code->File, Name);
+        Location Own = DefinitionFor(Id, *Fault.First.HeldCopy),
+                 Other = DefinitionFor(Id, *Fault.Second.HeldCopy);
+        if (!Own.File.empty() && !Other.File.empty() && Own.File != Other.File)
+          Found = {"its function uses " + quote(Whole.name(Id)) +
+                       ", which each binary defines for itself",
+                   "move the static into a function of its own, and run the "
+                   "fix again",
+                   Own};
+      });
+  return Found;
+}
+
 std::optional<Refusal> ExportChooser::exportAccessor() {
   if (std::optional<Refusal> Refused = checkOwner())
+    return Refused;
+  if (auto Refused = Facts.Function ? checkHooks() : std::nullopt)
     return Refused;
   SharedAccessorFix Fix{{/*Reorders=*/true}};
   // Where the state can't move, it may be enough to export it in its place.
@@ -171,6 +230,15 @@ std::optional<Refusal> ExportChooser::exportAccessor() {
   if (!Facts.PerFile || spansBinaries() ||
       Context.User.isPublicHeader(Report.Where.File))
     Fix.ExportMacro = configuredMacro();
+  else
+    Fix.MustBeHidden =
+        !Facts.OnWindows && !Facts.HiddenByDefault &&
+        any_of(Plan.binariesOf(Var.File).set_bits(), [&](unsigned Binary) {
+          return Links.is(Binary, UnitKind::Module);
+        });
+  Fix.Accessor = accessorName();
+  if (Facts.PerFile)
+    Fix.Companions = companions();
   Report.Fix = std::move(Fix);
   return std::nullopt;
 }

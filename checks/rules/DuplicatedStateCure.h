@@ -10,6 +10,7 @@
 #include "checks/analysis/Paths.h"
 #include "checks/link/Binding.h"
 #include "checks/rules/Rule.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 
 namespace firstuse::duplicates {
@@ -115,6 +116,9 @@ private:
     return Context.text("ExportMacro", Report.Where.File).str();
   }
   std::optional<Refusal> checkOwner() const;
+  llvm::SetVector<const Routine *> inlineUsers() const;
+  std::vector<VariableKey> companions() const;
+  std::optional<Refusal> checkHooks() const;
   const std::string &accessorName() const;
   std::string accessorSymbol() const;
   bool isNamesake(const Copy &Home) const;

@@ -44,25 +44,44 @@ Overlay ForcedBranch::applyTo(Overlay Texts, const Workspace &Space) const {
   return Texts;
 }
 
-std::set<ForcedBranch> branchesOf(ArrayRef<Edit> Edits, Workspace &Space) {
-  std::set<ForcedBranch> All;
-  std::set<std::pair<const SourceFile *, unsigned>> Seen;
-  for (const Edit &Change : Edits) {
-    if (Space.readersOf(Change.File).empty())
+std::vector<ForcedBranch>
+branchesOf(ArrayRef<Edit> Edits, ArrayRef<StringRef> Names, Workspace &Space) {
+  std::vector<const Token *> Places;
+  for (const Edit &Change : Edits)
+    if (ArrayRef<Token> Before =
+            Space.Sources.file(Change.File)->tokensIn(0, Change.end());
+        !Before.empty())
+      Places.push_back(&Before.back());
+  // We may have taken a use for something else.
+  std::set<const SourceFile *> Edited;
+  for (const Token *Place : Places)
+    Edited.insert(Place->File);
+  for (StringRef Name : Names)
+    for (const Token *Word : Space.Sources.occurrences(Name))
+      if (Word->File->isConditional(Word->Branch) &&
+          any_of(Edited, [&](const SourceFile *File) {
+            return File == Word->File ||
+                   Space.Sources.includes(Word->File->path(), File->path());
+          }))
+        Places.push_back(Word);
+
+  std::vector<ForcedBranch> All;
+  std::set<ForcedBranch> Seen;
+  std::set<std::pair<const SourceFile *, unsigned>> Branches;
+  for (const Token *Place : Places) {
+    const SourceFile &File = *Place->File;
+    if (Space.readersOf(File.path()).empty() ||
+        !File.isConditional(Place->Branch) ||
+        !Branches.emplace(&File, Place->Branch).second)
       continue;
-    const SourceFile *File = Space.Sources.file(Change.File);
-    ArrayRef<Token> Before = File->tokensIn(0, Change.end());
-    if (Before.empty() || !File->isConditional(Before.back().Branch) ||
-        !Seen.emplace(File, Before.back().Branch).second)
-      continue;
-    ForcedBranch Made{Change.File, {}};
-    for (ArrayRef<const Token *> Directives : conditionsOf(&Before.back())) {
+    ForcedBranch Made{File.path(), {}};
+    for (ArrayRef<const Token *> Directives : conditionsOf(Place)) {
       Made.Conditions.emplace_back();
       for (const Token *Hash : Directives)
         Made.Conditions.back().emplace_back(directiveText(*Hash));
     }
-    if (!Made.Conditions.empty())
-      All.insert(std::move(Made));
+    if (!Made.Conditions.empty() && Seen.insert(Made).second)
+      All.push_back(std::move(Made));
   }
   return All;
 }

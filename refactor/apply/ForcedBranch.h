@@ -30,8 +30,11 @@ struct ForcedBranch {
   }
 };
 
-/// The conditional branches that the edits are in, in the files that are built.
-std::set<ForcedBranch> branchesOf(llvm::ArrayRef<Edit> Edits, Workspace &Space);
+/// The conditional branches of the files that are built: first those that the
+/// edits are in, then those that spell one of the names.
+std::vector<ForcedBranch> branchesOf(llvm::ArrayRef<Edit> Edits,
+                                     llvm::ArrayRef<llvm::StringRef> Names,
+                                     Workspace &Space);
 
 } // namespace firstuse
 

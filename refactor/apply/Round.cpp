@@ -21,13 +21,14 @@ Error Round::run() {
   if (Error Failure = Planners.plan(Findings).moveInto(Fixed))
     return Failure;
   settleOverlaps();
-  while (!Fixed.empty()) {
+  for (withdrawSeparated(); !Fixed.empty(); withdrawSeparated()) {
     size_t Tried = Fixed.size();
     Edits = Planners.edits(Fixed);
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
     Origins = match(Revised->findings(), Edits);
-    if (!withdrawFailures() && !withdrawUncured() && !withdrawNewFindings() &&
-        !withdrawOtherFailures() && !withdrawBranchFailures()) {
+    if (!withdrawFailures() && !withdrawUncured() && !withdrawUnexported() &&
+        !withdrawNewFindings() && !withdrawOtherFailures() &&
+        !withdrawBranchFailures()) {
       if (Error Failure = withdrawComplaints())
         return Failure;
       if (Fixed.size() == Tried)
@@ -107,6 +108,43 @@ void Round::settleOverlaps() {
       Postponed.insert(Next);
 }
 
+/// Per-file statics that are used together are merged together, or not at all.
+void Round::withdrawSeparated() {
+  for (size_t Count = 0; std::exchange(Count, Fixed.size()) != Fixed.size();) {
+    std::set<VariableKey> Merged;
+    std::vector<Finding *> Merging;
+    for (Finding *Next : Fixed)
+      if (Next->asksFor<SharedAccessorFix>()) {
+        Merged.insert(Next->Variable);
+        Merging.push_back(Next);
+      }
+    for (Finding *Next : Merging)
+      for (const VariableKey &Other :
+           std::get<SharedAccessorFix>(Next->Fix).Companions)
+        if (!Merged.count(Other))
+          withdraw(*Next,
+                   refuse(Obstacle::Companion, Other.Definition, Other.Name));
+  }
+}
+
+/// A header may use the macro of another library than the accessor's.
+bool Round::withdrawUnexported() {
+  size_t Count = Fixed.size();
+  for (Finding *Next : std::vector(Fixed)) {
+    const auto *Fix = std::get_if<SharedAccessorFix>(&Next->Fix);
+    if (!Fix || !Fix->ExportMacro)
+      continue;
+    for (const std::string &Home : Fix->Homes)
+      for (FileIndex Job : Space.readersOf(Home))
+        for (const Function *Own : Revised->summaryOf(Job).Functions)
+          if (Own->Hidden && !Own->Inline &&
+              Revised->summaryOf(Job).symbol(Own->Name).Name == Fix->Accessor)
+            withdraw(*Next, refuse(Obstacle::NotExported, std::nullopt,
+                                   sys::path::filename(Home)));
+  }
+  return Fixed.size() != Count;
+}
+
 /// Clang's first message on the job with these edits. Its place is left out,
 /// since that is in the edited text.
 static std::optional<std::string> firstError(const CompileJob &Job,
@@ -173,7 +211,12 @@ static std::vector<std::string> errorsOf(const CompileJob &Job,
 /// A branch for another platform seldom parses here, so errors are counted.
 bool Round::withdrawBranchFailures() {
   size_t Count = Fixed.size(), Parses = Space.Build.Jobs.size() + SpareParses;
-  for (const ForcedBranch &Branch : branchesOf(Edits, Space)) {
+  SetVector<StringRef> Names;
+  for (const Finding *Next : Fixed)
+    if (!Next->Variable.Name.empty())
+      Names.insert(Next->Variable.Name);
+  for (const ForcedBranch &Branch :
+       branchesOf(Edits, Names.getArrayRef(), Space)) {
     if (Parses-- == 0)
       break;
     const CompileJob &Job =

@@ -48,6 +48,8 @@ private:
   using Trial = llvm::function_ref<std::optional<Refusal>(Selection)>;
 
   void settleOverlaps();
+  void withdrawSeparated();
+  bool withdrawUnexported();
   bool withdrawFailures();
   llvm::Error withdrawComplaints();
   bool withdrawOtherFailures();

@@ -89,6 +89,11 @@ LazyVerdict Variants::judge(const VariableKey &Key) {
   return Verdict;
 }
 
+static StringRef languageOf(StringRef Source) {
+  StringRef Suffix = sys::path::extension(Source);
+  return is_contained({".cc", ".cxx", ".c++", ".cp"}, Suffix) ? ".cpp" : Suffix;
+}
+
 std::optional<CompileJob> Variants::guessJob(StringRef Source) const {
   const CompileJob *Nearest = nullptr;
   ptrdiff_t Longest = -1;
@@ -97,8 +102,7 @@ std::optional<CompileJob> Variants::guessJob(StringRef Source) const {
                                      Job.File.begin(), Job.File.end())
                            .first -
                        Source.begin();
-    if (sys::path::extension(Job.File) == sys::path::extension(Source) &&
-        Common > Longest)
+    if (languageOf(Job.File) == languageOf(Source) && Common > Longest)
       std::tie(Nearest, Longest) = std::pair(&Job, Common);
   }
   if (!Nearest)

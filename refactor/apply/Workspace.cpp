@@ -125,7 +125,11 @@ Error Workspace::readUnbuilt() {
         for (StringRef Line : split(Sources.text(Path), '\n'))
           if (Line.ltrim().starts_with("#"))
             Included.insert(
-                sys::path::filename(Line.split('"').second.split('"').first));
+                sys::path::filename(getToken(Line.drop_until([](char Next) {
+                                      return Next == '"' || Next == '<';
+                                    }),
+                                             "\"<>")
+                                        .first));
   }
   return Error::success();
 }

@@ -94,6 +94,14 @@ bool canMoveInto(const VarDecl &Var, Words Spelled,
   if (!Home->Encloses(Function.getDeclContext()))
     return false;
   // Each name in the definition must refer to the same thing in the function.
+  for (const DeclContext *Around = Function.getDeclContext(); Around;
+       Around = Around->getParent())
+    if (Around->isFileContext())
+      for (const UsingDirectiveDecl *Using : Around->using_directives())
+        if (!Using->isImplicit() &&
+            SM.isPointWithin(Using->getLocation(), Var.getLocation(),
+                             Function.getEndLoc()))
+          return false;
   for (const IdentifierInfo *Word : Spelled)
     for (const DeclContext *Around = Function.getDeclContext(); Around;
          Around = Around->getParent())

@@ -30,6 +30,20 @@ static bool hasConditionalElement(Span List, SourceSet &Sources) {
   });
 }
 
+/// Whether a name in the code may stand for another type in another build.
+static bool hasConditionalAlias(Span Code, SourceSet &Sources) {
+  auto IsConditional = [](const Token *Name) {
+    return Name->File->isConditional(Name->Branch) &&
+           (Name->Prev->is("using") || statementHas(Name, {"typedef"})) &&
+           Name->Next->is("=", ";");
+  };
+  return llvm::any_of(Code.tokens(), [&](const Token &Next) {
+    return Next.isName() &&
+           (isConditionalMacro(Next.Text, Sources) ||
+            llvm::any_of(Sources.occurrences(Next.Text), IsConditional));
+  });
+}
+
 static bool typeHas(const Statement &Syntax,
                     llvm::function_ref<bool(const Token &)> Test) {
   return llvm::any_of(Syntax.Specifiers, [&](const Specifier &Next) {
@@ -373,7 +387,8 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
     if ((BoundIsMissing && Next.IsDefinition && IsBoundUnsure &&
          (NeedsReturnType || Next.NeverDestroyed)) ||
         (NeedsReturnType && Subject.has(Trait::Deduced) &&
-         (Subject.DeducedType.empty() || *Name->Hash)))
+         (Subject.DeducedType.empty() || *Name->Hash ||
+          hasConditionalAlias(Syntax.Initializer, Sources))))
       return refuse(Obstacle::UnspellableType, Name->location());
     Next.MayBeUnused = llvm::none_of(Subject.Uses, [&](const Use &Found) {
       return isAlwaysUsed(Found, Name, Sources);

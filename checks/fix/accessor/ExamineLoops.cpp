@@ -50,14 +50,15 @@ static bool isInPragmaOperand(const Token &Word) {
          llvm::any_of(Words, separatesLocals);
 }
 
-/// Whether it is a macro that some configuration lets open or close a block, or
-/// hold such a pragma.
+/// Whether it is a macro that some configuration lets open or close a block,
+/// jump, or hold such a pragma.
 static bool hidesStructure(const Token &Word) {
   if (!Word.isName() || Word.Text.upper() != Word.Text)
     return false;
   for (const Token *At : Word.File->project()->definitionsOf(Word.Text))
     for (; *At; At = At->Next)
-      if ((At->is("{", "}") && !*At->Partner) || isInPragmaOperand(*At))
+      if ((At->is("{", "}") && !*At->Partner) || isInPragmaOperand(*At) ||
+          At->is("goto"))
         return true;
   return false;
 }

@@ -135,6 +135,11 @@ Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
     if (Syntax->says(Attribute))
       return Unlike;
 
+  if (Plan.has(Trait::Internal) && isMainFileName(Name->File->path()) &&
+      Name->File->path() != Plan.Subject->key().Definition.File &&
+      isMainFileName(Plan.Subject->key().Definition.File))
+    return Unlike;
+
   Scope Around = scopeOf(Name);
   Part Made{*Syntax};
   Made.InClass = Around.InClass;
@@ -277,12 +282,16 @@ bool Examiner::mayKeepAddress(const Token *Name) {
        End = End->is("[", "(") ? End->skip() : End->Next->Next)
     if (End->is(".", "->"))
       IsCount = End->Next->is("size", "length", "empty", "count", "contains");
-  bool GivesPointer =
-      First->Prev->is("&") || (!IsCount && First->Prev->is("=", "?"));
-  bool IsArgument = !IsCount && Open->is("(") && Open->Prev->isName() &&
-                    First->Prev->is("(", ",") && End->is(")", ",", "+");
-  if (!GivesPointer && !IsArgument)
+  bool IsStatement = statementStart(First) == First && End->is(";", "<<");
+  // These use the value at once.
+  if (!First->Prev->is("&") &&
+      (IsCount || IsStatement ||
+       First->Prev->is("<<", "==", "!=", "+=", "!", "sizeof") ||
+       End->is("=", "==", "!=", "<", ">", "<=", ">=", "*", "/", "+=")))
     return false;
+  if (Open->is("(") &&
+      Open->Prev->is("if", "while", "switch", "sizeof", "decltype"))
+    return First->Prev->is("=");
   if (!Open->is("(") || !Open->Prev->isName())
     return !isInAssertion(Name);
   Category Kind = Libraries.categoryOf(Open->Prev->Text);

@@ -344,7 +344,7 @@ void Surveyor::findQuotes() {
         Where.macrosOf(Quote.Macro.Where, Context.getLangOpts());
     Chain.push_back(Macro.str());
     // The wording of a failed assertion is not behaviour.
-    if (!Quote.IsPasted && !Quote.IsAlwaysPrinted &&
+    if (!Quote.IsPasted && !Quote.IsAlwaysUsed &&
         llvm::any_of(Chain, isAssertionName) &&
         reportsFailure(Chain, SM.getExpansionLoc(Quote.Macro.Where), Macros.PP))
       continue;

@@ -30,16 +30,35 @@ bool canMeet(const std::string &A, const std::string &B,
          (Sources.contains(A) && Sources.isGiven(A, B));
 }
 
+/// A macro for `static` may be empty in another configuration.
+static bool mayBeExternal(const Entity &Subject, SourceSet &Sources) {
+  if (!Subject.has(Trait::Internal))
+    return true;
+  const Token *Name = Sources.tokenAt(Subject.key().Definition);
+  return Name && !statementHas(Name, {"static"}) &&
+         llvm::any_of(llvm::ArrayRef(statementStart(Name), Name),
+                      [&](const Token &Next) {
+                        return Next.isName() &&
+                               isConditionalMacro(Next.Text, Sources);
+                      });
+}
+
 Lookup::Lookup(StringRef Name, const ProgramUses &Known, SourceSet &Sources)
     : Known(Known), Sources(Sources) {
   bool IsExternal = false;
+  std::set<std::string> Homes;
   for (auto [Id, Subject] : llvm::enumerate(Known.entities())) {
     if (Subject.Name != Name || Subject.has(Trait::Local))
       continue;
     bool IsMember = Subject.has(Trait::Member);
     IsCallable |= Subject.has(Trait::Callable);
-    IsExternal |= !IsMember && !Subject.has(Trait::Internal);
+    IsExternal |= !IsMember && mayBeExternal(Subject, Sources);
+    // A template that uses it may be given another file's class.
+    for (const Use &Found : Subject.Uses)
+      if (Known.site(Found.Site).IsDependent)
+        Homes.insert(Found.Site.File);
     for (const Declaration &Written : Subject.Declarations) {
+      Homes.insert(Written.Name.File);
       Bindings.push_back({Id, Subject.Scope, Written.Name, IsMember});
       // A macro may open a namespace that the raw tokens do not show.
       const Token *Spelled = Sources.tokenAt(Written.Name);
@@ -60,8 +79,8 @@ Lookup::Lookup(StringRef Name, const ProgramUses &Known, SourceSet &Sources)
                 });
   for (StringRef Path : Files) {
     bool IsRelated =
-        IsExternal || llvm::any_of(Bindings, [&](const Binding &Bound) {
-          return canMeet(Path.str(), Bound.Where.File, Known, Sources);
+        IsExternal || llvm::any_of(Homes, [&](const std::string &Home) {
+          return canMeet(Path.str(), Home, Known, Sources);
         });
     if (IsRelated)
       for (const Token &Next : Sources.file(Path)->tokens())
@@ -168,7 +187,8 @@ bool Lookup::mayMeanTwin(const Token *Name, bool IsDependent) {
         !canMeet(Name->File->path(), Bound.Where.File, Known, Sources))
       return false;
     if (IsDependent)
-      return Bound.IsMember && statementHas(Declared, {"static"});
+      return Bound.IsMember &&
+             (!Name->Prev->is("::") || statementHas(Declared, {"static"}));
     return !Qualifiers.empty() &&
            (Bound.Scope.back() == Qualifiers.back() ||
             basesOf(Qualifiers.back()).count(Bound.Scope.back()));
@@ -252,7 +272,7 @@ Answer Lookup::declare(const Token *Name) {
     // Either branch of a conditional may come first.
     if (Bound.Id &&
         (Bound.Where.File == Name->File->path() || canSee(Name, Bound) ||
-         (IsExtern && !Known.entities()[*Bound.Id].has(Trait::Internal))))
+         (IsExtern && mayBeExternal(Known.entities()[*Bound.Id], Sources))))
       Found.Entities.insert(*Bound.Id);
   }
   Found.InDoubt = IsExtern && HasNamesake;
@@ -332,6 +352,15 @@ static bool isTemplateParameter(StringRef Name, const SourceFile &File) {
   });
 }
 
+/// Whether the class may derive from one of its template's arguments.
+bool Lookup::hasDependentBase(StringRef Class) {
+  return llvm::any_of(Sources.occurrences(Class), [&](const Token *Name) {
+    return llvm::any_of(basesAt(Name), [&](StringRef Base) {
+      return isTemplateParameter(Base, *Name->File);
+    });
+  });
+}
+
 /// The class in the nearest declaration of the object before "." or "->".
 static const Token *classOfObject(const Token *Operator) {
   const Token *Object = Operator->Prev;
@@ -341,6 +370,11 @@ static const Token *classOfObject(const Token *Operator) {
     if (At->Text != Object->Text || !isDeclared(At))
       continue;
     if (localScopeEnd(At).value_or(Object->Offset) < Object->Offset)
+      continue;
+    // Another class's field is not in scope.
+    if (Scope Around = scopeOf(At);
+        Around.InClass && !At->Parent->is("(") && !Around.Path.empty() &&
+        !llvm::is_contained(scopeOf(Object).Path, Around.Path.back()))
       continue;
     const Token *Type = At->Prev;
     bool IsPointer = false;
@@ -361,7 +395,9 @@ Answer Lookup::resolveMember(const Token *Operator, const Token *Place) {
   if (Operator->Prev->is("{", ","))
     return {};
   if (const Token *Class = classOfObject(Operator))
-    return resolveIn(Class->Text, Place);
+    if (Answer Found = resolveIn(Class->Text, Place);
+        !isEmpty(Found) || !hasDependentBase(Class->Text))
+      return Found;
   Scope Around = scopeOf(Place);
   if (Operator->Prev->is("this") && !Around.Path.empty())
     if (Answer Found = resolveIn(Around.Path.back(), Place); !isEmpty(Found))
@@ -453,7 +489,7 @@ Answer Lookup::resolveUnqualified(const Token *Name, const Token *Place) {
     const Token *At = *Local->Hash ? Name : Place;
     if (Local->File != At->File || Local->Hash != At->Hash ||
         Local->Offset > At->Offset || End < At->Offset ||
-        (Local != At && Local->Parent->is("[") &&
+        (Local != At && (Local->Parent->is("[") || Local->Next->is(":")) &&
          At < Local->Parent->Partner) ||
         At->File->branchesExclude(Local->Branch, At->Branch))
       continue;
@@ -482,7 +518,9 @@ Answer Lookup::resolve(const Token *Name, const Token *Place) {
   const Token *Before =
       Name->Prev->is("template") ? Name->Prev->Prev : Name->Prev;
   bool IsLabel = Name->Next->is(":") && statementStart(Name) == Name;
-  if (IsLabel || Name->Next->is("::", "{") || Name->Next->isName() ||
+  if (IsLabel || Name->Next->is("::", "{") ||
+      (Name->Next->isName() &&
+       Sources.definitionsOf(Name->Next->Text).empty()) ||
       (Name->Next->is("(") && !IsCallable) ||
       Before->is("class", "struct", "union", "enum", "namespace", "goto", "new",
                  "~"))

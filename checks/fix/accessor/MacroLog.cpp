@@ -29,6 +29,17 @@ static bool printsUntested(ArrayRef<clang::Token> Body) {
   return Prints;
 }
 
+/// Whether the tokens end inside the condition of an `if`.
+static bool endsInCondition(ArrayRef<clang::Token> Body) {
+  int Depth = 0;
+  for (const clang::Token &Next : llvm::reverse(Body)) {
+    if (Next.is(tok::kw_if) && Depth < 0)
+      return true;
+    Depth = std::max(Depth, 0) + Next.is(tok::r_paren) - Next.is(tok::l_paren);
+  }
+  return false;
+}
+
 namespace {
 class Listener : public PPCallbacks {
 public:
@@ -57,7 +68,9 @@ public:
         Log->ArgumentEnds.insert(Argument.back().getLocation());
 
       if (I > 0 && Body[I - 1].isOneOf(tok::hash, tok::hashat))
-        quote(Argument, Name, false, printsUntested(Body.take_front(I)));
+        quote(Argument, Name, false,
+              printsUntested(Body.take_front(I)) ||
+                  endsInCondition(Body.take_front(I)));
       // ", ## __VA_ARGS__" pastes nothing.
       if (I > 1 && Body[I - 1].is(tok::hashhash) && !Body[I - 2].is(tok::comma))
         quote(Argument.take_front(), Name, true, false);
@@ -68,13 +81,13 @@ public:
 
 private:
   void quote(ArrayRef<clang::Token> Tokens, const clang::Token &Macro,
-             bool IsPasted, bool IsAlwaysPrinted) {
+             bool IsPasted, bool IsAlwaysUsed) {
     for (const clang::Token &Next : Tokens)
       if (Next.is(tok::identifier))
         Log->Quotes.push_back({{Next.getIdentifierInfo(), Next.getLocation()},
                                {Macro.getIdentifierInfo(), Macro.getLocation()},
                                IsPasted,
-                               IsAlwaysPrinted});
+                               IsAlwaysUsed});
   }
 
   std::shared_ptr<MacroLog> Log;

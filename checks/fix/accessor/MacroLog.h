@@ -31,8 +31,8 @@ public:
     Word Argument;
     Word Macro;
     bool IsPasted;
-    /// The macro prints the string whether or not anything has failed.
-    bool IsAlwaysPrinted;
+    /// The macro prints or tests the string, even if nothing has failed.
+    bool IsAlwaysUsed;
   };
 
   /// Starts a log, which \p PP keeps up to date.

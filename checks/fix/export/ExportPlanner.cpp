@@ -18,8 +18,8 @@ class ExportPlanner : public Planner {
 public:
   ExportPlanner(UsesFrontend &Front, SourceSet &Sources, Advisor &Advice,
                 std::vector<const Summary *> Summaries)
-      : Front(Front), Sources(Sources), Summaries(std::move(Summaries)),
-        Accessors(Front, Sources, Advice) {}
+      : Front(Front), Sources(Sources), Advice(Advice),
+        Summaries(std::move(Summaries)), Accessors(Front, Sources, Advice) {}
 
   bool handles(const Finding &Fault) const override {
     return Fault.asksFor<SharedAccessorFix, ExportInPlaceFix>() ||
@@ -32,6 +32,8 @@ private:
   std::optional<Refusal> mayEdit(const Location &Where) {
     return Front.mayEdit(Entity(), Where, EditKind::Declaration);
   }
+  bool hasStrayUser(const Move &Order, const std::string &Header,
+                    const Summary &Home);
   std::optional<Refusal> prepare(const Finding &Fault);
   bool needsAccessor(const Finding *Fault) const {
     return Accessors.handles(*Fault) ||
@@ -42,6 +44,7 @@ private:
 
   UsesFrontend &Front;
   SourceSet &Sources;
+  Advisor &Advice;
   std::vector<const Summary *> Summaries;
   AccessorPlanner Accessors;
   std::map<VariableKey, Move> Moves;
@@ -50,6 +53,25 @@ private:
 };
 
 } // namespace
+
+/// Whether skipped code may use the state in a process that lacks \p Home.
+bool ExportPlanner::hasStrayUser(const Move &Order, const std::string &Header,
+                                 const Summary &Home) {
+  FileIndex HomeFile = llvm::find(Summaries, &Home) - Summaries.begin();
+  std::vector<llvm::StringRef> Strangers;
+  for (auto [File, Facts] : llvm::enumerate(Summaries))
+    if (llvm::StringRef Path = Facts->Files.front();
+        !Advice.shareProcess(File, HomeFile) && Path != Home.Files.front() &&
+        Sources.contains(Path) && Sources.includes(Path, Header))
+      Strangers.push_back(Path);
+  llvm::erase_if(Strangers, [&](llvm::StringRef Path) {
+    const SourceFile &File = *Sources.file(Path);
+    return llvm::none_of(File.tokens(), [&](const Token &Next) {
+      return File.isConditional(Next.Branch);
+    });
+  });
+  return !usersAmong(Strangers, Order.Name, Header, Sources).empty();
+}
 
 /// Gathers what the summaries say of the variable, and asks for permission.
 std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
@@ -80,16 +102,20 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
       return Denied;
   std::optional<Refusal> Denied;
   Order.MayStayInline = Fix.MayStayInline;
+  Order.MustBeHidden = Fix.MustBeHidden;
   std::vector<llvm::StringRef> Unbuilt =
-      unbuiltUsers(Order.Name, Fault.Where.File, Sources);
+      usersAmong(Sources.unbuiltIncluders(Fault.Where.File), Order.Name,
+                 Fault.Where.File, Sources);
   // A cure in the header suits every build. It gives way only to the header's
   // own source, since another may belong to one client or one configuration.
   Order.CanStay = Fix.MayStayInline || !Fix.Fallback.empty();
   for (const std::string &Home : Fix.Homes) {
     Denied = mayEdit({Home, 0});
     bool IsOwn = isOwnSource(*Readers.at(Home).File, Fault.Where.File, Sources);
-    if (!Denied && ((Order.CanStay && !IsOwn) ||
-                    !areLinkedWith(Unbuilt, *Readers.at(Home).File, Sources)))
+    if (!Denied &&
+        ((Order.CanStay && !IsOwn) ||
+         hasStrayUser(Order, Fault.Where.File, *Readers.at(Home).File) ||
+         !areLinkedWith(Unbuilt, *Readers.at(Home).File, Sources)))
       Denied = refuse(Obstacle::OptionalHome, std::nullopt);
     if (!Denied)
       Order.Homes.push_back(Readers.at(Home));

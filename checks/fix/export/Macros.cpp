@@ -6,6 +6,7 @@
 
 #include "checks/fix/export/Macros.h"
 #include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
@@ -53,7 +54,11 @@ StringRef includedBy(const Token &Hash) {
 /// Whether the macro exports a declaration, and does nothing else.
 static bool isExportMacro(StringRef Name, SourceSet &Sources) {
   Words All = expansionOf(Name, Sources);
-  return saysExport(All) &&
+  // One for tests exports nothing in a release.
+  bool IsForTests = llvm::any_of(llvm::split(Name, '_'), [](StringRef Word) {
+    return Word.starts_with("TEST") || Word == "AUTOTEST";
+  });
+  return saysExport(All) && !IsForTests &&
          !hasAny(All,
                  {"deprecated", "__deprecated__", "extern", "inline", "static",
                   "class", "struct", "template", "namespace", "weak", ";"}) &&

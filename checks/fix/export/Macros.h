@@ -34,6 +34,7 @@ bool saysExport(const Words &All);
 
 constexpr llvm::StringLiteral ExportAttribute =
     "[[gnu::visibility(\"default\")]]";
+constexpr llvm::StringLiteral HideAttribute = "[[gnu::visibility(\"hidden\")]]";
 
 struct ExportMacro {
   std::string Name;

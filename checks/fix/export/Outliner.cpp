@@ -276,6 +276,8 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
           !Next.Text.has(ModifierKind::Export))
         exportInline(Next.Text.Whole.First, *Order.Declarations.begin(),
                      *Order.Export);
+      if (Order.MustBeHidden)
+        mark(Next.Text.Whole.First, std::nullopt, HideAttribute);
       if (Next.Around.Classes.empty())
         keepInline(Next.Text);
     }

@@ -31,7 +31,7 @@ struct Move {
   std::vector<Candidate> Homes;
   /// Set if other binaries call it, to the macro that the user has configured.
   std::optional<std::string> Export;
-  bool MayStayInline = false;
+  bool MayStayInline = false, MustBeHidden = false;
   /// There is a cure in the header too, inline or by an export in place.
   bool CanStay = false;
 };

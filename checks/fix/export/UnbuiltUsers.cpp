@@ -45,9 +45,8 @@ static StringRef ownerOf(const Token *Inside) {
              : "";
 }
 
-std::vector<StringRef> unbuiltUsers(StringRef Name, StringRef Header,
-                                    SourceSet &Sources) {
-  std::vector<StringRef> Users = Sources.unbuiltIncluders(Header);
+std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
+                                  StringRef Header, SourceSet &Sources) {
   llvm::SetVector<StringRef> Names;
   Names.insert(unqualified(Name));
   std::set<StringRef> Spellers;

@@ -12,11 +12,12 @@
 
 namespace firstuse::exporter {
 
-/// The sources outside the database that may call a header's function, or use
-/// its variable, directly or through other inline code.
-std::vector<llvm::StringRef> unbuiltUsers(llvm::StringRef Name,
-                                          llvm::StringRef Header,
-                                          accessor::SourceSet &Sources);
+/// Those of the sources \p Users that may call a header's function, or use its
+/// variable, directly or through other inline code.
+std::vector<llvm::StringRef> usersAmong(std::vector<llvm::StringRef> Users,
+                                        llvm::StringRef Name,
+                                        llvm::StringRef Header,
+                                        accessor::SourceSet &Sources);
 
 /// Whether \p Home is named after the header, and no configuration of the
 /// header does without it.

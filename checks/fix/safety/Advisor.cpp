@@ -488,7 +488,7 @@ ProgramAdvisor::examineShowingDestructor(const Case &Subject,
     return std::nullopt;
   if (!isSilentWhileUnused(Var))
     return Refuse("it might never be built", Advice);
-  if (const Root *Other = Seen.otherVisibleCode(Var))
+  if (const Root *Other = Seen.otherActiveCode(Var))
     return Refuse("it could change places at exit with " +
                       describeRoot(Whole, *Other),
                   Advice);

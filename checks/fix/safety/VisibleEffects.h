@@ -67,8 +67,11 @@ public:
   Result ofDestructor(const Variable &Var, Tolerance Allowed);
   /// Whether other exit-time code may notice that a file is closed, or is not.
   bool mayNoticeRelease(const Variable &Var);
-  /// Other exit-time code that must keep its place beside the destructor.
+  /// Other exit-time code that may show whether the destructor has run.
   const Root *otherVisibleCode(const Variable &Var);
+  /// The same, or code that may close a file or end the program. A destructor
+  /// with an effect must keep its place beside it.
+  const Root *otherActiveCode(const Variable &Var);
 
 private:
   /// An effect, and the root from which there is a way to it.
@@ -108,6 +111,8 @@ private:
   Result changeSeenAtExit(const Variable &Var, const Deed &Done);
   /// Whether what the root reads of \p Changed may come to be seen.
   bool passesOn(const Root &Other, SymbolId Changed);
+  /// A write to a stream, or to memory that outlives the process.
+  Result output(llvm::ArrayRef<Deed> All, FileIndex File, Tolerance Allowed);
   bool endsHeldLock(const Routine &Destructor);
   Result verdict(const Routine &Destructor);
   bool sharesOwnership(const Variable &Var);

@@ -96,6 +96,7 @@ bool VisibleEffects::passesOn(const Root &Other, SymbolId Changed) {
       }))
     return true;
   return outsideEffect(All, {/*Releases=*/true, /*DeviceCalls=*/true}) ||
+         output(All, Other.file(), {}) ||
          (Changed != Absent && any_of(All, [&](const Deed &Done) {
             return Done.Does.Kind == EffectKind::Write && !Done.Does.Behind &&
                    Done.Does.Id != Changed && Done.Does.Id != Other.Code->Id;
@@ -200,6 +201,23 @@ VisibleEffects::Result VisibleEffects::verdict(const Routine &Destructor) {
   return std::nullopt;
 }
 
+VisibleEffects::Result
+VisibleEffects::output(ArrayRef<Deed> All, FileIndex File, Tolerance Allowed) {
+  NameSet Flushers = catalogueList("flushers");
+  for (const Deed &Done : All) {
+    if (Done.Does.Kind == EffectKind::UnknownWrite && !Allowed.DeviceCalls &&
+        Around.sharesMemory(File))
+      return describe("may write to a mapped file", Done);
+    if (Done.Does.Kind != EffectKind::Call)
+      continue;
+    if (Whole.symbol(Done.Does.Id).Kind == Category::WritesStream)
+      return describe("writes to a stream", Done);
+    if (!Allowed.Flushes && Flushers.contains(Whole.name(Done.Does.Id)))
+      return describe("flushes a file", Done);
+  }
+  return std::nullopt;
+}
+
 VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
                                                     Tolerance Allowed) {
   if (!Var.Destructor)
@@ -221,17 +239,8 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
   if (Calls(Category::Unlocks) != All.end() &&
       (Calls(Category::Locks) == All.end() || endsHeldLock(*Var.Destructor)))
     return describe("releases a lock", *Calls(Category::Unlocks));
-  if (Calls(Category::WritesStream) != All.end())
-    return describe("writes to a stream", *Calls(Category::WritesStream));
-  NameSet Flushers = catalogueList("flushers");
-  for (const Deed &Done : All) {
-    if (Done.Does.Kind == EffectKind::UnknownWrite && !Allowed.DeviceCalls &&
-        Around.sharesMemory(Var.File))
-      return describe("may write to a mapped file", Done);
-    if (Done.Does.Kind == EffectKind::Call && !Allowed.Flushes &&
-        Flushers.contains(Whole.name(Done.Does.Id)))
-      return describe("flushes a file", Done);
-  }
+  if (Result Found = output(All, Var.File, Allowed))
+    return Found;
   if (!Allowed.DeviceCalls) {
     if (Result Found = verdict(*Var.Destructor))
       return Found;
@@ -266,7 +275,9 @@ ArrayRef<const Root *> VisibleEffects::visibleRoots() {
     return *Visible;
   Visible.emplace();
   for (const Root &Each : Effects.exitRoots())
-    if (outsideEffect(atExit(Each), {/*Releases=*/true, /*DeviceCalls=*/true}))
+    if (outsideEffect(atExit(Each),
+                      {/*Releases=*/true, /*DeviceCalls=*/true}) ||
+        output(atExit(Each), Each.file(), {}))
       Visible->push_back(&Each);
   return *Visible;
 }
@@ -288,6 +299,18 @@ const Root *VisibleEffects::otherVisibleCode(const Variable &Var) {
             Effects.may(Other,
                         {EffectKind::Write, Done.Does.Id, Done.Does.Behind}))
           return &Other;
+  return nullptr;
+}
+
+const Root *VisibleEffects::otherActiveCode(const Variable &Var) {
+  if (const Root *Other = otherVisibleCode(Var))
+    return Other;
+  for (const Root &Other : Effects.exitRoots())
+    if (Other.Code->Id != Var.Id &&
+        Whole.layout().shareProcess(Other.file(), Var.File) &&
+        outsideEffect(atExit(Other, Paths::All),
+                      {/*Releases=*/false, /*DeviceCalls=*/true}))
+      return &Other;
   return nullptr;
 }
 

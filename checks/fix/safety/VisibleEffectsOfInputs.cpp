@@ -31,10 +31,13 @@ VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
           Named && Named->Facts->ThreadLocal && !Var.Facts->ThreadLocal)
         Words = "uses " + nameOf(Done) + " of the first thread";
     } else if (Does.Kind == EffectKind::Read && Does.Id != Var.Id) {
+      const Variable *Read = Whole.variable(Does.Id, Var.File);
+      // A copy of an std::function or an std::any copies what that holds.
+      Does.Behind |= Read && sharesOwnership(*Read) &&
+                     !StringRef(Read->Facts->ClassName).ends_with("_ptr");
       Words = changeOf(Var, Does);
       // A reference or a const pointer does not protect what it leads to.
-      if (const Variable *Read = Whole.variable(Does.Id, Var.File);
-          Read && !Read->Facts->isLibrary() &&
+      if (Read && !Read->Facts->isLibrary() &&
           (!Read->Facts->Const ||
            (Does.Behind && Read->Facts->Dynamic && !Read->Facts->Container)))
         assumeUnchanged(*Read, Var, Assumed);

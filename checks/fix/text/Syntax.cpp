@@ -205,6 +205,11 @@ bool isBuiltinType(const Token *Word) {
 static bool holdsDeclarations(const Token *Open) {
   if (!Open->is("(") || Open->Prev->is("if", "while", "switch", "for"))
     return false;
+  // Those of a member initializer hold arguments.
+  if (const Token *Before = qualifierStart(templateName(Open->Prev))->Prev;
+      Open->Prev->isName() && !Open->Parent->is("(") && Before->is(":", ",") &&
+      Before->Prev->is(")", "}", "noexcept"))
+    return false;
   return Open->skip()->is("{", "const", "noexcept", "override", "mutable") ||
          (Open->Prev->isName() && isDeclared(Open->Prev) &&
           (!scopeOf(Open).InFunction || scopeOf(Open).InClass)) ||
@@ -384,9 +389,14 @@ std::optional<unsigned> localScopeEnd(const Token *Name) {
   }
   // It lasts through the body that follows, past any member initializers.
   const Token *At = Header ? Header->Next : Open->skip();
-  while (*At && !(At->is(";") && !At->Next->is("else")) && !At->closes() &&
-         !(At->is("{") && !At->skip()->is(",", "{", "else")))
-    At = At->skip();
+  for (bool HasInitializers = false;
+       *At && !(At->is(";") && !At->Next->is("else")) && !At->closes();
+       At = At->skip()) {
+    HasInitializers |= At->is(":");
+    if (At->is("{") && !At->skip()->is("else") &&
+        !(HasInitializers && At->skip()->is(",", "{")))
+      break;
+  }
   return EndAt(At->is("{") ? At->Partner : At);
 }
 
