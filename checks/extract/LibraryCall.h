@@ -62,6 +62,8 @@ private:
   bool converts(clang::QualType Output) const;
   bool changesOwner() const;
   void loseMutableArguments(const Argument &Holder);
+  bool leadsOn(clang::QualType Type) const;
+  bool delegates();
   void noteLosses();
 
   const Sources &valueOf(Argument &Given);

@@ -70,6 +70,8 @@ bool LibraryCall::converts(QualType Output) const {
 bool LibraryCall::changesOwner() const {
   if (isa<CXXConstructorDecl>(Callee) || Arguments.empty())
     return false;
+  if (Name.ends_with("::extract"))
+    return true;
   const Argument &Taker = Self ? *Self : Arguments.front();
   for (auto [Given, Parameter] : llvm::zip(Arguments, Callee.parameters()))
     if (&Given != &Taker && Given.Form.isCollection() &&
@@ -92,6 +94,35 @@ void LibraryCall::loseMutableArguments(const Argument &Holder) {
     }
 }
 
+/// Whether an object leads to a function or to memory that it does not own.
+/// Text does not count, since we follow that.
+bool LibraryCall::leadsOn(QualType Type) const {
+  Shape Form = Unit.Types.of(Type);
+  if (Form.Callable || Unit.Types.hidesPointers(Type))
+    return true;
+  return llvm::any_of(Form.Elements, [&](QualType Element) {
+    return llvm::any_of(Unit.Types.leavesOf(Element), [&](QualType Leaf) {
+      Shape Inner = Unit.Types.of(Leaf);
+      return Inner.Callable || (Inner.Refers && !Inner.Elements.empty() &&
+                                !Inner.Elements.front()->isAnyCharacterType());
+    });
+  });
+}
+
+/// Whether the library does more with such an object than keep it.
+bool LibraryCall::delegates() {
+  if (Self && !isa<CXXConstructorDecl, CXXDestructorDecl>(Callee) &&
+      !Self->Form.isCollection() && leadsOn(Self->Type))
+    return true;
+  return llvm::any_of(Arguments, [&](const Argument &Given) {
+    auto Keeps = [&](QualType Output) {
+      return !Unit.Libraries.calleesOf(Callee).CallsPointer &&
+             Unit.Types.borrows(Output);
+    };
+    return leadsOn(Given.Type) && llvm::none_of(outputs(), Keeps);
+  });
+}
+
 void LibraryCall::noteLosses() {
   const std::optional<Argument> &Made =
       isa<CXXConstructorDecl>(Callee) ? Self : Built;
@@ -105,15 +136,39 @@ void LibraryCall::noteLosses() {
            Given.Type->getPointeeType()->isPointerType() &&
            Given.Value != Sources{constantSource(0)};
   };
+  // std::apply passes on the references in a tuple.
+  if (Unit.Libraries.calleesOf(Callee).CallsPointer)
+    for (Argument &Given : Arguments)
+      if (llvm::any_of(Given.Form.Elements, [](QualType Each) {
+            return Each->isLValueReferenceType() &&
+                   !Each->getPointeeType().isConstQualified();
+          }))
+        Steps.store({UnknownSource}, valueOf(Given));
   Function &Body = Steps.function();
+  // What goes in may be lost in the library, so the function keeps its name.
+  if (Hides || delegates()) {
+    Body.Delegates = true;
+    for (Argument &Given : Arguments) {
+      Sources Named = Given.Object ? Given.Object->Address : *Given.Value;
+      llvm::erase_if(Named, [](Source From) { return !From.namesSymbol(); });
+      if (!Named.empty())
+        Steps.copy(Steps.newLocal(), Named);
+    }
+  }
   Body.LosesPointers |=
       Hides || changesOwner() ||
       (Callee.isExternC() && llvm::any_of(Arguments, IsIndirect)) ||
       llvm::any_of(outputs(),
                    [&](QualType Output) { return converts(Output); });
   auto IsKept = [&](const Argument &Given) {
-    return Given.Object && Given.Object->Local == Absent &&
-           Unit.Types.borrows(Given.Type);
+    if (!Given.Object || Given.Object->Local != Absent)
+      return false;
+    bool IsKeptIterator =
+        Given.Form.isPointer() && !destructorOf(Given.Type) &&
+        llvm::any_of(Given.Object->Address, [](const Source &From) {
+          return From.Kind == SourceKind::Static || From.Field != 0;
+        });
+    return IsKeptIterator || Unit.Types.borrows(Given.Type);
   };
   Body.UsesBorrowed |=
       llvm::any_of(Arguments, IsKept) ||

@@ -53,12 +53,14 @@ static QualType ownedType(const VarDecl &Variable) {
   return Kept ? Kept->getType() : Variable.getType();
 }
 
-static bool isDeeplyConst(QualType Type, const ASTContext &Context) {
-  const CXXRecordDecl *Record =
-      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+static bool isDeeplyConst(QualType Type, Extraction &Unit) {
+  auto IsMutable = [](QualType Leaf) {
+    const CXXRecordDecl *Record = Leaf->getAsCXXRecordDecl();
+    return Record && Record->hasDefinition() && Record->hasMutableFields();
+  };
   return Type->isReferenceType() ||
-         (Type.isConstant(Context) &&
-          !(Record && Record->hasDefinition() && Record->hasMutableFields()));
+         (Type.isConstant(Unit.Context) && !IsMutable(Type) &&
+          llvm::none_of(Unit.Types.leavesOf(Type), IsMutable));
 }
 
 static bool isFlag(QualType Type) {
@@ -136,7 +138,7 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   const auto *Construct =
       dyn_cast_or_null<CXXConstructExpr>(Definition.getInit());
   Facts.DefaultConstructed = Construct && Construct->getNumArgs() == 0;
-  Facts.Const = isDeeplyConst(Type, Unit.Context);
+  Facts.Const = isDeeplyConst(Type, Unit);
   Facts.Container = Unit.Types.isContainer(Type);
   Facts.HasElements = Unit.Types.hasElements(Type);
   Facts.Flag = isFlag(Type);
@@ -154,7 +156,8 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
       !Facts.Const && !Facts.HasElements &&
       !(Facts.DefaultConstructed && Construct->getConstructor()->isTrivial());
   if (Facts.Dynamic ||
-      (Definition.getInit() && (HasState || Unit.Types.hasValues(Type))))
+      (Definition.getInit() && (HasState || Unit.Types.hasValues(Type) ||
+                                Unit.Types.hidesPointers(Type))))
     Facts.Initializer = makeFunction(
         Unit, Facts, FunctionRole::Initializer,
         [&](BodyWalker Walk) { Walk.walkInitializer(Definition); });

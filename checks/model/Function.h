@@ -213,6 +213,9 @@ struct Function {
   bool LosesPointers = false;
   /// It uses a pointer, a view or a callable that was kept in memory.
   bool UsesBorrowed = false;
+  /// It gives a library a function or a reference, and we may miss some of what
+  /// the library does with that.
+  bool Delegates = false;
   /// It is the initializer of a local static, and depends on the first caller.
   bool UsesLocals = false;
   /// The first Inputs locals take the operands of a call.
@@ -238,8 +241,8 @@ struct Function {
     return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
                     Private, Virtual, Weak, Coroutine, PrintsErrno, Hidden,
                     Rounds, SetsErrno, Throws, HasLargeFrame, Catches,
-                    LosesPointers, UsesBorrowed, UsesLocals, Inputs, Locals,
-                    Blocks, Steps, Dlopen);
+                    LosesPointers, UsesBorrowed, Delegates, UsesLocals, Inputs,
+                    Locals, Blocks, Steps, Dlopen);
   }
 };
 

@@ -10,7 +10,10 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using llvm::Error;
@@ -35,6 +38,27 @@ private:
   FileIndex Job;
   Inspection Inspect;
   std::string &Result;
+};
+
+/// Goes on past missing headers and any number of errors.
+class TolerantAction : public SyntaxOnlyAction {
+public:
+  explicit TolerantAction(TextDiagnosticBuffer &Errors) : Errors(Errors) {}
+
+private:
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    Compiler.getLangOpts().SpellChecking = false;
+    return true;
+  }
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    Compiler.getPreprocessor().SetSuppressIncludeNotFoundError(true);
+    Compiler.getDiagnostics().setErrorLimit(0);
+    Compiler.getDiagnostics().setClient(&Errors, /*ShouldOwnClient=*/false);
+    SyntaxOnlyAction::ExecuteAction();
+  }
+
+  TextDiagnosticBuffer &Errors;
 };
 
 } // namespace
@@ -67,21 +91,29 @@ parseAgain(const Project &Build, const Overlay &Edited,
                                  "' for its fixes: " + Message);
 }
 
-std::map<FileIndex, std::string> findErrors(ArrayRef<CompileJob> Jobs,
-                                            const Overlay &Edited,
-                                            unsigned Parallel) {
-  std::map<FileIndex, std::string> Errors;
+std::vector<std::vector<std::string>> findErrors(ArrayRef<CompileJob> Jobs,
+                                                 const Overlay &Edited,
+                                                 unsigned Parallel) {
+  std::vector<std::vector<std::string>> Errors(Jobs.size());
   runWorkers(
       llvm::to_vector(llvm::seq<FileIndex>(Jobs.size())), Parallel,
       [&](FileIndex Job) -> Expected<std::string> {
-        if (Error Failure =
-                parse(Jobs[Job], Edited, std::make_unique<SyntaxOnlyAction>()))
+        TextDiagnosticBuffer Own;
+        Error Failure =
+            parse(Jobs[Job], Edited, std::make_unique<TolerantAction>(Own));
+        if (Own.err_begin() == Own.err_end() && Failure)
           return Failure;
-        return "";
+        consumeError(std::move(Failure));
+        return llvm::join(llvm::make_second_range(
+                              llvm::make_range(Own.err_begin(), Own.err_end())),
+                          "\n");
       },
       [&](FileIndex Job, Expected<std::string> Result) {
         if (!Result)
-          Errors[Job] = toString(Result.takeError());
+          Errors[Job].push_back(toString(Result.takeError()));
+        else if (!Result->empty())
+          for (StringRef Line : llvm::split(*Result, '\n'))
+            Errors[Job].emplace_back(Line);
       });
   return Errors;
 }

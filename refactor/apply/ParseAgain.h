@@ -31,10 +31,11 @@ parseAgain(const Project &Build, const Overlay &Edited,
            const std::set<FileIndex> &Jobs, unsigned Parallel,
            Inspection Inspect);
 
-/// By position, Clang's messages for each of the jobs that does not parse.
-std::map<FileIndex, std::string> findErrors(llvm::ArrayRef<CompileJob> Jobs,
-                                            const Overlay &Edited,
-                                            unsigned Parallel);
+/// Clang's errors on each of the jobs, without their places. A header that is
+/// missing is passed over.
+std::vector<std::vector<std::string>>
+findErrors(llvm::ArrayRef<CompileJob> Jobs, const Overlay &Edited,
+           unsigned Parallel);
 
 } // namespace firstuse
 

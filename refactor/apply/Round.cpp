@@ -145,70 +145,73 @@ bool Round::withdrawUnexported() {
   return Fixed.size() != Count;
 }
 
-/// Clang's first message on the job with these edits. Its place is left out,
-/// since that is in the edited text.
-static std::optional<std::string> firstError(const CompileJob &Job,
-                                             const Workspace &Space,
-                                             ArrayRef<Edit> Edits) {
-  auto Errors = findErrors(Job, Space.overlayWith(Edits), 1);
-  if (Errors.empty())
-    return std::nullopt;
-  StringRef Line = StringRef(Errors.begin()->second).split('\n').first;
-  return (Line.contains("error: ") ? Line.split("error: ").second : Line).str();
+static std::vector<std::string> errorsOf(const CompileJob &Job,
+                                         const Overlay &Texts) {
+  return findErrors(Job, Texts, 1).front();
 }
 
 bool Round::withdrawFailures() {
-  for (const ParseFailure &Failure : Revised->failures()) {
-    ArrayRef<std::string> Files = Space.Found.sourcesOf(Failure.File);
-    withdrawCulprits(
-        suspects(Files), [&](Selection Chosen) -> std::optional<Refusal> {
-          if (auto Message = firstError(Space.Build.Jobs[Failure.File], Space,
-                                        Planners.edits(Chosen)))
-            return refuse(Obstacle::DoesNotParse, std::nullopt, *Message);
-          return std::nullopt;
-        });
-  }
+  for (const ParseFailure &Failure : Revised->failures())
+    withdrawCulprits(suspects(Space.Found.sourcesOf(Failure.File)),
+                     [&](Selection Chosen) -> std::optional<Refusal> {
+                       std::vector<std::string> Errors =
+                           errorsOf(Space.Build.Jobs[Failure.File],
+                                    Space.overlayWith(Planners.edits(Chosen)));
+                       if (Errors.empty())
+                         return std::nullopt;
+                       return refuse(Obstacle::DoesNotParse, std::nullopt,
+                                     Errors.front());
+                     });
   return !Revised->failures().empty();
+}
+
+/// Code for another configuration seldom parses here, so errors are counted.
+/// \p Parse gives those of the project with some texts in place.
+void Round::withdrawNewErrors(
+    StringRef Label,
+    function_ref<std::vector<std::string>(const Overlay &)> Parse) {
+  std::optional<std::vector<std::string>> Before;
+  withdrawCulprits(Fixed, [&](Selection Chosen) -> std::optional<Refusal> {
+    std::vector<std::string> After =
+        Parse(Space.overlayWith(Planners.edits(Chosen)));
+    if (After.empty())
+      return std::nullopt;
+    if (!Before)
+      Before = Parse(Space.Edited);
+    if (After.size() <= Before->size())
+      return std::nullopt;
+    auto New = find_if(After, [&](const std::string &Message) {
+      return !is_contained(*Before, Message);
+    });
+    return refuse(Obstacle::BreaksOtherBuild, std::nullopt, Label,
+                  New == After.end() ? After.back() : *New);
+  });
 }
 
 bool Round::withdrawOtherFailures() {
   std::vector<Variants::ExtraJob> Extra = Others.jobsReading(Edits);
   std::vector<CompileJob> Jobs, Failing;
-  std::vector<StringRef> Labels;
+  std::vector<std::pair<StringRef, size_t>> LabelsAndErrors;
   for (const Variants::ExtraJob &Next : Extra)
     Jobs.push_back(Next.Job);
-  for (const auto &[Job, Errors] :
-       findErrors(Jobs, Space.overlayWith(Edits), Space.Options.Parallel)) {
-    Failing.push_back(Jobs[Job]);
-    Labels.emplace_back(Extra[Job].Label);
-  }
-  // Our guess at its flags may be wrong.
-  auto FailedBefore = findErrors(Failing, Space.Edited, Space.Options.Parallel);
+  for (auto [Next, Errors] :
+       zip_equal(Extra, findErrors(Jobs, Space.overlayWith(Edits),
+                                   Space.Options.Parallel)))
+    if (!Errors.empty()) {
+      Failing.push_back(Next.Job);
+      LabelsAndErrors.emplace_back(Next.Label, Errors.size());
+    }
+  auto Before = findErrors(Failing, Space.Edited, Space.Options.Parallel);
   size_t Count = Fixed.size();
   for (FileIndex Job = 0; Job < Failing.size(); ++Job)
-    if (!FailedBefore.count(Job))
-      withdrawCulprits(Fixed, [&](Selection Chosen) -> std::optional<Refusal> {
-        if (auto Message =
-                firstError(Failing[Job], Space, Planners.edits(Chosen)))
-          return refuse(Obstacle::BreaksOtherBuild, std::nullopt, Labels[Job],
-                        *Message);
-        return std::nullopt;
+    if (auto [Label, Errors] = LabelsAndErrors[Job];
+        Errors > Before[Job].size())
+      withdrawNewErrors(Label, [&](const Overlay &Texts) {
+        return errorsOf(Failing[Job], Texts);
       });
   return Fixed.size() != Count;
 }
 
-/// Clang's errors on the job, without their places.
-static std::vector<std::string> errorsOf(const CompileJob &Job,
-                                         const Overlay &Texts) {
-  std::vector<std::string> All;
-  for (const auto &[Index, Messages] : findErrors(Job, Texts, 1))
-    for (StringRef Line : split(Messages, '\n'))
-      if (Line.contains("error: "))
-        All.emplace_back(Line.split("error: ").second);
-  return All;
-}
-
-/// A branch for another platform seldom parses here, so errors are counted.
 bool Round::withdrawBranchFailures() {
   size_t Count = Fixed.size(), Parses = Space.Build.Jobs.size() + SpareParses;
   SetVector<StringRef> Names;
@@ -221,24 +224,10 @@ bool Round::withdrawBranchFailures() {
       break;
     const CompileJob &Job =
         Space.Build.Jobs[Space.readersOf(Branch.Path).front()];
-    std::optional<std::vector<std::string>> Before;
-    withdrawCulprits(Fixed, [&](Selection Chosen) -> std::optional<Refusal> {
-      std::vector<std::string> After = errorsOf(
-          Job,
-          Branch.applyTo(Space.overlayWith(Planners.edits(Chosen)), Space));
-      if (After.empty())
-        return std::nullopt;
-      if (!Before)
-        Before = errorsOf(Job, Branch.applyTo(Space.Edited, Space));
-      if (After.size() <= Before->size())
-        return std::nullopt;
-      auto New = find_if(After, [&](const std::string &Message) {
-        return !is_contained(*Before, Message);
-      });
-      return refuse(Obstacle::BreaksOtherBuild, std::nullopt,
-                    "under '" + Branch.Conditions.back().back() + "'",
-                    New == After.end() ? After.back() : *New);
-    });
+    withdrawNewErrors("under '" + Branch.Conditions.back().back() + "'",
+                      [&](const Overlay &Texts) {
+                        return errorsOf(Job, Branch.applyTo(Texts, Space));
+                      });
   }
   return Fixed.size() != Count;
 }

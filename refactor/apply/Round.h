@@ -52,6 +52,9 @@ private:
   bool withdrawUnexported();
   bool withdrawFailures();
   llvm::Error withdrawComplaints();
+  void withdrawNewErrors(
+      llvm::StringRef Label,
+      llvm::function_ref<std::vector<std::string>(const Overlay &)> Parse);
   bool withdrawOtherFailures();
   bool withdrawBranchFailures();
   bool withdrawUncured();

@@ -25,6 +25,12 @@ Variants::Variants(Workspace &Space)
 
 Variants::~Variants() = default;
 
+static void addFlag(CompileJob &Job, const std::string &Flag) {
+  std::vector<std::string> &Flags = Job.Arguments;
+  // The last two words before the source give its language, or end the flags.
+  Flags.insert(Flags.end() - (Flags.end()[-2] == "--" ? 2 : 3), Flag);
+}
+
 std::deque<Variants::Variant> &Variants::all() {
   if (All)
     return *All;
@@ -41,11 +47,8 @@ std::deque<Variants::Variant> &Variants::all() {
     Made.Build = Space.Build;
     Made.Jobs = std::move(Switch.Jobs);
     for (FileIndex Job : Made.Jobs) {
-      std::vector<std::string> &Flags = Made.Build.Jobs[Job].Arguments;
-      // The last two words before the source give its language, or end the
-      // flags.
-      Flags.insert(Flags.end() - (Flags.end()[-2] == "--" ? 2 : 3),
-                   {"-U" + Switch.Macro, Switch.Flag});
+      addFlag(Made.Build.Jobs[Job], "-U" + Switch.Macro);
+      addFlag(Made.Build.Jobs[Job], Switch.Flag);
     }
     if (std::optional<Analysis> Found =
             Space.Found.vary(Made.Build, Made.Jobs)) {
@@ -109,6 +112,8 @@ std::optional<CompileJob> Variants::guessJob(StringRef Source) const {
     return std::nullopt;
   CompileJob Job = *Nearest;
   Job.File = Job.Arguments.back() = Source;
+  for (StringRef Folder : Space.Sources.searchPathOf(Source))
+    addFlag(Job, "-idirafter" + Folder.str());
   return Job;
 }
 

@@ -69,9 +69,13 @@ Error Workspace::load() {
   for (const auto &[Path, Jobs] : Readers)
     if (Error Failure = read(Path, FileRole::Built))
       return Failure;
-  for (const CompileJob &Job : Build.Jobs)
+  for (const CompileJob &Job : Build.Jobs) {
     if (Error Failure = readForced(Job))
       return Failure;
+    for (StringRef Flag : Job.Arguments)
+      if (Flag.consume_front("-D"))
+        Sources.FlagMacros.emplace(Flag.split('=').first);
+  }
   if (Error Failure = readUnbuilt())
     return Failure;
   for (const LinkUnit &Unit : Build.Units)

@@ -6,6 +6,7 @@
 
 #include "checks/fix/accessor/Examiner.h"
 #include "checks/fix/accessor/Lookup.h"
+#include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,20 +28,6 @@ static bool hasConditionalElement(Span List, SourceSet &Sources) {
            (Next.Parent == List.First->Parent ||
             Next.Parent->Parent == List.First->Parent) &&
            isConditionalMacro(Next.Text, Sources);
-  });
-}
-
-/// Whether a name in the code may stand for another type in another build.
-static bool hasConditionalAlias(Span Code, SourceSet &Sources) {
-  auto IsConditional = [](const Token *Name) {
-    return Name->File->isConditional(Name->Branch) &&
-           (Name->Prev->is("using") || statementHas(Name, {"typedef"})) &&
-           Name->Next->is("=", ";");
-  };
-  return llvm::any_of(Code.tokens(), [&](const Token &Next) {
-    return Next.isName() &&
-           (isConditionalMacro(Next.Text, Sources) ||
-            llvm::any_of(Sources.occurrences(Next.Text), IsConditional));
   });
 }
 
@@ -388,7 +375,7 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
          (NeedsReturnType || Next.NeverDestroyed)) ||
         (NeedsReturnType && Subject.has(Trait::Deduced) &&
          (Subject.DeducedType.empty() || *Name->Hash ||
-          hasConditionalAlias(Syntax.Initializer, Sources))))
+          hasConditionalType(Syntax.Initializer.tokens(), Sources))))
       return refuse(Obstacle::UnspellableType, Name->location());
     Next.MayBeUnused = llvm::none_of(Subject.Uses, [&](const Use &Found) {
       return isAlwaysUsed(Found, Name, Sources);

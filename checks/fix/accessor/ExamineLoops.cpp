@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/accessor/Examiner.h"
+#include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/accessor/Lookup.h"
+#include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -443,7 +444,20 @@ Answer Lookup::resolveQualified(const Token *Name, const Token *Place) {
       Found.InDoubt = true;
       return Found;
     }
-  return IsDependent ? resolveAnyMember(Place) : Answer();
+  if (IsDependent)
+    return resolveAnyMember(Place);
+  // What the project does not define may be an alias of any of its classes.
+  if (llvm::any_of(Sources.occurrences(Last),
+                   [](const Token *Other) {
+                     return Other->Next->is("{", ":", "final") ||
+                            Other->Prev->is("namespace", "using") ||
+                            !basesAt(Other).empty();
+                   }) ||
+      (Qualifiers.front() == "std" && !Last.ends_with("type")))
+    return {};
+  Answer Found = resolveAnyMember(Place);
+  Found.InDoubt = !Found.Entities.empty();
+  return Found;
 }
 
 Answer Lookup::resolveOutward(const Token *Place) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/export/Home.h"
+#include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

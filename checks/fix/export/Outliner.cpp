@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/export/Outliner.h"
+#include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Obstacle.h"
 #include "checks/fix/text/Syntax.h"
 
@@ -263,8 +264,10 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
   // A client may not share the library's conditions, flags or overloads.
   bool MayMove = !Order.CanStay || (Around.Conditions.empty() &&
                                     onlyKeepsState(Function.Body, Sources));
+  bool MayDeduceOther = !Order.Facts->DeducedResult.empty() &&
+                        hasConditionalType(Moved.tokens(), Sources);
   auto Home = llvm::find_if(Order.Homes, [&](const Move::Candidate &Next) {
-    return MayMove &&
+    return MayMove && !MayDeduceOther &&
            canTake(*Sources.file(Next.File->Files.front()), Next.File->Files,
                    Moved, All[*Defining].Around, Sources);
   });

@@ -61,6 +61,12 @@ std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
         if (ownerOf(Word).empty() || Names.size() > MaxNames)
           return Users;
         Names.insert(ownerOf(Word));
+        // A library's template may call the method for the client.
+        if (const Token *Body = functionBody(Word); *Body)
+          if (Scope Around = scopeOf(Body); Around.InClass &&
+                                            !Around.Path.empty() &&
+                                            !statementHas(Body, {"static"}))
+            Names.insert(Around.Path.back());
       }
     }
   llvm::erase_if(Users, [&](StringRef Path) { return !Spellers.count(Path); });
@@ -70,6 +76,13 @@ std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
 bool isOwnSource(const Summary &Home, StringRef Header, SourceSet &Sources) {
   if (llvm::sys::path::stem(Home.Files.front()) !=
       llvm::sys::path::stem(Header))
+    return false;
+  // In a header-only mode, the header includes what the source does.
+  if (llvm::any_of(Home.Functions, [&](const Function *Own) {
+        return !Own->Inline && Own->Where.File &&
+               !Home.symbol(Own->Name).Internal &&
+               Sources.includes(Header, Home.path(Own->Where));
+      }))
     return false;
   bool IsDeclared = false;
   for (const Function *Own : Home.Functions)
@@ -96,20 +109,29 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
     StringRef(Named.Name).split(Scope, "::");
     for (const Token *Word : Sources.occurrences(Scope.pop_back_val())) {
       StringRef Path = Word->File->path();
-      if (Sources.role(Path) != FileRole::Unbuilt || !isMainFileName(Path) ||
+      if ((Sources.role(Path) != FileRole::Unbuilt &&
+           !Word->File->isConditional(Word->Branch)) ||
+          Path == Home.Files.front() || !isMainFileName(Path) ||
           !Word->Next->is("("))
         continue;
       accessor::Scope Around = scopeOf(Word);
+      // A using-directive may stand for the outer scopes.
+      llvm::SmallVector<StringRef> Spelled =
+          Around.InFunction ? qualifiersOf(Word) : fullScopeOf(Word);
+      bool HasScope =
+          Spelled.empty()
+              ? Scope.empty() || (Around.InFunction && Around.Path == Scope)
+              : llvm::ArrayRef(Scope).take_back(Spelled.size()) ==
+                    llvm::ArrayRef(Spelled);
       // We can't tell whose method a call is of.
-      if (Around.InFunction && !Word->Prev->is(".", "->") &&
+      if (Around.InFunction && HasScope && !Word->Prev->is(".", "->") &&
           !Word->File->isConditional(Word->Branch) &&
           llvm::none_of(Sources.occurrences(Word->Text), [&](const Token *Own) {
             return Own->File == Word->File && isDeclared(Own);
           }))
         Callers.insert(Path);
-      else if (!Around.InFunction && fullScopeOf(Word) == Scope &&
-               !Word->Next->skip()->is(";") && !Around.InUnnamedNamespace &&
-               !statementHas(Word, {"static"}))
+      else if (!Around.InFunction && HasScope && !Word->Next->skip()->is(";") &&
+               !Around.InUnnamedNamespace && !statementHas(Word, {"static"}))
         return false;
     }
   }

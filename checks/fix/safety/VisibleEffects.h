@@ -102,6 +102,7 @@ private:
                               Assumptions &Assumed);
   void assumeUnchanged(const Variable &Input, const Variable &Reader,
                        Assumptions &Assumed);
+  Result delegatedInput(const Variable &Var, Assumptions &Assumed);
   Result failure(const Variable &Var);
   Result rounding(const Variable &Var, Assumptions &Assumed);
 

@@ -46,9 +46,54 @@ VisibleEffects::Result VisibleEffects::changingInput(const Variable &Var,
       if (Result Found = describe(Words, Done))
         return Found;
   }
+  if (Result Found = delegatedInput(Var, Assumed))
+    return Found;
   if (Result Found = failure(Var))
     return Found;
   return rounding(Var, Assumed);
+}
+
+/// A library that is given functions or references may call and read all that
+/// the initializer leads to, through other statics too.
+VisibleEffects::Result VisibleEffects::delegatedInput(const Variable &Var,
+                                                      Assumptions &Assumed) {
+  SetVector<const Routine *> Reached;
+  auto Reach = [&](const Routine &Code) {
+    if (!Reached.contains(&Code))
+      for (const Routine *Callee : Effects.calleesOf(Code))
+        Reached.insert(Callee);
+  };
+  Reach(*Var.Initializer);
+  if (none_of(Reached,
+              [](const Routine *Code) { return Code->Body->Delegates; }))
+    return std::nullopt;
+  Result Found;
+  for (size_t Next = 0; Next < Reached.size() && !Found; ++Next) {
+    const Routine &Code = *Reached[Next];
+    Code.Body->forEachReference([&](Digest Name, const Step &Action) {
+      SymbolId Id = Whole.id(Code.File, Name);
+      if (Found || Id == Var.Id)
+        return;
+      const Variable *Named = Whole.variable(Id, Code.File);
+      if (Named && !Named->Facts->isLibrary()) {
+        if (std::string Words = changeOf(Var, {EffectKind::Read, Id, true});
+            !Words.empty())
+          Found = {Words, Action.Where.File ? Site{&Code, &Action} : Site()};
+        else if (!Named->Facts->Const)
+          assumeUnchanged(*Named, Var, Assumed);
+        if (Named->Initializer)
+          Reach(*Named->Initializer);
+      }
+      for (const Routine *Taken : Whole.callees(Id, Code.File))
+        if (!Found && !Reached.contains(Taken)) {
+          Found = outsideEffect(deedsOf(Effects.rootOf(*Taken, Time::AfterLoad),
+                                        Paths::WithoutErrors),
+                                {});
+          Reach(*Taken);
+        }
+    });
+  }
+  return Found;
 }
 
 /// Whether its caller, or the caller's callback, may get what it names.

@@ -1,6 +1,7 @@
 firstuse_library(text
   SOURCES
-    Diff.cpp
+    Conditionals.cpp
+  Diff.cpp
     Edit.cpp
     Format.cpp
     Obstacle.cpp

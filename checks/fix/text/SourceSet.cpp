@@ -213,6 +213,22 @@ bool SourceSet::includes(StringRef From, StringRef Path, unsigned After) {
   return Reach->lookup(Path) > After;
 }
 
+std::set<StringRef> SourceSet::searchPathOf(StringRef Source) {
+  std::set<StringRef> Folders;
+  llvm::SetVector<StringRef> Files;
+  Files.insert(Source);
+  for (size_t Next = 0; Next < Files.size(); ++Next)
+    for (const Token &Hash : file(Files[Next])->tokens())
+      if (StringRef Spelled = headerName(Hash); !Spelled.empty())
+        for (StringRef Path : resolve(Files[Next], Spelled)) {
+          if (role(Path) != FileRole::Built)
+            Files.insert(Path);
+          if (Path.consume_back(Spelled))
+            Folders.insert(Path);
+        }
+  return Folders;
+}
+
 void SourceSet::addForced(StringRef Path, StringRef Spelled) {
   for (StringRef Found : resolve("", contains(Path) ? Path : Spelled))
     Forced.emplace(Found);
@@ -256,27 +272,6 @@ bool SourceSet::mayBeReadAsC(const Token &Word) {
                                 !Word.File->isConditional(Next.Branch);
                        }) &&
          llvm::any_of(unbuiltIncluders(Path), IsC);
-}
-
-bool mayDropArguments(StringRef Macro, SourceSet &Sources) {
-  size_t Definitions = Sources.definitionsOf(Macro).size();
-  return Definitions > 1 || (Definitions == 0 && (Macro.contains("assert") ||
-                                                  Macro.starts_with("DCHECK") ||
-                                                  Macro.starts_with("DLOG")));
-}
-
-bool isConditionalMacro(StringRef Name, SourceSet &Sources) {
-  llvm::SetVector<StringRef> Names;
-  Names.insert(Name);
-  for (size_t Next = 0; Next < Names.size(); ++Next)
-    for (const Token *Macro : Sources.definitionsOf(Names[Next])) {
-      if (Macro->File->isConditional(Macro->Branch))
-        return true;
-      for (const Token *At = Macro->Next; *At; At = At->Next)
-        if (At->isName())
-          Names.insert(At->Text);
-    }
-  return false;
 }
 
 std::optional<Refusal> checkEditable(const Location &Where,

@@ -36,6 +36,8 @@ public:
   /// Notes a header that the build includes by a flag. If there is none at \p
   /// Path, it is searched for as \p Spelled.
   void addForced(llvm::StringRef Path, llvm::StringRef Spelled);
+  /// The macros that the build defines by flags.
+  std::set<std::string, std::less<>> FlagMacros;
   /// The file must be in the set.
   FileRole role(llvm::StringRef Path) const {
     return Entries.find(Path)->second.Role;
@@ -68,6 +70,8 @@ public:
   /// Whether \p From includes \p Path under any condition, directly or not,
   /// by a directive that comes after the offset \p After.
   bool includes(llvm::StringRef From, llvm::StringRef Path, unsigned After = 0);
+  /// The folders in which the source's directives would find the set's files.
+  std::set<llvm::StringRef> searchPathOf(llvm::StringRef Source);
   /// Whether an unbuilt file gets \p Header with no directive of its own: by a
   /// flag, or from a file that includes both.
   bool isGiven(llvm::StringRef Unbuilt, llvm::StringRef Header);
@@ -101,12 +105,6 @@ private:
   llvm::StringMap<std::vector<const Token *>> Occurrences;
   std::set<std::string> Forced;
 };
-
-/// Whether some configuration may define the macro so that it drops them.
-bool mayDropArguments(llvm::StringRef Macro, SourceSet &Sources);
-
-/// Whether it is a macro that a conditional defines, or that uses such a one.
-bool isConditionalMacro(llvm::StringRef Name, SourceSet &Sources);
 
 /// Refuses a file that is not in the set, or says that it is generated.
 std::optional<Refusal> checkEditable(const Location &Where, SourceSet &Sources);

@@ -6,6 +6,7 @@
 
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include <array>
 
 using llvm::SmallVector;
@@ -90,7 +91,9 @@ static bool startsStatement(const Token *First) {
   // Braces can also be an initializer, or the body of a declarator's class.
   if (Before->is("}"))
     return !First->is(",", "{", ")", ";", ".", "(");
-  return Before->is(":") && Before->Prev->is("public", "protected", "private");
+  return Before->is(":") &&
+         (Before->Prev->is("public", "protected", "private", "default") ||
+          qualifierStart(Before->Prev)->Prev->is("case"));
 }
 
 const Token *statementStart(const Token *Inside) {
@@ -210,6 +213,11 @@ static bool holdsDeclarations(const Token *Open) {
       Open->Prev->isName() && !Open->Parent->is("(") && Before->is(":", ",") &&
       Before->Prev->is(")", "}", "noexcept"))
     return false;
+  // Those of a constructor that is only declared hold parameters.
+  if (Open->skip()->is(";", "=") && Open->Prev->isName())
+    if (Scope Around = scopeOf(Open); Around.InClass && !Around.Path.empty() &&
+                                      Around.Path.back() == Open->Prev->Text)
+      return true;
   return Open->skip()->is("{", "const", "noexcept", "override", "mutable") ||
          (Open->Prev->isName() && isDeclared(Open->Prev) &&
           (!scopeOf(Open).InFunction || scopeOf(Open).InClass)) ||
@@ -307,7 +315,8 @@ bool isDeclared(const Token *Name) {
   // A pointer to a function or to an array.
   if (Type->is("(") && HasOperator && After->is(")") &&
       After->Next->is("(", "["))
-    return isBuiltinType(Type->Prev);
+    return isBuiltinType(Type->Prev) ||
+           (Type->Prev->isName() && holdsDeclarations(Type->Parent));
   if (Type->is("}"))
     return *Type->Partner && headOf(Type->Partner).Kind == HeadKind::Class;
   if (!templateName(Type)->isName())
@@ -323,7 +332,8 @@ bool isDeclared(const Token *Name) {
       startsStatement(Start) && scopeOf(Name).InFunction &&
       !scopeOf(Name).InClass)
     return false;
-  if (HasOperator && Start == Type && namesVariable(Type))
+  if (Start == templateName(Type) && (HasOperator || Type->Parent->is("(")) &&
+      namesVariable(Start))
     return false;
   if (Start->Prev->isWord())
     return !Start->Prev->is("return", "else", "case", "throw", "co_return",
@@ -440,10 +450,19 @@ bool isInAssertion(const Token *Name) {
 }
 
 bool isAssertionName(StringRef Macro) {
-  return llvm::any_of(
-      std::array{"assert", "check", "expect", "require", "verify", "enforce",
-                 "ensure"},
-      [&](StringRef Word) { return Macro.contains_insensitive(Word); });
+  // CHECK_EQ and DCHECK are, but CHECKPOINT is not.
+  auto EndsWord = [&](StringRef Word) {
+    size_t At = Macro.find_insensitive(Word);
+    if (At == StringRef::npos)
+      return false;
+    StringRef Rest = Macro.drop_front(At + Word.size());
+    return Rest.size() < 2 || !llvm::isAlpha(Rest.front()) ||
+           (llvm::isUpper(Rest.front()) && Macro.upper() != Macro);
+  };
+  return Macro.contains_insensitive("assert") ||
+         llvm::any_of(std::array{"check", "expect", "require", "verify",
+                                 "enforce", "ensure"},
+                      EndsWord);
 }
 
 } // namespace firstuse::accessor
