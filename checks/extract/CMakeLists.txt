@@ -8,7 +8,8 @@ firstuse_library(extract CLANG
     Extract.cpp
     FlowLayout.cpp
     GccInitialization.cpp
-    LibraryBodies.cpp
+    Lending.cpp
+  LibraryBodies.cpp
     LibraryCall.cpp
     LibraryLosses.cpp
     LibraryTouches.cpp

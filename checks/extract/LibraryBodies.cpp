@@ -296,6 +296,9 @@ bool LibraryBodies::mayLeaveStandard(QualType Type) {
   const clang::Type *Element = Type->getBaseElementTypeUnsafe();
   if (Element->isFunctionType())
     return true;
+  // The project may have operators for it.
+  if (Element->isEnumeralType())
+    return !Symbols.isLibrary(*Element->getAsTagDecl());
   if (QualType Pointee = Element->getPointeeType(); !Pointee.isNull())
     return mayLeaveStandard(Pointee);
   const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();

@@ -88,8 +88,13 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
     callBack(*Function, /*Virtually=*/false);
   for (const CXXMethodDecl *Method : Inside.VirtualMethods)
     callBack(*Method, /*Virtually=*/true);
+  // A stream calls a manipulator.
+  bool Manipulates =
+      Self && Arguments.size() == 1 && Arguments[0].Form.Callable &&
+      Name.starts_with("std::basic_") && Callee.isOverloadedOperator() &&
+      Unit.Symbols.isStandard(Callee) && !Self->Form;
   if (bool Named = Unit.Known.Invokers.contains(Name);
-      Named || Inside.CallsPointer)
+      Named || Inside.CallsPointer || Manipulates)
     callPointers(Named);
   if (Self && Unit.Known.Removers.contains(Name))
     dispose();
@@ -184,6 +189,12 @@ void LibraryCall::callBack(const FunctionDecl &Function, bool Virtually) {
       Operands[CalleeOperand] = This;
     if (Built && areRelated(Function.getReturnType(), Built->Type))
       Operands[ResultOperand] = Built->Object->Address;
+    else if (QualType Result = Function.getReturnType();
+             Unit.Known.Mutators.contains(Name) && Result->isRecordType() &&
+             Unit.Types.hasValues(Result))
+      Operands[ResultOperand] =
+          Yielded.emplace_back(describe(Steps.newObject(Result, Where), true))
+              .Object->Address;
     for (const ParmVarDecl *Parameter : Function.parameters())
       Operands.push_back(argumentFor(Parameter->getType()));
   }
@@ -245,6 +256,15 @@ void LibraryCall::callPointers(bool Named) {
   bool IsKept = Operands[CalleeOperand].empty() && Self;
   if (IsKept)
     Operands[CalleeOperand] = Operands[ThisOperand] = valueOf(*Self);
+  // We don't follow a container's comparator or hash function.
+  if (IsKept && Self->Form.isCollection() && !isa<CXXDestructorDecl>(Callee) &&
+      llvm::any_of(typeArguments(*Self->Type->getAsCXXRecordDecl()),
+                   [&](QualType Each) {
+                     return Unit.Types.of(Each).Callable &&
+                            !llvm::is_contained(Unit.Types.leavesOf(Self->Type),
+                                                Each.getUnqualifiedType());
+                   }))
+    Operands[CalleeOperand].push_back(UnknownSource);
   if (Operands.size() == FirstArgumentOperand) {
     Sources Elements = Self ? valueOf(*Self) : Sources();
     for (Argument &Given : Arguments)

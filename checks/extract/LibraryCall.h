@@ -82,6 +82,8 @@ private:
   Sources argumentFor(clang::QualType Parameter);
   /// Makes the argument a part of the object at \p Address.
   void put(const Sources &Address, clang::QualType Type, Argument &Given);
+  void putInFields(const Sources &Address, clang::QualType Type,
+                   Argument &Given);
   void putInPointer(const Sources &Address, const Shape &Form, Argument &Given);
   bool accepts(const Shape &Form, const Argument &Given);
   /// Whether `emplace` may pass it on to a smart pointer, beside the object.
@@ -121,6 +123,8 @@ private:
   Sources Returned;
   /// The same, for an algorithm that stores their results.
   Sources Produced;
+  /// Those results that are of class type.
+  llvm::SmallVector<Argument, 0> Yielded;
 };
 
 /// Whether an object of one type can be, or be a part of, one of the other.

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "checks/extract/Compat.h"
 #include "checks/extract/LibraryCall.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -70,20 +71,22 @@ void LibraryCall::touchObject() {
 
 /// What is forwarded to the project's own code is touched there, or not.
 bool LibraryCall::isPassedOn(const Argument &Given) {
-  const CXXRecordDecl *Class = Given.Type->getAsCXXRecordDecl();
-  bool IsOwn =
-      Class ? !Unit.Symbols.isLibrary(*Class) : !Given.Type->isScalarType();
   auto Takes = [&](const ParmVarDecl *Parameter) {
     QualType Type = Parameter->getType();
-    return IsOwn || (Type->isReferenceType() &&
-                     areRelated(Given.Type, Type->getPointeeType()));
+    return Type->isReferenceType() &&
+           areRelated(Given.Type, Type->getPointeeType());
   };
+  const CXXRecordDecl *Class = Given.Type->getAsCXXRecordDecl();
   return !Given.Form.isPointer() &&
-         llvm::any_of(Unit.Libraries.calleesOf(Callee).Functions,
-                      [&](const FunctionDecl *Next) {
-                        return (IsOwn || !Unit.Symbols.isLibrary(*Next)) &&
-                               llvm::any_of(Next->parameters(), Takes);
-                      });
+         llvm::any_of(
+             Unit.Libraries.calleesOf(Callee).Functions,
+             [&](const FunctionDecl *Next) {
+               const auto *Method = dyn_cast<CXXMethodDecl>(Next);
+               return !Unit.Types.isModelled(*Next) &&
+                      (llvm::any_of(Next->parameters(), Takes) ||
+                       (Method && Class && !isa<CXXConstructorDecl>(Method) &&
+                        areRelated(Given.Type, typeOf(*Method->getParent()))));
+             });
 }
 
 /// A container that has no room for a pointer copies what it points to.
@@ -113,7 +116,9 @@ void LibraryCall::touchText(Argument &Range) {
     return !Unit.Types.holdsPointer(Output) &&
            Unit.Types.of(Output).isCollection();
   });
-  for (QualType Leaf : Unit.Types.leavesOf(Range.Form.Elements.front()))
+  for (QualType Leaf : Unit.Types.leavesOf(Range.Form.isCollection()
+                                               ? Range.Type
+                                               : Range.Form.Elements.front()))
     if (Shape Form = Unit.Types.of(Leaf);
         Form.isPointer() && !Form.Elements.empty() &&
         Form.Elements.front()->isAnyCharacterType() &&
@@ -149,12 +154,13 @@ void LibraryCall::touchArgument(Argument &Given, unsigned Index) {
                    Callee.getOverloadedOperator() == OO_GreaterGreater);
     if (!Forwards || Unit.Known.Mutators.contains(Name) || !isPassedOn(Given))
       Steps.touch(Given.Object->Address, Writes, Given.Object->Where);
+    else if (Parameter->isLValueReferenceType())
+      Steps.function().Delegates = true;
     if (Writes && Given.Object->Local != Absent && !Given.Form &&
         !Given.Type.isConstQualified())
       Steps.copy(Given.Object->Local, {});
   }
-  if (Given.Form.isCollection() && !Self &&
-      !Unit.Known.Observers.contains(Name) && Arguments.size() > 1)
+  if (Given.Form.isCollection() && !Observes && (Self || Arguments.size() > 1))
     touchText(Given);
   if (!Given.Form.isPointer() || Given.Form.Callable ||
       Given.Form.Elements.empty())

@@ -236,7 +236,23 @@ void LibraryCall::put(const Sources &Address, QualType Type, Argument &Given) {
     else if (Form.isPointer() &&
              (accepts(Form, Given) || mayBeDeleter(Given, Leaf)))
       putInPointer(Address, Form, Given);
+    else if (!Form)
+      putInFields(Address, Leaf, Given);
   }
+}
+
+/// Since C++20, `emplace` builds an aggregate with no constructor.
+void LibraryCall::putInFields(const Sources &Address, QualType Type,
+                              Argument &Given) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Unit.Context.getLangOpts().CPlusPlus20 || !Class ||
+      !Class->hasDefinition() || !Class->isAggregate() ||
+      !(Name.contains("emplace") || Unit.Known.Makers.contains(Name)))
+    return;
+  for (const FieldDecl *Field : Class->fields())
+    if (Shape Form = Unit.Types.of(Field->getType());
+        !Form.isPointer() || accepts(Form, Given))
+      put(Steps.field(Address, *Field, Where).Address, Field->getType(), Given);
 }
 
 /// Whether an argument can be the source of an element, and is no key or count.
@@ -358,13 +374,16 @@ void LibraryCall::writeArguments() {
       put(Address, Type, *Self);
     if (Unit.Types.holdsPointer(Type))
       Steps.store(Address, Produced);
+    for (Argument &Result : Yielded)
+      put(Address, Type, Result);
     for (Argument &Other : Arguments) {
       if (&Other == &Target)
         continue;
       Sources From = Copies ? find(Other, Type) : Sources();
       if (!From.empty())
         Steps.copyObject(Address, From, Type);
-      else if (Copies && (IsObject || Target.Form.Refers))
+      else if (Copies &&
+               (IsObject || Target.Form.Refers || Name.contains("fill")))
         put(Address, Type, Other);
       else if (Keeps &&
                &Target ==

@@ -202,13 +202,36 @@ static bool usesSourceName(const Stmt *Code,
   });
 }
 
+/// An alias may stand for another type in each file.
+static void hashCode(const Stmt *Code, ODRHash &Hash) {
+  SmallVector<const Stmt *> Pending{Code};
+  if (Code)
+    Hash.AddStmt(Code);
+  while (!Pending.empty()) {
+    const Stmt *Next = Pending.pop_back_val();
+    if (!Next)
+      continue;
+    llvm::append_range(Pending, Next->children());
+    const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Next);
+    if (const auto *Typed = dyn_cast<Expr>(Next);
+        Typed && !Typed->getType().isNull())
+      Hash.AddQualType((Size ? Size->getTypeOfArgument() : Typed->getType())
+                           .getCanonicalType());
+  }
+}
+
 static unsigned hashDefinition(const VarDecl &Definition,
                                const DeclaratorDecl &Owner) {
   ODRHash Hash;
   Hash.AddQualType(Definition.getType().getCanonicalType());
   const Stmt *Code = codeOf(Owner);
-  if (Code)
-    Hash.AddStmt(Code);
+  hashCode(Code, Hash);
+  // A class that leaves its unnamed namespace takes its methods along.
+  if (const CXXRecordDecl *Class = Definition.getType()->getAsCXXRecordDecl();
+      Class && Class->hasDefinition() && !Class->isExternallyVisible())
+    for (const CXXMethodDecl *Method : Class->methods())
+      if (Method->isUserProvided() && !Method->isTemplateInstantiation())
+        hashCode(Method->getBody(), Hash);
   llvm::SetVector<const ValueDecl *> Helpers;
   if (usesSourceName(Code, Helpers)) {
     const SourceManager &Sources = Owner.getASTContext().getSourceManager();
@@ -217,8 +240,7 @@ static unsigned hashDefinition(const VarDecl &Definition,
                              ->getName());
   }
   for (const ValueDecl *Helper : Helpers)
-    if (const Stmt *Own = codeOf(*Helper))
-      Hash.AddStmt(Own);
+    hashCode(codeOf(*Helper), Hash);
   return Hash.CalculateHash();
 }
 

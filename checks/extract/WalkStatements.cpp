@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/BodyWalker.h"
+#include "checks/extract/Lending.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -84,6 +85,7 @@ void BodyWalker::walkDestruction(const VarDecl &Variable, QualType Type) {
 
 void BodyWalker::walkBlocks(const Decl &Owner, const Stmt &Code,
                             ExprVisitor Root) {
+  findLentStatics(Unit, &Code, Body.Lent);
   Flow.emplace(Owner, Code, Unit.Known, Body.Blocks);
   if (!Flow->isValid()) {
     Steps.add(StepKind::IndirectCall, Code.getBeginLoc(),
@@ -101,8 +103,10 @@ void BodyWalker::walkBlocks(const Decl &Owner, const Stmt &Code,
 }
 
 void BodyWalker::walkElement(const CFGElement &Element, ExprVisitor Root) {
-  if (auto Member = Element.getAs<CFGInitializer>())
+  if (auto Member = Element.getAs<CFGInitializer>()) {
+    findLentStatics(Unit, Member->getInitializer()->getInit(), Body.Lent);
     return walkMemberInitializer(*Member->getInitializer());
+  }
   if (auto End = Element.getAs<CFGAutomaticObjDtor>()) {
     const VarDecl &Variable = *End->getVarDecl();
     if (Variable.isNRVOVariable() || Variable.getType()->isReferenceType())

@@ -220,6 +220,8 @@ struct Function {
   bool UsesLocals = false;
   /// The first Inputs locals take the operands of a call.
   std::uint32_t Inputs = FirstArgumentOperand, Locals = FirstArgumentOperand;
+  /// The statics to which it makes a mutable pointer or reference.
+  std::vector<Digest> Lent;
   /// Empty if there is no branch. The last block is the exit.
   std::vector<Block> Blocks;
   /// In the order of evaluation within each block.
@@ -242,7 +244,7 @@ struct Function {
                     Private, Virtual, Weak, Coroutine, PrintsErrno, Hidden,
                     Rounds, SetsErrno, Throws, HasLargeFrame, Catches,
                     LosesPointers, UsesBorrowed, Delegates, UsesLocals, Inputs,
-                    Locals, Blocks, Steps, Dlopen);
+                    Locals, Lent, Blocks, Steps, Dlopen);
   }
 };
 

@@ -133,6 +133,23 @@ std::optional<Refusal> ExportChooser::checkOwner() const {
   for (const Routine &Other : Whole.routines())
     if (!Other.Owner && IsNamesake(Other.Id, Other.File, Other.Body->Where))
       return Clash(Whole.locate(Other));
+  // So does a function that is internal only because of that class.
+  StringMap<StringRef> SourceByKey;
+  for (const Routine &Other : Whole.routines()) {
+    if (Facts.LocalTypes.empty())
+      break;
+    StringRef Key = Whole.symbol(Other.Id).Key;
+    StringRef Source = sourceOf(Whole, Other.File);
+    if (!Other.Owner && Key.contains("_GLOBAL__N_") &&
+        !Key.starts_with("_ZL") && !Key.starts_with("_ZN12_GLOBAL__N_") &&
+        Other.Body->Where.File &&
+        Whole.isInSource(Other.File, Other.Body->Where) &&
+        SourceByKey.try_emplace(Key, Source).first->second != Source)
+      return Refusal{"two sources define " + quote(Whole.name(Other.Id)) +
+                         ", and would clash once its class has linkage",
+                     "make those functions static, then run the fix again",
+                     Whole.locate(Other)};
+  }
   for (const Variable &Other : Whole.variables())
     if (Other.Facts->Scope != StaticScope::Function &&
         IsNamesake(Other.Id, Other.File, Other.Facts->Where))

@@ -7,6 +7,7 @@
 #include "refactor/apply/ForcedBranch.h"
 #include "checks/fix/export/Macros.h"
 #include "checks/fix/export/Surroundings.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace firstuse::accessor;
@@ -58,12 +59,29 @@ branchesOf(ArrayRef<Edit> Edits, ArrayRef<StringRef> Names, Workspace &Space) {
     Edited.insert(Place->File);
   for (StringRef Name : Names)
     for (const Token *Word : Space.Sources.occurrences(Name))
-      if (Word->File->isConditional(Word->Branch) &&
+      if ((Word->File->isConditional(Word->Branch) ||
+           Space.readersOf(Word->File->path()).empty()) &&
           any_of(Edited, [&](const SourceFile *File) {
             return File == Word->File ||
+                   Space.Sources.includes(File->path(), Word->File->path()) ||
                    Space.Sources.includes(Word->File->path(), File->path());
           }))
         Places.push_back(Word);
+
+  // Only a branch that includes it leads to a header that no command reads.
+  std::set<const SourceFile *> Unread;
+  for (size_t Next = 0; Next < Places.size(); ++Next) {
+    const SourceFile *Header = Places[Next]->File;
+    if (!Space.readersOf(Header->path()).empty() ||
+        !Unread.insert(Header).second)
+      continue;
+    for (StringRef Path :
+         Space.Sources.filesSpelling(sys::path::stem(Header->path())))
+      for (const Token &Hash : Space.Sources.file(Path)->tokens())
+        if (sys::path::filename(includedBy(Hash)) ==
+            sys::path::filename(Header->path()))
+          Places.push_back(Hash.Next);
+  }
 
   std::vector<ForcedBranch> All;
   std::set<ForcedBranch> Seen;

@@ -20,6 +20,10 @@ namespace firstuse {
 Error Round::run() {
   if (Error Failure = Planners.plan(Findings).moveInto(Fixed))
     return Failure;
+  for (Finding *Next : std::vector(Fixed))
+    if (Next->asksFor<SharedAccessorFix, ExportInPlaceFix>())
+      if (std::optional<Refusal> Cause = Others.refusalToMerge(*Next))
+        withdraw(*Next, *Cause);
   settleOverlaps();
   for (withdrawSeparated(); !Fixed.empty(); withdrawSeparated()) {
     size_t Tried = Fixed.size();

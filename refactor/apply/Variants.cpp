@@ -92,6 +92,18 @@ LazyVerdict Variants::judge(const VariableKey &Key) {
   return Verdict;
 }
 
+std::optional<Refusal> Variants::refusalToMerge(const Finding &Fault) {
+  for (const Variant &Next : all())
+    for (const Finding &Other : Next.Found->findings())
+      if (Other.Check == Fault.Check && Other.Variable == Fault.Variable &&
+          Other.NotFixed) {
+        Refusal Cause = *Other.NotFixed;
+        Cause.Reason.insert(0, "with " + Next.Flag + ", ");
+        return Cause;
+      }
+  return std::nullopt;
+}
+
 static StringRef languageOf(StringRef Source) {
   StringRef Suffix = sys::path::extension(Source);
   return is_contained({".cc", ".cxx", ".c++", ".cp"}, Suffix) ? ".cpp" : Suffix;

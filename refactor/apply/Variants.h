@@ -34,6 +34,9 @@ public:
     return Own->shareProcess(A, B);
   }
 
+  /// Why some variant refuses to merge the copies of this static.
+  std::optional<Refusal> refusalToMerge(const Finding &Fault);
+
   /// A parse that the database does not have.
   struct ExtraJob {
     CompileJob Job;

@@ -79,11 +79,27 @@ const Token *Examiner::findSkippedWriter(StringRef Writer) {
 
 /// Whether \p Name is declared here as a mutable variable outside functions.
 static bool isMutableStatic(const Token *Name) {
-  return !*Name->Hash && Name->Next->is("=", ";", "{", "[", ",") &&
+  bool HasArguments = Name->Next->is("(") && !Name->Next->Next->isWord() &&
+                      !Name->Next->Next->is(")") && Name->Next->skip()->is(";");
+  return !*Name->Hash &&
+         (HasArguments || Name->Next->is("=", ";", "{", "[", ",")) &&
          !Name->Prev->is("{", ",", "class", "struct", "enum") &&
          isDeclared(Name) && !localScopeEnd(Name) &&
-         !statementHas(Name, {"const", "constexpr", "typedef", "using"}) &&
+         !statementHas(Name, {"constexpr", "typedef", "using"}) &&
+         (Name->Prev->is("*") || !statementHas(Name, {"const"})) &&
          (!scopeOf(Name).InClass || statementHas(Name, {"static"}));
+}
+
+/// Whether it is an operand that nothing in sight declares, as a library's
+/// variable is, or one that a macro makes. Capitals stand for a constant.
+static bool isStranger(const Token &Name,
+                       llvm::ArrayRef<const Token *> Others) {
+  return Name.Text.upper() != Name.Text && !Name.Text.ends_with("_t") &&
+         !Name.Next->isName() && !Name.Next->is("<", "{", ">", "&", "*") &&
+         !Name.Prev->is("::", "[", "goto") &&
+         llvm::none_of(Others, [](const Token *Other) {
+           return isDeclared(Other) || Other->Prev->is("using");
+         });
 }
 
 /// Whether a token may have an effect, or read changing state. \p Around is the
@@ -116,7 +132,7 @@ bool Examiner::mayDependOnTime(const Token &Skipped, Span Around) {
   std::string Name = llvm::join(qualifiersOf(&Skipped), "::");
   if (!StringRef(Name).starts_with("std") && !Skipped.Next->is("("))
     return Skipped.is("cout", "cerr", "clog", "cin", "errno") ||
-           (IsOwn && Skipped.Next->is("<")) ||
+           isStranger(Skipped, Others) || (IsOwn && Skipped.Next->is("<")) ||
            (!Skipped.Next->is("&", "*") &&
             llvm::any_of(Others, [](const Token *Other) {
               return definesFunction(Other) &&

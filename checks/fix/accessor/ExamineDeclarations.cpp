@@ -174,6 +174,17 @@ static bool isBlank(const Token *From, const Token *To) {
   return From->File->text().slice(From->End, To->Offset).trim().empty();
 }
 
+/// Whether some configuration declares one of its names in another scope.
+static bool mayBeShadowed(Span Code) {
+  for (const Token &Word : Code.tokens())
+    if (Word.isName() && !Word.Prev->is("::", ".", "->"))
+      for (const Token *Other : Word.File->project()->occurrences(Word.Text))
+        if (Other->File->isConditional(Other->Branch) && isDeclared(Other) &&
+            !localScopeEnd(Other) && scopeOf(Other).Path != scopeOf(&Word).Path)
+          return true;
+  return false;
+}
+
 /// The '{' of a getter that is the variable's only use, so that the variable
 /// can become its local static.
 static const Token *findGetter(const Rewrite &Plan) {
@@ -208,7 +219,8 @@ static const Token *findGetter(const Rewrite &Plan) {
       continue;
     if (++Definitions > 1 || First->File != Name->File ||
         First->Branch != Name->Branch ||
-        (!Next.InClass && hasDirective({Last, Name}) && Syntax.Initializer))
+        (!Next.InClass && hasDirective({Last, Name}) && Syntax.Initializer) ||
+        mayBeShadowed(Syntax.Initializer))
       return nullptr;
   }
   return Open;

@@ -134,6 +134,13 @@ const Token *Examiner::placeForReference(const Use &Found,
   // A loop with no turns would build it before its time.
   if (llvm::any_of(Plan.Parts, std::mem_fn(&Part::StaysEager)))
     return nullptr;
+  // Another configuration may give each thread of the loop its own.
+  for (const Part &Next : Plan.Parts)
+    for (const Specifier &Each : Next.Syntax.Specifiers)
+      if (hasAny(expansionOf(Each.Tokens.First->Text, Sources),
+                 {"thread_local", "__thread"}) &&
+          !Plan.has(Trait::ThreadLocal))
+        return nullptr;
   // A file that tests for C++11 may be built without it.
   if (*Name->Hash || !isPlain(Name) || Name->File->text().contains("201103"))
     return nullptr;

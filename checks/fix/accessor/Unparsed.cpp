@@ -6,6 +6,7 @@
 
 #include "checks/fix/accessor/Unparsed.h"
 #include "checks/fix/accessor/Lookup.h"
+#include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -78,6 +79,12 @@ static bool isExplicitInstantiation(const Token *Name) {
   if (First->is("extern"))
     First = First->Next;
   return First->is("template") && !First->Next->is("<") && isDeclared(Name);
+}
+
+static bool reportsFailure(StringRef Macro, SourceSet &Sources) {
+  return hasAny(expansionOf(Macro, Sources),
+                {"__FILE__", "__LINE__", "__builtin_FILE", "abort", "exit",
+                 "terminate", "throw", "assert"});
 }
 
 namespace {
@@ -240,7 +247,9 @@ const Token *Search::quoteOf(const Token *Argument, bool IsParsed,
        Inside = Inside->Parent) {
     const Token *Callee = Inside->Parent->Prev;
     if (!Inside->Parent->is("(") || !Callee->isName() ||
-        Callee == Callee->macro() || isAssertionName(Callee->Text))
+        Callee == Callee->macro() ||
+        (isAssertionName(Callee->Text) &&
+         reportsFailure(Callee->Text, Sources)))
       continue;
     for (const Token *Macro : Sources.definitionsOf(Callee->Text)) {
       // The survey has seen what the definitions in force do.
@@ -338,10 +347,11 @@ void Search::findStrings() {
         LooksUp = true;
         Read(Path, LooksUp);
       }
-  std::set<const SourceFile *> Seen;
-  for (const Token *Next : Names.tokens())
-    if (Seen.insert(Next->File).second)
-      Read(Next->File->path(), LooksUp);
+  for (StringRef Path : Sources.filesSpelling(Name))
+    if (LooksUp || llvm::any_of(Names.tokens(), [&](const Token *Next) {
+          return Next->File->path() == Path;
+        }))
+      Read(Path, LooksUp);
 }
 
 std::vector<UnparsedMention> findUnparsedMentions(StringRef Name,

@@ -64,13 +64,9 @@ bool ExportPlanner::hasStrayUser(const Move &Order, const std::string &Header,
         !Advice.shareProcess(File, HomeFile) && Path != Home.Files.front() &&
         Sources.contains(Path) && Sources.includes(Path, Header))
       Strangers.push_back(Path);
-  llvm::erase_if(Strangers, [&](llvm::StringRef Path) {
-    const SourceFile &File = *Sources.file(Path);
-    return llvm::none_of(File.tokens(), [&](const Token &Next) {
-      return File.isConditional(Next.Branch);
-    });
-  });
-  return !usersAmong(Strangers, Order.Name, Header, Sources).empty();
+  return !Strangers.empty() &&
+         (Order.CanStay ||
+          !usersAmong(Strangers, Order.Name, Header, Sources).empty());
 }
 
 /// Gathers what the summaries say of the variable, and asks for permission.
@@ -103,12 +99,13 @@ std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
   std::optional<Refusal> Denied;
   Order.MayStayInline = Fix.MayStayInline;
   Order.MustBeHidden = Fix.MustBeHidden;
-  std::vector<llvm::StringRef> Unbuilt =
-      usersAmong(Sources.unbuiltIncluders(Fault.Where.File), Order.Name,
-                 Fault.Where.File, Sources);
   // A cure in the header suits every build. It gives way only to the header's
   // own source, since another may belong to one client or one configuration.
   Order.CanStay = Fix.MayStayInline || !Fix.Fallback.empty();
+  std::vector<llvm::StringRef> Unbuilt =
+      Sources.unbuiltIncluders(Fault.Where.File);
+  if (!Order.CanStay)
+    Unbuilt = usersAmong(Unbuilt, Order.Name, Fault.Where.File, Sources);
   for (const std::string &Home : Fix.Homes) {
     Denied = mayEdit({Home, 0});
     bool IsOwn = isOwnSource(*Readers.at(Home).File, Fault.Where.File, Sources);

@@ -121,17 +121,22 @@ static bool hasLaterNamesake(StringRef Word, Span Function,
     else if (llvm::is_contained(Read, Name->File->path()))
       Later.insert(signatureOf(Name));
   }
-  // A using-directive may join two sets of overloads.
-  if (Seen.size() > 1)
+  // A using-directive may join two sets of overloads, a library's too.
+  bool IsLibraryCall =
+      Seen.empty() && llvm::any_of(Function.tokens(), [&](const Token &Next) {
+        return Next.Text == Word && Next.Next->is("(") && !Next.Prev->is("::");
+      });
+  if (Seen.size() > 1 || IsLibraryCall)
     for (const Token &Next : Sources.file(Read.front())->tokens())
       if (Next.Next->is(";") && qualifierStart(&Next)->Prev->is("namespace") &&
           !llvm::is_contained(scopeOf(Function.First).Path, Next.Text) &&
-          llvm::any_of(Seen, [&](ArrayRef<StringRef> Signature) {
-            return llvm::is_contained(Signature.take_until([](StringRef Part) {
-              return Part == "(";
-            }),
-                                      Next.Text);
-          }))
+          (IsLibraryCall ||
+           llvm::any_of(Seen, [&](ArrayRef<StringRef> Signature) {
+             return llvm::is_contained(Signature.take_until([](StringRef Part) {
+               return Part == "(";
+             }),
+                                       Next.Text);
+           })))
         return true;
   return !std::includes(Seen.begin(), Seen.end(), Later.begin(), Later.end());
 }

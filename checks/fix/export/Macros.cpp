@@ -14,22 +14,6 @@ namespace path = llvm::sys::path;
 
 namespace firstuse::exporter {
 
-static void expand(StringRef Macro, SourceSet &Sources, Words &All) {
-  for (const Token *Name : Sources.definitionsOf(Macro)) {
-    const Token *At =
-        *accessor::macroParameters(Name) ? Name->Next->skip() : Name->Next;
-    for (; *At; At = At->Next)
-      if (All.insert(At->Text).second && At->isName())
-        expand(At->Text, Sources, All);
-  }
-}
-
-Words expansionOf(StringRef Macro, SourceSet &Sources) {
-  Words All;
-  expand(Macro, Sources, All);
-  return All;
-}
-
 bool saysExport(const Words &All) {
   return hasAny(All, {"dllexport", "__dllexport__", "Q_DECL_EXPORT",
                       "BOOST_SYMBOL_EXPORT"}) ||

@@ -12,23 +12,17 @@
 #ifndef FIRSTUSE_CHECKS_FIX_EXPORT_MACROS_H
 #define FIRSTUSE_CHECKS_FIX_EXPORT_MACROS_H
 
-#include "checks/fix/text/SourceSet.h"
-#include "llvm/ADT/STLExtras.h"
+#include "checks/fix/text/Conditionals.h"
 
 namespace firstuse::exporter {
 
+using accessor::expansionOf;
+using accessor::hasAny;
 using accessor::SourceFile;
 using accessor::SourceSet;
 using accessor::Token;
-using Words = std::set<llvm::StringRef>;
+using Words = accessor::MacroWords;
 
-/// All the tokens that a macro may expand to.
-Words expansionOf(llvm::StringRef Macro, SourceSet &Sources);
-
-inline bool hasAny(const Words &All, llvm::ArrayRef<llvm::StringRef> Wanted) {
-  return llvm::any_of(Wanted,
-                      [&](llvm::StringRef Word) { return All.count(Word); });
-}
 /// Whether these words of a specifier give default visibility, or dllexport.
 bool saysExport(const Words &All);
 

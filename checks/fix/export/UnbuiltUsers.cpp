@@ -55,14 +55,21 @@ std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
       StringRef Path = Word->File->path();
       if (isMainFileName(Path)) {
         Spellers.insert(Path);
-      } else if (Path == Header || Sources.includes(Path, Header)) {
+      } else if (Path == Header || Sources.includes(Path, Header) ||
+                 Sources.isGiven(Path, Header)) {
         if (isDeclared(Word) || Word == Word->macro())
           continue;
-        if (ownerOf(Word).empty() || Names.size() > MaxNames)
+        // A range-based loop calls these, and GCC emits an unused static one.
+        const Token *Body = functionBody(Word);
+        if (llvm::is_contained({"", "begin", "end", "get"}, ownerOf(Word)) ||
+            (*Body && !scopeOf(Body).InClass &&
+             statementHas(Body, {"static"}) &&
+             !statementHas(Body, {"inline"})) ||
+            Names.size() > MaxNames)
           return Users;
         Names.insert(ownerOf(Word));
         // A library's template may call the method for the client.
-        if (const Token *Body = functionBody(Word); *Body)
+        if (*Body)
           if (Scope Around = scopeOf(Body); Around.InClass &&
                                             !Around.Path.empty() &&
                                             !statementHas(Body, {"static"}))

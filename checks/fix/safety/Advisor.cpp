@@ -511,7 +511,8 @@ void ProgramAdvisor::addNeeds(const Case &Subject) {
   if (!Var.Facts->Dynamic || Subject.Verdict.StaysEager)
     return;
   // Its first use may now come after its inputs are gone.
-  if (Subject.Goal.Immortalizes && !Subject.Goal.DropsDeviceCalls)
+  if ((Subject.Goal.Immortalizes || Late.useAtExit(Var)) &&
+      !Subject.Goal.DropsDeviceCalls)
     for (const Variable *Input : Graph.inputs(Var))
       if (Sequence.isSpoiledAtExit(*Input))
         Need(*Input);

@@ -39,7 +39,8 @@ LateCode::LateCode(ProgramEffects &Effects, const Process &Around)
       ThreadExits.push_back(Each.Start);
     if (Each.Kind != RootKind::SignalHandler &&
         any_of(Effects.calleesOf(*Each.Code), [](const Routine *Code) {
-          return Code->Body->UsesBorrowed && Code->Body->Where.File;
+          return (Code->Body->UsesBorrowed || Code->Body->Delegates) &&
+                 Code->Body->Where.File;
         }))
       Borrowers.push_back(Each.Code);
   }

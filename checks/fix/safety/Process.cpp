@@ -37,6 +37,8 @@ Process::Process(ProgramEffects &Effects)
       Deallocators.push_back(&Code);
     if (Frees || Name.starts_with("operator new") || Name == "malloc")
       Allocators.push_back(&Code);
+    for (Digest Name : Code.Body->Lent)
+      Lenders.try_emplace(Whole.id(Code.File, Name), &Code);
     if (Code.Body->LosesPointers)
       note(Losers, Code.Id, Code.File);
     if (Code.Body->PrintsErrno)

@@ -43,6 +43,10 @@ public:
     return find(Losers, File) != Absent;
   }
 
+  /// A function that makes a mutable pointer or reference to the static, or
+  /// null.
+  const Routine *lenderOf(SymbolId Id) const { return Lenders.lookup(Id); }
+
   /// Whether code that we don't see can name the file's external symbols.
   bool isOpen(FileIndex File) const { return Open[File]; }
   /// Whether its binary is one that nothing links, and any process may open.
@@ -87,6 +91,7 @@ private:
   llvm::BitVector Open, Openable, Unloadable;
   std::vector<const Routine *> Allocators, Deallocators;
   llvm::DenseSet<const Routine *> Replaced;
+  llvm::DenseMap<SymbolId, const Routine *> Lenders;
 };
 
 } // namespace firstuse

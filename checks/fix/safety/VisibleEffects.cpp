@@ -217,6 +217,12 @@ VisibleEffects::Result VisibleEffects::disturbance(const Variable &Var,
 /// into one may end there.
 VisibleEffects::Result VisibleEffects::ofTemporaries(const Routine &Start,
                                                      Tolerance Allowed) {
+  auto UsesState = [&](const Deed &Done) {
+    const Variable *Read = Done.Does.Kind == EffectKind::Read
+                               ? Whole.variable(Done.Does.Id, Start.File)
+                               : nullptr;
+    return isWrite(Done.Does) || (Read && !Read->Facts->Const);
+  };
   for (const Routine *Code : Effects.calleesOf(Start))
     for (const Step &Action : Code->Body->Steps)
       for (const Source &From : Action.Sources) {
@@ -231,9 +237,8 @@ VisibleEffects::Result VisibleEffects::ofTemporaries(const Routine &Start,
         for (SymbolId Target : Targets)
           for (const Routine *End : Whole.callees(Target, Code->File)) {
             ArrayRef<Deed> All = atExit(Effects.rootOf(*End, Time::AfterLoad));
-            Shows = Shows || outsideEffect(All, Allowed) ||
-                    any_of(All,
-                           [](const Deed &Done) { return isWrite(Done.Does); });
+            Shows =
+                Shows || outsideEffect(All, Allowed) || any_of(All, UsesState);
           }
         if (Shows)
           return VisibleEffect{

@@ -305,11 +305,18 @@ const Root *VisibleEffects::otherVisibleCode(const Variable &Var) {
 const Root *VisibleEffects::otherActiveCode(const Variable &Var) {
   if (const Root *Other = otherVisibleCode(Var))
     return Other;
+  bool CountsOwners = any_of(
+      atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad)),
+      [&](const Deed &Done) {
+        return Done.Does.Kind == EffectKind::Call &&
+               Whole.symbol(Done.Does.Id).Kind == Category::ReadsUseCount;
+      });
   for (const Root &Other : Effects.exitRoots())
     if (Other.Code->Id != Var.Id &&
         Whole.layout().shareProcess(Other.file(), Var.File) &&
-        outsideEffect(atExit(Other, Paths::All),
-                      {/*Releases=*/false, /*DeviceCalls=*/true}))
+        ((CountsOwners && Other.owner() && sharesOwnership(*Other.owner())) ||
+         outsideEffect(atExit(Other, Paths::All),
+                       {/*Releases=*/false, /*DeviceCalls=*/true})))
       return &Other;
   return nullptr;
 }

@@ -217,6 +217,11 @@ std::string VisibleEffects::changeOf(const Variable &Reader, Effect Use) {
   if (Late.isHeld(Use.Id) &&
       any_of(Effects.arrivalsAt({EffectKind::UnknownWrite}), IsReal))
     return Reads + "may change through a pointer that we cannot follow";
+  // In a library, we may lose such a pointer and not know it.
+  if (const Routine *Lender = Around.lenderOf(Use.Id);
+      Lender && Lender->Id != Use.Id)
+    return Reads + "may change through the address that " + nameOf(Lender->Id) +
+           " takes";
   return {};
 }
 

@@ -12,6 +12,21 @@ using llvm::StringRef;
 
 namespace firstuse::accessor {
 
+static void expand(StringRef Macro, SourceSet &Sources, MacroWords &All) {
+  for (const Token *Name : Sources.definitionsOf(Macro)) {
+    const Token *At = *macroParameters(Name) ? Name->Next->skip() : Name->Next;
+    for (; *At; At = At->Next)
+      if (All.insert(At->Text).second && At->isName())
+        expand(At->Text, Sources, All);
+  }
+}
+
+MacroWords expansionOf(StringRef Macro, SourceSet &Sources) {
+  MacroWords All;
+  expand(Macro, Sources, All);
+  return All;
+}
+
 bool mayDropArguments(StringRef Macro, SourceSet &Sources) {
   size_t Definitions = Sources.definitionsOf(Macro).size();
   return Definitions > 1 || (Definitions == 0 && (Macro.contains("assert") ||

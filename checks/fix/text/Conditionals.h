@@ -8,8 +8,20 @@
 #define FIRSTUSE_CHECKS_FIX_TEXT_CONDITIONALS_H
 
 #include "checks/fix/text/SourceSet.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace firstuse::accessor {
+
+using MacroWords = std::set<llvm::StringRef>;
+
+/// All the tokens that a macro may expand to.
+MacroWords expansionOf(llvm::StringRef Macro, SourceSet &Sources);
+
+inline bool hasAny(const MacroWords &All,
+                   llvm::ArrayRef<llvm::StringRef> Wanted) {
+  return llvm::any_of(Wanted,
+                      [&](llvm::StringRef Word) { return All.count(Word); });
+}
 
 /// Whether some configuration may define the macro so that it drops them.
 bool mayDropArguments(llvm::StringRef Macro, SourceSet &Sources);

@@ -221,8 +221,11 @@ static bool holdsDeclarations(const Token *Open) {
   return Open->skip()->is("{", "const", "noexcept", "override", "mutable") ||
          (Open->Prev->isName() && isDeclared(Open->Prev) &&
           (!scopeOf(Open).InFunction || scopeOf(Open).InClass)) ||
-         Open->Prev->is("]") ||
-         (Open->skip()->is(":") && !scopeOf(Open).InFunction);
+         // Those of a lambda, but not of a call through a table.
+         (Open->Prev->is("]") && !Open->Prev->skipBack()->isName() &&
+          !Open->Prev->skipBack()->is("]")) ||
+         (Open->skip()->is(":", "->", "try") && !scopeOf(Open).InFunction &&
+          !statementHas(Open, {"="}));
 }
 
 /// Whether another declarator follows, as in "int a, b" and "auto [a, b]".
@@ -341,6 +344,9 @@ bool isDeclared(const Token *Name) {
   if (Start->Prev->is("(") && Start->Prev->Prev->is("if", "switch", "for") &&
       After->is("{", "(") && After->skip()->is(";"))
     return true;
+  // A condition that declares has an initializer.
+  if (Start->Prev->is(";") && Start->Parent->is("("))
+    return After->is("=", "{", ":");
   if (Start->Prev->is("(", ","))
     return After->is("=", ":") ? !statementHas(Name, {"?"})
                                : holdsDeclarations(Start->Parent);
@@ -403,7 +409,10 @@ std::optional<unsigned> localScopeEnd(const Token *Name) {
        *At && !(At->is(";") && !At->Next->is("else")) && !At->closes();
        At = At->skip()) {
     HasInitializers |= At->is(":");
-    if (At->is("{") && !At->skip()->is("else") &&
+    // In a statement with no block, braces may be those of a temporary.
+    bool IsTemporary = Open->Prev->is("for", "if", "while") &&
+                       (At->Prev->isName() || At->Prev->is(">", "="));
+    if (At->is("{") && !IsTemporary && !At->skip()->is("else") &&
         !(HasInitializers && At->skip()->is(",", "{")))
       break;
   }
