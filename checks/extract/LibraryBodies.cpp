@@ -279,7 +279,10 @@ bool LibraryBodies::isHarmless(const CXXRecordDecl &Record) {
                (Symbols.catalogueName(Record) + Separator + Record.getName())
                    .str()) == Category::Pure;
   };
-  return Entry->second = isReserved(Record) || (IsPure("::") && IsPure("::~"));
+  bool Writes = Known.StreamWriters.contains(
+      (Symbols.catalogueName(Record) + "::operator=").str());
+  return Entry->second =
+             isReserved(Record) || (IsPure("::") && IsPure("::~") && !Writes);
 }
 
 bool LibraryBodies::mayLeaveStandard(ArrayRef<TemplateArgument> Arguments) {

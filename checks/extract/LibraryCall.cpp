@@ -119,6 +119,12 @@ Sources LibraryCall::finish(QualType Result, const Sources &Into) {
     loseArguments();
   if (Unit.Known.NumberFormatters.contains(Name) && formatsByLocale())
     Steps.add(StepKind::Call, Where, {}, Unit.Symbols.numberFormatter(Callee));
+  // Making a shared pointer of a weak one tests that.
+  if (Name == "std::shared_ptr::shared_ptr" && Arguments.size() == 1)
+    if (const CXXRecordDecl *Class = Arguments[0].Type->getAsCXXRecordDecl())
+      if (const auto *Test =
+              dyn_cast_or_null<FunctionDecl>(findMember(*Class, "expired")))
+        Steps.add(StepKind::Call, Where, {}, Unit.Symbols.function(*Test));
   // These are pure, but their status explains why a destructor may abort.
   if (Name.starts_with("pthread_") && Name.ends_with("_destroy"))
     Steps.add(StepKind::Call, Where, {}, Unit.Symbols.function(Callee));

@@ -136,11 +136,13 @@ void LibraryCall::noteLosses() {
            Given.Type->getPointeeType()->isPointerType() &&
            Given.Value != Sources{constantSource(0)};
   };
-  // std::apply passes on the references in a tuple.
+  // std::apply passes on the references and pointers in a tuple.
   if (Unit.Libraries.calleesOf(Callee).CallsPointer)
     for (Argument &Given : Arguments)
-      if (llvm::any_of(Given.Form.Elements, [](QualType Each) {
-            return Each->isLValueReferenceType() &&
+      if (Given.Form.isCollection() &&
+          llvm::any_of(Given.Form.Elements, [](QualType Each) {
+            return (Each->isLValueReferenceType() ||
+                    Each->isObjectPointerType()) &&
                    !Each->getPointeeType().isConstQualified();
           }))
         Steps.store({UnknownSource}, valueOf(Given));

@@ -23,6 +23,9 @@ bool LibraryCall::changesObject() const {
   const CXXRecordDecl *Class = Self->Type->getAsCXXRecordDecl();
   bool Indexes = Callee.getOverloadedOperator() == OO_Subscript;
   bool Inserts = Indexes && Class && findMember(*Class, "mapped_type");
+  // Whoever gets a stream's buffer may drain it.
+  if (Name.ends_with("::rdbuf"))
+    return true;
   // We don't follow a proxy for an element, so handing one out counts.
   if (!cast<CXXMethodDecl>(Callee).isConst() && Class &&
       ((Indexes && Callee.getReturnType()->isRecordType()) ||

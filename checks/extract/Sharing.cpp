@@ -14,6 +14,7 @@
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/DJB.h"
+#include <set>
 
 using namespace clang;
 
@@ -202,22 +203,49 @@ static bool usesSourceName(const Stmt *Code,
   });
 }
 
+static void forEachExpr(const Stmt *Code,
+                        llvm::function_ref<void(const Expr &)> Visit) {
+  for (SmallVector<const Stmt *> Pending{Code}; !Pending.empty();)
+    if (const Stmt *Next = Pending.pop_back_val()) {
+      llvm::append_range(Pending, Next->children());
+      if (const auto *Value = dyn_cast<Expr>(Next);
+          Value && !Value->getType().isNull())
+        Visit(*Value);
+    }
+}
+
+/// A variable counts by its name alone, since it may become an accessor.
+static std::vector<std::uint32_t> referentsOf(const Stmt *Code) {
+  std::set<std::uint32_t> All;
+  forEachExpr(Code, [&](const Expr &Next) {
+    std::string Text;
+    if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&Next))
+      Text = Size->getTypeOfArgument().getCanonicalType().getAsString();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&Next);
+        Name && !Name->getDecl()->getParentFunctionOrMethod() &&
+        !Name->getDecl()->isInAnonymousNamespace()) {
+      Text = Name->getDecl()->getQualifiedNameAsString();
+      if (const FunctionDecl *Callee = Name->getDecl()->getAsFunction())
+        for (const ParmVarDecl *Parameter : Callee->parameters())
+          if (Parameter->getType()->isArithmeticType())
+            Text += Parameter->getType().getCanonicalType().getAsString();
+    }
+    // A lambda or an unnamed type is printed with its place.
+    if (!Text.empty() && !StringRef(Text).contains('('))
+      All.insert(llvm::djbHash(Text));
+  });
+  return {All.begin(), All.end()};
+}
+
 /// An alias may stand for another type in each file.
 static void hashCode(const Stmt *Code, ODRHash &Hash) {
-  SmallVector<const Stmt *> Pending{Code};
   if (Code)
     Hash.AddStmt(Code);
-  while (!Pending.empty()) {
-    const Stmt *Next = Pending.pop_back_val();
-    if (!Next)
-      continue;
-    llvm::append_range(Pending, Next->children());
-    const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Next);
-    if (const auto *Typed = dyn_cast<Expr>(Next);
-        Typed && !Typed->getType().isNull())
-      Hash.AddQualType((Size ? Size->getTypeOfArgument() : Typed->getType())
-                           .getCanonicalType());
-  }
+  forEachExpr(Code, [&](const Expr &Next) {
+    const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&Next);
+    Hash.AddQualType(
+        (Size ? Size->getTypeOfArgument() : Next.getType()).getCanonicalType());
+  });
 }
 
 static unsigned hashDefinition(const VarDecl &Definition,
@@ -260,7 +288,13 @@ Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
   const NamedDecl &Written = patternOf(Owner);
   std::optional<Point> Where =
       Unit.Files.point(patternOf(Definition).getLocation());
-  if (!Where || Unit.Facts.isInSource(*Where) || Definition.isConstexpr())
+  if (!Where || Definition.isConstexpr())
+    return Facts;
+  // A definition in a source may be one that a fix has moved there.
+  if (!Unit.Facts.isInSource(*Where) ||
+      (&Owner != &Definition && Owner.getPreviousDecl()))
+    Facts.Referents = referentsOf(codeOf(Owner));
+  if (Unit.Facts.isInSource(*Where))
     return Facts;
   Facts.PerFile = !Written.isExternallyVisible();
   if (Facts.PerFile)

@@ -66,6 +66,8 @@ struct Sharing {
   std::optional<Point> StartInMacro;
   /// What `auto` stands for in the function's return type.
   std::string DeducedResult;
+  /// Hashes of what the names in its initializer or its function resolve to.
+  std::vector<std::uint32_t> Referents;
   bool HasCLinkage = false;
   bool InInlineNamespace = false;
   bool IsVirtual = false;
@@ -79,8 +81,8 @@ struct Sharing {
                     DefinitionHash, Hidden, Marked, InstantiatedExplicitly,
                     Unexported, HeaderExports, HiddenByDefault, InlineHidden,
                     Function, Declarations, StartInMacro, DeducedResult,
-                    HasCLinkage, InInlineNamespace, IsVirtual, LocalTypes,
-                    HasLocalType);
+                    Referents, HasCLinkage, InInlineNamespace, IsVirtual,
+                    LocalTypes, HasLocalType);
   }
 };
 

@@ -9,6 +9,7 @@
 #include "refactor/apply/ForcedBranch.h"
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -30,7 +31,7 @@ Error Round::run() {
     Edits = Planners.edits(Fixed);
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
     Origins = match(Revised->findings(), Edits);
-    if (!withdrawFailures() && !withdrawUncured() && !withdrawUnexported() &&
+    if (!withdrawFailures() && !withdrawUncured() && !withdrawBadMoves() &&
         !withdrawNewFindings() && !withdrawOtherFailures() &&
         !withdrawBranchFailures()) {
       if (Error Failure = withdrawComplaints())
@@ -131,21 +132,41 @@ void Round::withdrawSeparated() {
   }
 }
 
-/// A header may use the macro of another library than the accessor's.
-bool Round::withdrawUnexported() {
+/// Why the accessor would not do in the source that it has moved to.
+static std::optional<Refusal>
+examineHome(const Finding &Fault, const Summary &Before, const Summary &After) {
+  const auto &Fix = std::get<SharedAccessorFix>(Fault.Fix);
+  auto Moved = find_if(After.Functions, [&](const Function *Own) {
+    return !Own->Inline && After.symbol(Own->Name).Name == Fix.Accessor;
+  });
+  if (Moved == After.Functions.end())
+    return std::nullopt;
+  // A header may use the macro of another library than the accessor's.
+  if (Fix.ExportMacro && (*Moved)->Hidden)
+    return refuse(Obstacle::NotExported, std::nullopt,
+                  sys::path::filename(After.Files.front()));
+  std::set<std::uint32_t> Referents;
+  for (const Static *Own : After.Statics)
+    if (After.isInSource(Own->Where))
+      Referents.insert(Own->Shared.Referents.begin(),
+                       Own->Shared.Referents.end());
+  for (const Static *Old : Before.Statics)
+    if (!Old->isLibrary() && Old->Where.Offset == Fault.Where.Offset &&
+        Before.path(Old->Where) == Fault.Where.File &&
+        !set_is_subset(Old->Shared.Referents, Referents))
+      return refuse(Obstacle::UnfitHome, std::nullopt);
+  return std::nullopt;
+}
+
+bool Round::withdrawBadMoves() {
   size_t Count = Fixed.size();
-  for (Finding *Next : std::vector(Fixed)) {
-    const auto *Fix = std::get_if<SharedAccessorFix>(&Next->Fix);
-    if (!Fix || !Fix->ExportMacro)
-      continue;
-    for (const std::string &Home : Fix->Homes)
-      for (FileIndex Job : Space.readersOf(Home))
-        for (const Function *Own : Revised->summaryOf(Job).Functions)
-          if (Own->Hidden && !Own->Inline &&
-              Revised->summaryOf(Job).symbol(Own->Name).Name == Fix->Accessor)
-            withdraw(*Next, refuse(Obstacle::NotExported, std::nullopt,
-                                   sys::path::filename(Home)));
-  }
+  for (Finding *Next : std::vector(Fixed))
+    if (const auto *Fix = std::get_if<SharedAccessorFix>(&Next->Fix))
+      for (const std::string &Home : Fix->Homes)
+        for (FileIndex Job : Space.readersOf(Home))
+          if (auto Cause = examineHome(*Next, Space.Found.summaryOf(Job),
+                                       Revised->summaryOf(Job)))
+            withdraw(*Next, *Cause);
   return Fixed.size() != Count;
 }
 

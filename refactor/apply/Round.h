@@ -49,7 +49,7 @@ private:
 
   void settleOverlaps();
   void withdrawSeparated();
-  bool withdrawUnexported();
+  bool withdrawBadMoves();
   bool withdrawFailures();
   llvm::Error withdrawComplaints();
   void withdrawNewErrors(

@@ -85,7 +85,8 @@ bool canMoveInto(const VarDecl &Var, Words Spelled,
   if (!InSameFile || Var.isTemplated() || Function.isTemplated() ||
       Function.isTemplateInstantiation() || Function.getNumParams() != 0 ||
       Function.getParentFunctionOrMethod() || !Function.getIdentifier() ||
-      (Function.isInlined() && !Var.isInline() && Var.isStaticDataMember()))
+      (Function.isInlined() && !Var.isInline() &&
+       (Var.isStaticDataMember() || Function.isExternallyVisible())))
     return false;
   const DeclContext *Home = Var.getDeclContext()->getRedeclContext();
   while (isa<NamespaceDecl>(Home) &&

@@ -103,7 +103,10 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
       return refuse(Obstacle::ConstantUse, Found.Site,
                     "what may be a constant");
   }
-  if (Name->Next->is(";") && Before->is("=", "return")) {
+  const Token *After = Plan.withArguments(Name).Last->Next;
+  bool IsDirect = Before->opens() && Before->Partner == After &&
+                  Before->Prev->isName() && isDeclared(Before->Prev);
+  if (IsDirect || (After->is(";") && Before->is("=", "return"))) {
     const Token *Head = statementStart(Before->is("=") ? Name : Name->Parent);
     for (; Head->Offset < Name->Offset && !Head->is("{"); Head = Head->Next)
       if (Head->is("decltype") && Head->Next->Next->is("auto"))

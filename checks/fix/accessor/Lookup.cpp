@@ -460,20 +460,39 @@ Answer Lookup::resolveQualified(const Token *Name, const Token *Place) {
   return Found;
 }
 
+/// Whether classes of this name are defined in two scopes.
+bool Lookup::hasTwin(StringRef Class) {
+  std::set<llvm::SmallVector<StringRef>> Scopes;
+  for (const Token *Name : Sources.occurrences(Class))
+    if (Name->Next->is("{", ":", "final") &&
+        qualifierStart(Name)->Prev->is("class", "struct"))
+      Scopes.insert(fullScopeOf(Name));
+  return Scopes.size() > 1;
+}
+
 Answer Lookup::resolveOutward(const Token *Place) {
   Scope Around = scopeOf(Place);
   bool IsShadowed = false;
   for (ArrayRef<StringRef> Path = Around.Path;; Path = Path.drop_back()) {
+    // Of two classes with one name, we can't tell which has the namesake.
+    auto MayBeOwn = [&](const Binding &Bound) {
+      if (Bound.Id || Bound.Scope == toStrings(Path) ||
+          !hasTwin(Bound.Scope.back()))
+        return true;
+      IsShadowed |= canSee(Place, Bound);
+      return false;
+    };
     Answer Found = collect(Place, [&](const Binding &Bound) {
       if (!Bound.IsMember)
         return Bound.Scope == toStrings(Path);
       return !Path.empty() && !Bound.Scope.empty() &&
-             Bound.Scope.back() == Path.back();
+             Bound.Scope.back() == Path.back() && MayBeOwn(Bound);
     });
     if (isEmpty(Found) && !Path.empty())
       Found = collect(Place, [&](const Binding &Bound) {
         return Bound.IsMember && !Bound.Scope.empty() &&
-               basesOf(Path.back()).count(Bound.Scope.back());
+               basesOf(Path.back()).count(Bound.Scope.back()) &&
+               MayBeOwn(Bound);
       });
     IsShadowed |= Found.IsShadowed;
     if (!Found.Entities.empty())
@@ -536,8 +555,9 @@ Answer Lookup::resolve(const Token *Name, const Token *Place) {
       (Name->Next->isName() &&
        Sources.definitionsOf(Name->Next->Text).empty()) ||
       (Name->Next->is("(") && !IsCallable) ||
-      Before->is("class", "struct", "union", "enum", "namespace", "goto", "new",
-                 "~"))
+      Before->is("class", "struct", "union", "enum", "namespace", "goto",
+                 "new") ||
+      (Before->is("~") && Name->Next->is("(")))
     return {};
   if (Before->is(".", "->"))
     return resolveMember(Before, Place);

@@ -70,6 +70,7 @@ private:
   bool isConditional(const Token *Place, const Binding &Bound);
   Answer collect(const Token *Place, Filter Matches);
   const std::set<llvm::StringRef> &basesOf(llvm::StringRef Class);
+  bool hasTwin(llvm::StringRef Class);
   bool hasDependentBase(llvm::StringRef Class);
   bool hasUnreadIncludes(const SourceFile &File) const;
 

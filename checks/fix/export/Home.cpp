@@ -214,6 +214,12 @@ bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
       isInPragmaRegion(*Function.First) ||
       Sources.includes(Function.First->File->path(), Source.path()))
     return false;
+  // A source that another includes may be compiled twice into one binary.
+  for (StringRef Path :
+       Sources.filesSpelling(llvm::sys::path::stem(Source.path())))
+    if (Sources.role(Path) == FileRole::Built &&
+        Sources.includes(Path, Source.path()))
+      return false;
   Words Used, Declared;
   for (const Token &Next : Function.tokens())
     if (Next.isName() && !Next.Prev->is(".", "->"))

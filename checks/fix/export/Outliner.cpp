@@ -8,6 +8,7 @@
 #include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Obstacle.h"
 #include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace firstuse::accessor;
 using llvm::StringRef;
@@ -174,6 +175,16 @@ static std::optional<Refusal> checkMovable(const FunctionText &Function,
   return std::nullopt;
 }
 
+/// Whether a macro that the user can set names one of its namespaces.
+static bool hasConditionalScope(StringRef Name, SourceSet &Sources) {
+  return llvm::any_of(llvm::split(Name, "::"), [&](StringRef Scope) {
+    return llvm::any_of(Sources.occurrences(Scope), [](const Token *Word) {
+      return *Word->macro() && Word->Prev == Word->macro() && !*Word->Next &&
+             Word->File->isConditional(Word->Branch);
+    });
+  });
+}
+
 /// Another configuration's definition of the function, or of one that it would
 /// merge with once it has external linkage.
 static const Token *findUnparsedTwin(const Move &Order, SourceSet &Sources) {
@@ -264,10 +275,11 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
   // A client may not share the library's conditions, flags or overloads.
   bool MayMove = !Order.CanStay || (Around.Conditions.empty() &&
                                     onlyKeepsState(Function.Body, Sources));
-  bool MayDeduceOther = !Order.Facts->DeducedResult.empty() &&
-                        hasConditionalType(Moved.tokens(), Sources);
+  MayMove &= !hasConditionalScope(Order.Name, Sources) &&
+             (Order.Facts->DeducedResult.empty() ||
+              !hasConditionalType(Moved.tokens(), Sources));
   auto Home = llvm::find_if(Order.Homes, [&](const Move::Candidate &Next) {
-    return MayMove && !MayDeduceOther &&
+    return MayMove &&
            canTake(*Sources.file(Next.File->Files.front()), Next.File->Files,
                    Moved, All[*Defining].Around, Sources);
   });

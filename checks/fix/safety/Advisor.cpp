@@ -136,8 +136,8 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
   if (Site Use = Late.useInSignalHandler(Subject.Var);
       Use && Facts.Dynamic && !Facts.ThreadLocal) {
     if (!Subject.Goal.Reorders || Subject.Goal.Defers)
-      return refuse("a signal handler may be the first to use it, and cannot "
-                    "safely build it",
+      return refuse("a signal handler or a new-handler may be the first to use "
+                    "it, and cannot safely build it",
                     "give the handler plain data, such as a char array", Use);
     Subject.Verdict.StaysEager = true;
   }
@@ -222,10 +222,19 @@ ProgramAdvisor::Objection ProgramAdvisor::examineSiblings(const Case &Subject) {
 /// accessor.
 ProgramAdvisor::Objection ProgramAdvisor::examineSharing(const Case &Subject) {
   const Variable &Var = Subject.Var;
-  if (Whole.symbol(Var.Id).Internal ||
-      Var.Facts->Defined != DefinitionKind::Single)
+  if (Whole.symbol(Var.Id).Internal)
     return std::nullopt;
   const Layout &Links = Whole.layout();
+  if (Var.Facts->Defined != DefinitionKind::Single) {
+    if (Subject.Verdict.Cures || Var.Facts->Hidden || !Var.Facts->Dynamic ||
+        !Around.mayUnload(Var.File) ||
+        all_of(Whole.definitions(Var.Id), [&](const Variable *Copy) {
+          return Links.shareBinary(Copy->File, Var.File);
+        }))
+      return std::nullopt;
+    return refuse("a module may build it, and be unloaded while it is in use",
+                  "define its accessor in a source of the program");
+  }
   for (unsigned Own : Links.binariesOf(Var.File).set_bits()) {
     const LinkUnit &Unit = Links.units()[Own];
     if (!Unit.BindsFunctionsLocally || Unit.Kind == UnitKind::Program)

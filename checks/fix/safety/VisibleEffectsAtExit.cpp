@@ -98,7 +98,7 @@ bool VisibleEffects::passesOn(const Root &Other, SymbolId Changed) {
   return outsideEffect(All, {/*Releases=*/true, /*DeviceCalls=*/true}) ||
          output(All, Other.file(), {}) ||
          (Changed != Absent && any_of(All, [&](const Deed &Done) {
-            return Done.Does.Kind == EffectKind::Write && !Done.Does.Behind &&
+            return Done.Does.Kind == EffectKind::Write &&
                    Done.Does.Id != Changed && Done.Does.Id != Other.Code->Id;
           }));
 }

@@ -51,10 +51,12 @@ bool isConditionalMacro(StringRef Name, SourceSet &Sources) {
   return false;
 }
 
-/// The names that decide what type the alias or the function has.
+/// The names that decide what an alias, a constant or a function is.
 static llvm::ArrayRef<Token> typeSourceOf(const Token *Name) {
   const Token *Last = Name;
-  if (Name->Prev->is("using"))
+  if (Name->Prev->is("using") ||
+      (Name->Next->is("=") && isDeclared(Name) && !localScopeEnd(Name) &&
+       statementHas(Name, {"const", "constexpr"})))
     while (*Last->Next && !Last->is(";"))
       Last = Last->Next;
   else if (*Name->Hash || !isDeclared(Name) || localScopeEnd(Name))
