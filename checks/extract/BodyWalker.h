@@ -126,6 +126,8 @@ private:
   llvm::DenseSet<std::pair<Digest, std::uint32_t>> Named;
   /// Some `return` gives a number that we don't follow.
   bool ReturnsNumber = false;
+  /// The bytes of its locals and temporaries of class and array type.
+  std::int64_t FrameSize = 0;
 };
 
 /// Skips the nodes that only stand for another expression.

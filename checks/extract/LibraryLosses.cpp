@@ -130,6 +130,15 @@ void LibraryCall::noteLosses() {
       Made && (Unit.Types.hidesPointers(Made->Type) || callsMethod(*Made));
   if (Hides)
     loseMutableArguments(*Made);
+  // We don't follow an element through a node handle.
+  if (Self && Self->Form.isCollection() && Unit.Types.hasValues(Self->Type)) {
+    if (Name.ends_with("::extract"))
+      Steps.store({UnknownSource}, valueOf(*Self));
+    for (const Argument &Given : Arguments)
+      if (const CXXRecordDecl *Class = Given.Type->getAsCXXRecordDecl();
+          Class && Class->getName().contains_insensitive("node_handle"))
+        Steps.store(Self->Object->Address, {UnknownSource});
+  }
   // So strtol and getopt hand back a pointer into what they are given.
   auto IsIndirect = [](const Argument &Given) {
     return Given.Type->isPointerType() &&

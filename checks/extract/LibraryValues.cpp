@@ -186,6 +186,11 @@ void LibraryCall::putInPointer(const Sources &Address, const Shape &Form,
     Steps.store(Address, valueOf(Given));
   else if (Given.Object && (Form.Refers || Form.Callable))
     Steps.store(Address, Form.Refers ? addressOf(Given) : box(Given));
+  // A range of owners may be converted.
+  if (Form.Erases && Given.Form.isPointer() && !destructorOf(Given.Type) &&
+      !Given.Form.Elements.empty() &&
+      Unit.Types.of(Given.Form.Elements.front()).Erases)
+    Steps.store(Address, Steps.load(valueOf(Given)));
   // It remembers the class that it was given, whatever it is cast to later.
   if (Form.Erases && !Form.Callable && Given.Type->isPointerType() &&
       Arguments.size() == 1)

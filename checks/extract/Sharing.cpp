@@ -13,8 +13,8 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DJB.h"
-#include <set>
 
 using namespace clang;
 
@@ -207,7 +207,8 @@ static void forEachExpr(const Stmt *Code,
                         llvm::function_ref<void(const Expr &)> Visit) {
   for (SmallVector<const Stmt *> Pending{Code}; !Pending.empty();)
     if (const Stmt *Next = Pending.pop_back_val()) {
-      llvm::append_range(Pending, Next->children());
+      if (!isa<PredefinedExpr>(Next))
+        llvm::append_range(Pending, Next->children());
       if (const auto *Value = dyn_cast<Expr>(Next);
           Value && !Value->getType().isNull())
         Visit(*Value);
@@ -215,26 +216,39 @@ static void forEachExpr(const Stmt *Code,
 }
 
 /// A variable counts by its name alone, since it may become an accessor.
-static std::vector<std::uint32_t> referentsOf(const Stmt *Code) {
-  std::set<std::uint32_t> All;
+static std::vector<std::uint32_t> referentsOf(const Stmt *Code,
+                                              const ASTContext &Context) {
+  std::vector<std::uint32_t> All;
   forEachExpr(Code, [&](const Expr &Next) {
     std::string Text;
-    if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&Next))
-      Text = Size->getTypeOfArgument().getCanonicalType().getAsString();
+    // What __LINE__ and __FILE__ give is bound to change.
+    const SourceManager &Sources = Context.getSourceManager();
+    if (Sources.isWrittenInScratchSpace(
+            Sources.getSpellingLoc(Next.getExprLoc())))
+      return;
+    if (Expr::EvalResult Number;
+        isa<IntegerLiteral, UnaryExprOrTypeTraitExpr>(Next) &&
+        !Next.isValueDependent() && Next.EvaluateAsInt(Number, Context))
+      Text = llvm::toString(Number.Val.getInt(), 10);
+    if (const auto *Literal = dyn_cast<StringLiteral>(&Next))
+      Text = Literal->getBytes();
+    if (isa<ExplicitCastExpr>(Next) && Next.getType()->isArithmeticType())
+      Text = Next.getType().getCanonicalType().getAsString();
     if (const auto *Name = dyn_cast<DeclRefExpr>(&Next);
         Name && !Name->getDecl()->getParentFunctionOrMethod() &&
         !Name->getDecl()->isInAnonymousNamespace()) {
       Text = Name->getDecl()->getQualifiedNameAsString();
       if (const FunctionDecl *Callee = Name->getDecl()->getAsFunction())
         for (const ParmVarDecl *Parameter : Callee->parameters())
-          if (Parameter->getType()->isArithmeticType())
-            Text += Parameter->getType().getCanonicalType().getAsString();
+          Text += Parameter->getType().getCanonicalType().getAsString();
     }
     // A lambda or an unnamed type is printed with its place.
-    if (!Text.empty() && !StringRef(Text).contains('('))
-      All.insert(llvm::djbHash(Text));
+    if (!Text.empty() && !StringRef(Text).contains(" at ") &&
+        !StringRef(Text).contains("(anonymous"))
+      All.push_back(llvm::djbHash(Text));
   });
-  return {All.begin(), All.end()};
+  llvm::sort(All);
+  return All;
 }
 
 /// An alias may stand for another type in each file.
@@ -293,7 +307,7 @@ Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
   // A definition in a source may be one that a fix has moved there.
   if (!Unit.Facts.isInSource(*Where) ||
       (&Owner != &Definition && Owner.getPreviousDecl()))
-    Facts.Referents = referentsOf(codeOf(Owner));
+    Facts.Referents = referentsOf(codeOf(Owner), Unit.Context);
   if (Unit.Facts.isInSource(*Where))
     return Facts;
   Facts.PerFile = !Written.isExternallyVisible();

@@ -104,9 +104,12 @@ void BodyWalker::noteProcessState(const Expr &Call, const FunctionDecl &Callee,
   StringRef Name = Unit.Symbols.catalogueName(Callee);
   if (Unit.Known.Fallible.contains(Name))
     (Unit.Symbols.isStandard(Callee) ? Body.Throws : Body.SetsErrno) = true;
-  Body.SetsErrno |= !isa<CXXMethodDecl>(Callee) && Call.isPRValue() &&
-                    Call.getType()->isFloatingType() && !Arguments.empty() &&
-                    !Callee.hasAttr<ConstAttr>();
+  Body.SetsErrno |=
+      !isa<CXXMethodDecl>(Callee) && Call.isPRValue() &&
+      llvm::any_of(Unit.Types.leavesOf(Call.getType()),
+                   [](QualType Leaf) { return Leaf->isFloatingType(); }) &&
+      !Arguments.empty() && Callee.getOverloadedOperator() == OO_None &&
+      !Callee.hasAttr<ConstAttr>();
   Body.PrintsErrno |=
       Unit.Known.ErrnoPrinters.contains(Name) ||
       (Callee.isVariadic() && llvm::any_of(Arguments, [](const Expr *Given) {

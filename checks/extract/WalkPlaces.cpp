@@ -132,6 +132,12 @@ Place BodyWalker::assign(const BinaryOperator &Assignment) {
         Value, [](Source From) { return From.Kind == SourceKind::Constant; });
   if (!Assignment.isCompoundAssignmentOp() || !Object.Type->isPointerType())
     Steps.store(Object, Value);
+  // A library reads what its own global points to, as with environ.
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&unwrap(*Assignment.getLHS()));
+      Name && Object.Local == Absent && Object.Type->isObjectPointerType() &&
+      Unit.Symbols.isLibrary(*Name->getDecl()) &&
+      Name->getDecl()->getDeclContext()->isExternCContext())
+    Steps.store({UnknownSource}, Value);
   // Volatile memory behind a pointer may be a device's, where a write is a
   // call.
   if (Object.Type.isVolatileQualified() &&

@@ -16,7 +16,7 @@ using namespace clang;
 namespace firstuse {
 
 /// Half of the stack that musl gives a thread.
-constexpr std::int64_t LargeLocal = 64 << 10;
+constexpr std::int64_t LargeFrame = 64 << 10;
 
 void BodyWalker::walkFunction(const FunctionDecl &Definition) {
   Walked = &Definition;
@@ -141,9 +141,9 @@ void BodyWalker::walkElement(const CFGElement &Element, ExprVisitor Root) {
       walkReturn(*Return->getRetValue());
   } else if (const auto *Assembly = dyn_cast<AsmStmt>(Node)) {
     walkAssembly(*Assembly);
-  } else if (isa<OMPCriticalDirective, OMPBarrierDirective, OMPForDirective,
-                 OMPSingleDirective, OMPSectionsDirective, OMPMasterDirective>(
-                 Node)) {
+  } else if (isa<OMPParallelDirective, OMPCriticalDirective,
+                 OMPBarrierDirective, OMPForDirective, OMPSingleDirective,
+                 OMPSectionsDirective, OMPMasterDirective>(Node)) {
     // What these directives do depends on the region that the caller is in.
     Steps.add(StepKind::IndirectCall, Node->getBeginLoc(),
               Sources{UnknownSource});
@@ -165,11 +165,12 @@ void BodyWalker::walkAssembly(const AsmStmt &Assembly) {
 }
 
 void BodyWalker::noteLocal(QualType Type) {
-  Body.HasLargeFrame |=
-      isAggregateType(Type) && !Type->isDependentType() &&
-      !Type->isIncompleteType() &&
-      (!Type->isConstantSizeType() ||
-       Unit.Context.getTypeSizeInChars(Type).getQuantity() > LargeLocal);
+  if (!isAggregateType(Type) || Type->isDependentType() ||
+      Type->isIncompleteType())
+    return;
+  if (Type->isConstantSizeType())
+    FrameSize += Unit.Context.getTypeSizeInChars(Type).getQuantity();
+  Body.HasLargeFrame |= !Type->isConstantSizeType() || FrameSize > LargeFrame;
 }
 
 void BodyWalker::walkDeclaration(const VarDecl &Variable) {

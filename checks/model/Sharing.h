@@ -66,7 +66,8 @@ struct Sharing {
   std::optional<Point> StartInMacro;
   /// What `auto` stands for in the function's return type.
   std::string DeducedResult;
-  /// Hashes of what the names in its initializer or its function resolve to.
+  /// Sorted hashes of the literals and names in its initializer or its
+  /// function.
   std::vector<std::uint32_t> Referents;
   bool HasCLinkage = false;
   bool InInlineNamespace = false;

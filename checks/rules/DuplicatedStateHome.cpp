@@ -58,9 +58,16 @@ bool ExportChooser::bringsNewNeeds(FileIndex Home, unsigned Binary) const {
   }
   return Moved &&
          any_of(Context.Effects.calleesOf(*Moved), [&](const Routine *Called) {
+           bool IsForeign = false;
+           Called->Body->forEachReference([&](Digest Name, const Step &Action) {
+             const Symbol &Named = Whole.symbol(Whole.id(Called->File, Name));
+             IsForeign |= Action.isCall() && Named.InLibrary &&
+                          Named.Kind == Category::Other &&
+                          !StringRef(Named.Name).starts_with("std::");
+           });
            const BitVector &Holders = Plan.binariesOf(Called->File);
-           return !Holders[Binary] &&
-                  !Holders.anyCommon(Plan.librariesOf(Binary));
+           return IsForeign || (!Holders[Binary] &&
+                                !Holders.anyCommon(Plan.librariesOf(Binary)));
          });
 }
 

@@ -9,7 +9,6 @@
 #include "refactor/apply/ForcedBranch.h"
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -145,7 +144,7 @@ examineHome(const Finding &Fault, const Summary &Before, const Summary &After) {
   if (Fix.ExportMacro && (*Moved)->Hidden)
     return refuse(Obstacle::NotExported, std::nullopt,
                   sys::path::filename(After.Files.front()));
-  std::set<std::uint32_t> Referents;
+  std::multiset<std::uint32_t> Referents;
   for (const Static *Own : After.Statics)
     if (After.isInSource(Own->Where))
       Referents.insert(Own->Shared.Referents.begin(),
@@ -153,7 +152,9 @@ examineHome(const Finding &Fault, const Summary &Before, const Summary &After) {
   for (const Static *Old : Before.Statics)
     if (!Old->isLibrary() && Old->Where.Offset == Fault.Where.Offset &&
         Before.path(Old->Where) == Fault.Where.File &&
-        !set_is_subset(Old->Shared.Referents, Referents))
+        !std::includes(Referents.begin(), Referents.end(),
+                       Old->Shared.Referents.begin(),
+                       Old->Shared.Referents.end()))
       return refuse(Obstacle::UnfitHome, std::nullopt);
   return std::nullopt;
 }

@@ -95,14 +95,25 @@ bool canMoveInto(const VarDecl &Var, Words Spelled,
   if (!Home->Encloses(Function.getDeclContext()))
     return false;
   // Each name in the definition must refer to the same thing in the function.
+  auto IsBetween = [&](const Decl *Each) {
+    return !Each->isImplicit() &&
+           SM.isPointWithin(Each->getLocation(), Var.getLocation(),
+                            Function.getEndLoc());
+  };
   for (const DeclContext *Around = Function.getDeclContext(); Around;
-       Around = Around->getParent())
-    if (Around->isFileContext())
-      for (const UsingDirectiveDecl *Using : Around->using_directives())
-        if (!Using->isImplicit() &&
-            SM.isPointWithin(Using->getLocation(), Var.getLocation(),
-                             Function.getEndLoc()))
-          return false;
+       Around = Around->getParent()) {
+    if (!Around->isFileContext())
+      continue;
+    if (llvm::any_of(Around->using_directives(), IsBetween))
+      return false;
+    for (int Kind = OO_None + 1; Kind < NUM_OVERLOADED_OPERATORS; ++Kind)
+      if (llvm::any_of(
+              Around->lookup(
+                  Var.getASTContext().DeclarationNames.getCXXOperatorName(
+                      static_cast<OverloadedOperatorKind>(Kind))),
+              IsBetween))
+        return false;
+  }
   for (const IdentifierInfo *Word : Spelled)
     for (const DeclContext *Around = Function.getDeclContext(); Around;
          Around = Around->getParent())

@@ -143,6 +143,11 @@ Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
       isMainFileName(Plan.Subject->key().Definition.File))
     return Unlike;
 
+  // It would declare a function with C linkage.
+  for (const Token *Open = Name; *Open; Open = Open->Parent)
+    if (statementHas(Open, {"\"C\""}))
+      return Unlike;
+
   Scope Around = scopeOf(Name);
   Part Made{*Syntax};
   Made.InClass = Around.InClass;

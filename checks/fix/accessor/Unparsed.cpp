@@ -58,15 +58,6 @@ static bool isDeclaredByMacro(const Token *Name, SourceSet &Sources) {
   return false;
 }
 
-static bool isUnevaluated(const Token *Name) {
-  for (const Token *Open = Name->Parent; *Open; Open = Open->Parent)
-    if (Open->Prev->is("decltype", "sizeof", "noexcept", "requires") ||
-        (Open->is("{") && Open->Prev->is(")") &&
-         Open->Prev->skipBack()->is("requires")))
-      return true;
-  return false;
-}
-
 /// Whether it is the call of a member in an unevaluated operand, which is how a
 /// template asks whether a class has such a function.
 static bool isProbe(const Token *Name) {
@@ -131,6 +122,16 @@ private:
       Found.push_back({Kind, Where, std::move(Means.Entities)});
   }
 
+  /// Those that any file can declare.
+  std::set<EntityId> externalEntities() const {
+    std::set<EntityId> All;
+    for (auto [Id, Subject] : llvm::enumerate(Known.entities()))
+      if (Subject.Name == Name && !Subject.LinkName.empty() &&
+          !Subject.has(Trait::Member))
+        All.insert(Id);
+    return All;
+  }
+
   void readDeclaration(const Token *Next);
   void readCode(const Token *Next);
   void readDirective(const Token *Next);
@@ -173,7 +174,11 @@ void Search::readCode(const Token *Next) {
     object(Next, Names.detectableAt(Next), Obstacle::Detected);
   if (!Parsed.isExplained()) {
     Answer Means = Names.resolve(Next, Next);
-    Means.InDoubt |= isDeclaredByMacro(Next, Sources);
+    if (isDeclaredByMacro(Next, Sources)) {
+      Means.InDoubt = true;
+      if (hasAny(expansionOf(Next->Parent->Prev->Text, Sources), {"extern"}))
+        Means.Entities.merge(externalEntities());
+    }
     record(MentionKind::Use, Next, std::move(Means));
   } else if (!Next->Prev->is(".", "->", "::")) {
     if (Answer Means = Names.resolve(Next, Next); Means.IsShadowed)
@@ -306,10 +311,7 @@ void Search::findPastes() {
         continue;
       // The macro may declare it too.
       std::set<EntityId> Entities = Names.visibleAt(Next);
-      for (auto [Id, Subject] : llvm::enumerate(Known.entities()))
-        if (Subject.Name == Name && !Subject.LinkName.empty() &&
-            !Subject.has(Trait::Member))
-          Entities.insert(Id);
+      Entities.merge(externalEntities());
       object(Next, Entities, Obstacle::Pasted, Paste->macro()->Text);
     }
 }

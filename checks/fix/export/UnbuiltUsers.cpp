@@ -118,10 +118,16 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
       StringRef Path = Word->File->path();
       if ((Sources.role(Path) != FileRole::Unbuilt &&
            !Word->File->isConditional(Word->Branch)) ||
-          Path == Home.Files.front() || !isMainFileName(Path) ||
-          !Word->Next->is("("))
+          llvm::is_contained(Home.Files, Path))
         continue;
       accessor::Scope Around = scopeOf(Word);
+      if (!Word->Next->is("(")) {
+        // A macro may define a stand-in for it.
+        if (!Around.InFunction && !Around.InClass && Word->Parent->is("(") &&
+            statementStart(Word) == Word->Parent->Prev)
+          return false;
+        continue;
+      }
       // A using-directive may stand for the outer scopes.
       llvm::SmallVector<StringRef> Spelled =
           Around.InFunction ? qualifiersOf(Word) : fullScopeOf(Word);
@@ -132,9 +138,13 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
                     llvm::ArrayRef(Spelled);
       // We can't tell whose method a call is of.
       if (Around.InFunction && HasScope && !Word->Prev->is(".", "->") &&
-          !Word->File->isConditional(Word->Branch) &&
+          !Word->File->isConditional(Word->Branch) && !isUnevaluated(Word) &&
           llvm::none_of(Sources.occurrences(Word->Text), [&](const Token *Own) {
-            return Own->File == Word->File && isDeclared(Own);
+            // It may call its own function, or an overload in a header.
+            return Own->File == Word->File
+                       ? isDeclared(Own)
+                       : !isMainFileName(Own->File->path()) &&
+                             definesFunction(Own);
           }))
         Callers.insert(Path);
       else if (!Around.InFunction && HasScope && !Word->Next->skip()->is(";") &&

@@ -25,9 +25,14 @@ std::optional<Refusal> Outliner::giveLinkage(const Location &Type) {
   if (!Around || !Around->Unnamed)
     return refuse(Obstacle::UnusualDeclaration, Type);
   for (const Token *Other : Sources.occurrences(Name->Text))
-    if (!(Other->location() == Type) && Other->Next->is("{", ":", "final") &&
-        statementHas(Other, {"class", "struct", "union", "enum"}) &&
-        !statementHas(Other, {":"}))
+    // A file without the header means something else by the name.
+    if (Other->File->path() != Type.File &&
+                !Sources.includes(Other->File->path(), Type.File)
+            ? !Other->Prev->is(".", "->")
+            : !(Other->location() == Type) &&
+                  Other->Next->is("{", ":", "final") &&
+                  statementHas(Other, {"class", "struct", "union", "enum"}) &&
+                  !statementHas(Other, {":"}))
       return refuse(Obstacle::TypeClash, Other->location(), Name->Text);
   Leaving[Around->Unnamed][declarationStart(Name, Sources)] =
       Body->Partner->Next;

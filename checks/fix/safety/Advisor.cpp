@@ -170,30 +170,32 @@ ProgramAdvisor::examineEarlyCall(const Case &Subject) {
   const Variable &Var = Subject.Var;
   if (!Subject.Verdict.StaysEager)
     return std::nullopt;
-  ArrayRef<Variable> InFile = Whole.variablesOf(Var.File);
-  const Variable *Above = find_if(InFile, [&](const Variable &Other) {
-    return Other.Facts->Dynamic && !Other.Facts->isLazy() &&
-           !Other.Facts->isLibrary() && Other.Id != Var.Id &&
-           Sequence.whyUnordered(Other, *Var.Initializer) ==
-               UnorderedReason::None &&
-           (Seen.sideEffect(Other) || Seen.ofDestructor(Other, {}));
-  });
-  if (Above == InFile.end())
-    return std::nullopt;
+  std::vector<const Root *> Early;
   for (const Root *User : Goals.dependencies().loadTimeUsers(Var))
     if (User->Code != Var.Initializer &&
         Whole.layout().shareProcess(User->file(), Var.File) &&
-        Sequence.whyUnordered(*Above, *User->Code) != UnorderedReason::None &&
         none_of(Effects.effectsOf(*User),
                 [&](Effect Each) { return Each.isUse() && Each.Id == Var.Id; }))
-      return refuse(
-          describeRoot(Whole, *User) +
-              " takes its address, and would build it "
-              "ahead of " +
-              quote(Whole.name(Above->Id)),
-          "have that code keep the accessor, and call it when it needs the "
-          "object",
-          lastInProject(Effects.pathTo(*User, {EffectKind::Name, Var.Id})));
+      Early.push_back(User);
+  for (const Variable &Above : Whole.variablesOf(Var.File)) {
+    if (!Above.Facts->Dynamic || Above.Facts->isLazy() ||
+        Above.Facts->isLibrary() || Above.Id == Var.Id ||
+        Sequence.whyUnordered(Above, *Var.Initializer) != UnorderedReason::None)
+      continue;
+    Assumptions Unused;
+    for (const Root *User : Early)
+      if (User->Code != Above.Initializer &&
+          Sequence.whyUnordered(Above, *User->Code) != UnorderedReason::None &&
+          (Seen.sideEffect(Above) || Seen.ofDestructor(Above, {}) ||
+           (Seen.sideEffect(Var) && Seen.changingInput(Above, Unused))))
+        return refuse(
+            describeRoot(Whole, *User) +
+                " takes its address, and would build it ahead of " +
+                quote(Whole.name(Above.Id)),
+            "have that code keep the accessor, and call it when it needs the "
+            "object",
+            lastInProject(Effects.pathTo(*User, {EffectKind::Name, Var.Id})));
+  }
   return std::nullopt;
 }
 

@@ -182,8 +182,20 @@ VisibleEffects::Result VisibleEffects::verdict(const Routine &Destructor) {
     return Callee.Kind == Category::Releases || Callee.isDeviceCall() ||
            StringRef(Callee.Name).starts_with("pthread_");
   };
+  // By an exception or a trap, where no call says so.
+  auto Throws = [&](const Routine *Code) {
+    return Code->Body->Where.File && !catches(Destructor) &&
+           any_of(Code->Body->Blocks, std::mem_fn(&Block::Aborts)) &&
+           none_of(atExit(Effects.rootOf(*Code, Time::AfterLoad), Paths::All),
+                   [&](const Deed &Done) {
+                     return Ends(Done) ||
+                            (Done.Does.Kind == EffectKind::Call &&
+                             Whole.name(Done.Does.Id) == "__assert_fail");
+                   });
+  };
   if (none_of(atExit(Effects.rootOf(Destructor, Time::AfterLoad), Paths::All),
-              Ends))
+              Ends) &&
+      none_of(Effects.calleesOf(Destructor), Throws))
     return std::nullopt;
   for (const Routine *Code : Effects.calleesOf(Destructor)) {
     // A helper with arguments, or with no branch, checks for its caller.
@@ -194,6 +206,8 @@ VisibleEffects::Result VisibleEffects::verdict(const Routine &Destructor) {
     Root From = Effects.rootOf(*Code, Time::AfterLoad);
     if (any_of(atExit(From), GivesStatus))
       continue;
+    if (Throws(Code))
+      return VisibleEffect{"may end the program if a check fails", {}};
     for (const Deed &Done : make_filter_range(atExit(From, Paths::All), Ends))
       if (Result Found = describe("may call " + nameOf(Done), Done))
         return Found;
@@ -305,16 +319,20 @@ const Root *VisibleEffects::otherVisibleCode(const Variable &Var) {
 const Root *VisibleEffects::otherActiveCode(const Variable &Var) {
   if (const Root *Other = otherVisibleCode(Var))
     return Other;
-  bool CountsOwners = any_of(
-      atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad)),
-      [&](const Deed &Done) {
-        return Done.Does.Kind == EffectKind::Call &&
-               Whole.symbol(Done.Does.Id).Kind == Category::ReadsUseCount;
-      });
+  auto Calls = [&](const Routine &Code, Category Kind) {
+    return any_of(atExit(Effects.rootOf(Code, Time::AfterLoad)),
+                  [&](const Deed &Done) {
+                    return Done.Does.Kind == EffectKind::Call &&
+                           Whole.symbol(Done.Does.Id).Kind == Kind;
+                  });
+  };
+  bool CountsOwners = Calls(*Var.Destructor, Category::ReadsUseCount);
+  bool Locks = Calls(*Var.Destructor, Category::Locks);
   for (const Root &Other : Effects.exitRoots())
     if (Other.Code->Id != Var.Id &&
         Whole.layout().shareProcess(Other.file(), Var.File) &&
         ((CountsOwners && Other.owner() && sharesOwnership(*Other.owner())) ||
+         (Locks && Calls(*Other.Code, Category::Unlocks)) ||
          outsideEffect(atExit(Other, Paths::All),
                        {/*Releases=*/false, /*DeviceCalls=*/true})))
       return &Other;

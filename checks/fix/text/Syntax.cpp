@@ -450,6 +450,15 @@ bool isMacroParameter(const Token *Word) {
   return false;
 }
 
+bool isUnevaluated(const Token *Name) {
+  for (const Token *Open = Name->Parent; *Open; Open = Open->Parent)
+    if (Open->Prev->is("decltype", "sizeof", "noexcept", "requires") ||
+        (Open->is("{") && Open->Prev->is(")") &&
+         Open->Prev->skipBack()->is("requires")))
+      return true;
+  return false;
+}
+
 bool isInAssertion(const Token *Name) {
   for (const Token *Open = Name->Parent; Open->is("(", "[");
        Open = Open->Parent)
