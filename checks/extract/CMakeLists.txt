@@ -9,11 +9,11 @@ firstuse_library(extract CLANG
     FlowLayout.cpp
     GccInitialization.cpp
     Lending.cpp
-  LibraryBodies.cpp
+    LibraryBodies.cpp
     LibraryCall.cpp
     LibraryLosses.cpp
     LibraryTouches.cpp
-  LibraryValues.cpp
+    LibraryValues.cpp
     Names.cpp
     SfinaeKey.cpp
     SfinaeParameter.cpp

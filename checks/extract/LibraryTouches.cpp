@@ -63,12 +63,11 @@ void LibraryCall::touchObject() {
   Steps.touch(Self->Object->Address, changesObject(), Self->Object->Where);
   if (assignsThrough())
     Steps.touch(valueOf(*Self), /*Writes=*/true, Where);
-  if (const CXXRecordDecl *Class = Self->Type->getAsCXXRecordDecl();
-      Class && !Arguments.empty() && findMember(*Class, "key_type"))
+  const CXXRecordDecl *Class = Self->Type->getAsCXXRecordDecl();
+  if (Class && !Arguments.empty() && findMember(*Class, "key_type"))
     touchText(*Self);
   // A view's methods look at what it views.
-  if (const CXXRecordDecl *Class = Self->Type->getAsCXXRecordDecl();
-      Class && Self->Form.Refers && findMember(*Class, "size"))
+  if (Class && Self->Form.Refers && findMember(*Class, "size"))
     Steps.touch(valueOf(*Self), /*Writes=*/false, Where);
 }
 
@@ -115,17 +114,17 @@ bool LibraryCall::copiesTarget(const Argument &Given) {
 void LibraryCall::touchText(Argument &Range) {
   if (Range.Form.Elements.empty() || Range.Form.Callable)
     return;
-  bool MakesStrings = llvm::any_of(outputs(), [&](QualType Output) {
+  auto KeepsNoPointer = [&](QualType Output) {
     return !Unit.Types.holdsPointer(Output) &&
            Unit.Types.of(Output).isCollection();
-  });
+  };
   for (QualType Leaf : Unit.Types.leavesOf(Range.Form.isCollection()
                                                ? Range.Type
                                                : Range.Form.Elements.front()))
     if (Shape Form = Unit.Types.of(Leaf);
         Form.isPointer() && !Form.Elements.empty() &&
         Form.Elements.front()->isAnyCharacterType() &&
-        (Form.Refers || MakesStrings))
+        (Form.Refers || llvm::any_of(outputs(), KeepsNoPointer)))
       Steps.touch(find(Range, Form.Elements.front()), /*Writes=*/false, Where);
 }
 
@@ -185,8 +184,10 @@ void LibraryCall::touchArgument(Argument &Given, unsigned Index) {
                !IsRange && !(Self && Self->Form) && !Built;
   bool Mutates = Standard && (Fills || Unit.Known.Mutators.contains(Name));
   if (Standard && !Mutates && !Element->isAnyCharacterType() && !IsRange &&
-      !copiesTarget(Given) && !Name.starts_with("std::ranges::") &&
-      (isa<CXXMethodDecl>(Callee) || Given.ByReference || Arguments.size() < 2))
+      !Name.starts_with("std::ranges::") &&
+      (isa<CXXMethodDecl>(Callee) || Given.ByReference ||
+       Arguments.size() < 2) &&
+      !copiesTarget(Given))
     return;
   if (Standard && Callee.getOverloadedOperator() == OO_None)
     touchText(Given);

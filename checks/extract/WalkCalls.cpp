@@ -105,11 +105,11 @@ void BodyWalker::noteProcessState(const Expr &Call, const FunctionDecl &Callee,
   if (Unit.Known.Fallible.contains(Name))
     (Unit.Symbols.isStandard(Callee) ? Body.Throws : Body.SetsErrno) = true;
   Body.SetsErrno |=
-      !isa<CXXMethodDecl>(Callee) && Call.isPRValue() &&
+      !isa<CXXMethodDecl>(Callee) && Call.isPRValue() && !Arguments.empty() &&
+      Callee.getOverloadedOperator() == OO_None &&
+      !Callee.hasAttr<ConstAttr>() &&
       llvm::any_of(Unit.Types.leavesOf(Call.getType()),
-                   [](QualType Leaf) { return Leaf->isFloatingType(); }) &&
-      !Arguments.empty() && Callee.getOverloadedOperator() == OO_None &&
-      !Callee.hasAttr<ConstAttr>();
+                   [](QualType Leaf) { return Leaf->isFloatingType(); });
   Body.PrintsErrno |=
       Unit.Known.ErrnoPrinters.contains(Name) ||
       (Callee.isVariadic() && llvm::any_of(Arguments, [](const Expr *Given) {

@@ -89,6 +89,22 @@ const std::string &ExportChooser::accessorName() const {
                                    : Var.Id);
 }
 
+/// A function that two sources define, and that is internal only because it
+/// involves a class of an unnamed namespace.
+static const Routine *findTwinOfLocalType(const Program &Whole) {
+  StringMap<StringRef> SourceByKey;
+  for (const Routine &Code : Whole.routines()) {
+    StringRef Key = Whole.symbol(Code.Id).Key;
+    StringRef Source = sourceOf(Whole, Code.File);
+    if (!Code.Owner && Key.contains("_GLOBAL__N_") && !Key.starts_with("_ZL") &&
+        !Key.starts_with("_ZN12_GLOBAL__N_") && Code.Body->Where.File &&
+        Whole.isInSource(Code.File, Code.Body->Where) &&
+        SourceByKey.try_emplace(Key, Source).first->second != Source)
+      return &Code;
+  }
+  return nullptr;
+}
+
 std::optional<Refusal> ExportChooser::checkOwner() const {
   if (any_of(*Fault.AllCopies, [](const Copy &One) {
         return One.Var->Facts->Shared.HasCLinkage;
@@ -133,23 +149,12 @@ std::optional<Refusal> ExportChooser::checkOwner() const {
   for (const Routine &Other : Whole.routines())
     if (!Other.Owner && IsNamesake(Other.Id, Other.File, Other.Body->Where))
       return Clash(Whole.locate(Other));
-  // So does a function that is internal only because of that class.
-  StringMap<StringRef> SourceByKey;
-  for (const Routine &Other : Whole.routines()) {
-    if (Facts.LocalTypes.empty())
-      break;
-    StringRef Key = Whole.symbol(Other.Id).Key;
-    StringRef Source = sourceOf(Whole, Other.File);
-    if (!Other.Owner && Key.contains("_GLOBAL__N_") &&
-        !Key.starts_with("_ZL") && !Key.starts_with("_ZN12_GLOBAL__N_") &&
-        Other.Body->Where.File &&
-        Whole.isInSource(Other.File, Other.Body->Where) &&
-        SourceByKey.try_emplace(Key, Source).first->second != Source)
-      return Refusal{"two sources define " + quote(Whole.name(Other.Id)) +
-                         ", and would clash once its class has linkage",
-                     "make those functions static, then run the fix again",
-                     Whole.locate(Other)};
-  }
+  if (const Routine *Twin =
+          Facts.LocalTypes.empty() ? nullptr : findTwinOfLocalType(Whole))
+    return Refusal{"two sources define " + quote(Whole.name(Twin->Id)) +
+                       ", and would clash once its class has linkage",
+                   "make those functions static, then run the fix again",
+                   Whole.locate(*Twin)};
   for (const Variable &Other : Whole.variables())
     if (Other.Facts->Scope != StaticScope::Function &&
         IsNamesake(Other.Id, Other.File, Other.Facts->Where))

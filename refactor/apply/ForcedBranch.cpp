@@ -45,8 +45,9 @@ Overlay ForcedBranch::applyTo(Overlay Texts, const Workspace &Space) const {
   return Texts;
 }
 
-std::vector<ForcedBranch>
-branchesOf(ArrayRef<Edit> Edits, ArrayRef<StringRef> Names, Workspace &Space) {
+/// The tokens that a fix changes, or may have passed over.
+static std::vector<const Token *>
+placesOf(ArrayRef<Edit> Edits, ArrayRef<StringRef> Names, Workspace &Space) {
   std::vector<const Token *> Places;
   for (const Edit &Change : Edits)
     if (ArrayRef<Token> Before =
@@ -67,8 +68,11 @@ branchesOf(ArrayRef<Edit> Edits, ArrayRef<StringRef> Names, Workspace &Space) {
                    Space.Sources.includes(Word->File->path(), File->path());
           }))
         Places.push_back(Word);
+  return Places;
+}
 
-  // Only a branch that includes it leads to a header that no command reads.
+/// Only a branch that includes it leads to a header that no command reads.
+static void addIncludes(std::vector<const Token *> &Places, Workspace &Space) {
   std::set<const SourceFile *> Unread;
   for (size_t Next = 0; Next < Places.size(); ++Next) {
     const SourceFile *Header = Places[Next]->File;
@@ -82,7 +86,12 @@ branchesOf(ArrayRef<Edit> Edits, ArrayRef<StringRef> Names, Workspace &Space) {
             sys::path::filename(Header->path()))
           Places.push_back(Hash.Next);
   }
+}
 
+std::vector<ForcedBranch>
+branchesOf(ArrayRef<Edit> Edits, ArrayRef<StringRef> Names, Workspace &Space) {
+  std::vector<const Token *> Places = placesOf(Edits, Names, Space);
+  addIncludes(Places, Space);
   std::vector<ForcedBranch> All;
   std::set<ForcedBranch> Seen;
   std::set<std::pair<const SourceFile *, unsigned>> Branches;

@@ -24,15 +24,17 @@ std::optional<Refusal> Outliner::giveLinkage(const Location &Type) {
     Around = surroundingsOf(Name);
   if (!Around || !Around->Unnamed)
     return refuse(Obstacle::UnusualDeclaration, Type);
-  for (const Token *Other : Sources.occurrences(Name->Text))
+  auto Clashes = [&](const Token *Other) {
     // A file without the header means something else by the name.
-    if (Other->File->path() != Type.File &&
-                !Sources.includes(Other->File->path(), Type.File)
-            ? !Other->Prev->is(".", "->")
-            : !(Other->location() == Type) &&
-                  Other->Next->is("{", ":", "final") &&
-                  statementHas(Other, {"class", "struct", "union", "enum"}) &&
-                  !statementHas(Other, {":"}))
+    const std::string &Path = Other->File->path();
+    if (Path != Type.File && !Sources.includes(Path, Type.File))
+      return !Other->Prev->is(".", "->");
+    return !(Other->location() == Type) && Other->Next->is("{", ":", "final") &&
+           statementHas(Other, {"class", "struct", "union", "enum"}) &&
+           !statementHas(Other, {":"});
+  };
+  for (const Token *Other : Sources.occurrences(Name->Text))
+    if (Clashes(Other))
       return refuse(Obstacle::TypeClash, Other->location(), Name->Text);
   Leaving[Around->Unnamed][declarationStart(Name, Sources)] =
       Body->Partner->Next;

@@ -184,8 +184,9 @@ VisibleEffects::Result VisibleEffects::verdict(const Routine &Destructor) {
   };
   // By an exception or a trap, where no call says so.
   auto Throws = [&](const Routine *Code) {
-    return Code->Body->Where.File && !catches(Destructor) &&
+    return Code->Body->Where.File &&
            any_of(Code->Body->Blocks, std::mem_fn(&Block::Aborts)) &&
+           !catches(Destructor) &&
            none_of(atExit(Effects.rootOf(*Code, Time::AfterLoad), Paths::All),
                    [&](const Deed &Done) {
                      return Ends(Done) ||

@@ -1,7 +1,7 @@
 firstuse_library(text
   SOURCES
     Conditionals.cpp
-  Diff.cpp
+    Diff.cpp
     Edit.cpp
     Format.cpp
     Obstacle.cpp
