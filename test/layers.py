@@ -10,7 +10,7 @@ from pathlib import Path
 # A folder may include its own headers, and those of the folders before it.
 STAGES = [
     *(f"checks/{name}" for name in ("model", "extract", "link", "analysis", "rules")),
-    *(f"checks/fix/{name}" for name in ("text", "safety", "accessor", "export", "local")),
+    *(f"checks/fix/{name}" for name in ("text", "safety", "accessor", "export", "order", "local")),
     *(f"checks/{name}" for name in ("config", "plugin")),
     *(f"refactor/{name}" for name in ("project", "parse", "index", "apply", "audit", "trace")),
     *(f"refactor/{name}" for name in ("report", "tool")),

@@ -243,7 +243,12 @@ std::vector<Conflict> Order::earlyStreamUses() {
   };
   EffectSet Uses = Select(Category::Stream);
   std::vector<const Root *> Builders;
-  for (EffectId Id : Sets.members(Select(Category::BuildsStreams)))
+  EffectSet Builds = Select(Category::BuildsStreams);
+  auto FollowsBuild = [&](Site Where) {
+    return Sets.intersect(Builds,
+                          Effects.phase(Time::AtLoad).mustBefore(Where)) != 0;
+  };
+  for (EffectId Id : Sets.members(Builds))
     append_range(Builders,
                  loadRootsThat(Effects.Graph.effect(Id), /*Surely=*/true));
   std::vector<Conflict> Found;
@@ -253,7 +258,8 @@ std::vector<Conflict> Order::earlyStreamUses() {
       continue;
     EffectSet Own = Sets.intersect(Effects.effectSet(User), Uses);
     if (Own && !hasStreams(User, Builders))
-      if (std::optional<Conflict> Use = nearest(User, Own))
+      if (std::optional<Conflict> Use = nearest(User, Own);
+          Use && (!Builds || none_of(Use->Path, FollowsBuild)))
         Found.push_back(std::move(*Use));
   }
   return Found;

@@ -55,6 +55,10 @@ public:
   llvm::ArrayRef<const Root *> loadRootsThat(Effect Does, bool Surely);
   /// For each static, a use that may come before it is initialized.
   std::vector<Conflict> earlyUses();
+  /// Whether the standard streams are built when a root runs. \p Builders are
+  /// the roots that build them by hand.
+  bool hasStreams(const Root &User,
+                  llvm::ArrayRef<const Root *> Builders) const;
   /// For each file, a use of a standard stream that may not be built yet.
   std::vector<Conflict> earlyStreamUses();
   /// For each of the roots that has one, its nearest call of a device runtime.
@@ -63,6 +67,8 @@ public:
   // OrderAtExit.cpp
   /// For each static, a use that may come after it is destroyed.
   std::vector<Conflict> lateUses();
+  /// All the code that may make such a use of one static.
+  std::vector<const Root *> lateUsersOf(const Variable &Var);
   /// Whether an object is any the worse for its destructor having run.
   bool isSpoiledAtExit(const Variable &Var);
   /// A copy of \p Var whose binary takes it from the library that builds it for
@@ -99,8 +105,6 @@ private:
   bool checksFlagOf(const Root &User, const Root &Lifecycle);
   std::optional<Conflict> nearest(const Root &User, EffectSet Among);
   bool isHandedOutEarly(const Variable &Var);
-  bool hasStreams(const Root &User,
-                  llvm::ArrayRef<const Root *> Builders) const;
 
   Verdict judgeAtExit(const Variable &Var, const Root &User);
   bool outlivesExitFunction(const Variable &Var, const Routine &Function) const;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Order.h"
+#include "checks/analysis/Shutdown.h"
 #include "checks/link/Binding.h"
 
 using namespace llvm;
@@ -23,6 +24,23 @@ std::vector<Conflict> Order::lateUses() {
                    ? Verdict::Safe
                    : Result;
       });
+}
+
+std::vector<const Root *> Order::lateUsersOf(const Variable &Var) {
+  std::vector<const Root *> Users;
+  Shutdown State(Effects);
+  for (const Root &User : Effects.exitRoots()) {
+    auto Makes = [&](EffectKind Kind) {
+      Effect Use{Kind, Var.Id};
+      return Effects.may(User, Use) &&
+             judgeAtExit(Var, User) == Verdict::Hazard &&
+             !State.rulesOut(User, Use, &Var);
+    };
+    if (User.Code->Id != Var.Id && Whole.runTogether(Var.File, User.file()) &&
+        (Makes(EffectKind::Read) || Makes(EffectKind::Write)))
+      Users.push_back(&User);
+  }
+  return Users;
 }
 
 bool Order::isSpoiledAtExit(const Variable &Var) {

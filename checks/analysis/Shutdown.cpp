@@ -45,19 +45,7 @@ bool Shutdown::rulesOut(const Root &User, Effect Does, const Variable *Used) {
       Mains.push_back(Main);
   if (Mains.empty())
     return false;
-  SetVector<const Variable *> Holders;
-  Reached Start = State();
-  for (TermId Cell : Tested)
-    if (SymbolId Holder = Effects.Graph.Terms.holderOf(Cell); Holder != Absent)
-      if (const Variable *Var = Effects.Whole.variable(Holder, User.file())) {
-        Holders.insert(Var);
-        (*Start)[Cell] = Unbuilt;
-      }
-  Goal.reset();
-  Budget = MaxCalls;
-  for (const Variable *Var : Holders)
-    if (Var->Facts->Scope != StaticScope::Function)
-      build(*Var, Start);
+  Reached Start = firstValues(User.file(), /*WithLocals=*/false);
   for (TermId Cell : Tested) {
     SymbolId Holder = Effects.Graph.Terms.holderOf(Cell);
     if (Start && isChangedAside(Holder, /*AtLoad=*/true))
@@ -72,6 +60,53 @@ bool Shutdown::rulesOut(const Root &User, Effect Does, const Variable *Used) {
              return End;
            });
          });
+}
+
+Shutdown::Reached Shutdown::firstValues(FileIndex File, bool WithLocals) {
+  SetVector<const Variable *> Holders;
+  Reached Start = State();
+  for (TermId Cell : Tested)
+    if (SymbolId Holder = Effects.Graph.Terms.holderOf(Cell); Holder != Absent)
+      if (const Variable *Var = Effects.Whole.variable(Holder, File)) {
+        Holders.insert(Var);
+        (*Start)[Cell] = Unbuilt;
+      }
+  Goal.reset();
+  Budget = MaxCalls;
+  for (const Variable *Var : Holders)
+    if (WithLocals || Var->Facts->Scope != StaticScope::Function)
+      build(*Var, Start);
+  return Start;
+}
+
+bool Shutdown::isAssigned(std::uint32_t Field) const {
+  return any_of(Effects.Whole.routines(), [&](const Routine &Code) {
+    return !Code.Owner && !Code.Body->Constructs &&
+           any_of(Code.Body->Steps, [&](const Step &Action) {
+             return Action.Kind == StepKind::Store &&
+                    any_of(Action.operand(0),
+                           [&](Source To) { return To.Field == Field; });
+           });
+  });
+}
+
+bool Shutdown::isSwitchedOff(const Root &User, Effect Does) {
+  Tested.clear();
+  Exposed.clear();
+  Goal = Does;
+  if (!reachesGoal(User, {}) || Tested.empty())
+    return false;
+  Reached Start = firstValues(User.file(), /*WithLocals=*/true);
+  if (!Start || Budget == 0)
+    return false;
+  TermTable &Terms = Effects.Graph.Terms;
+  for (TermId Cell : Tested)
+    if (Start->count(Cell) &&
+        (isEverChanged(Cell) || (Terms.kind(Cell) == TermKind::Field &&
+                                 isAssigned(Terms[Cell].InnerField))))
+      Start->erase(Cell);
+  Goal = Does;
+  return !reachesGoal(User, *Start);
 }
 
 Shutdown::Reached Shutdown::runMain(const Routine &Main, const State &Start) {

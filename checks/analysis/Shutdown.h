@@ -30,6 +30,9 @@ public:
   /// Whether every main leaves a state in which \p User can't have the effect,
   /// or else the destructor of \p Used does.
   bool rulesOut(const Root &User, Effect Does, const Variable *Used = nullptr);
+  /// Whether the way to the effect is closed by flags that keep their first
+  /// values for good. Unlike the above, this does not depend on main.
+  bool isSwitchedOff(const Root &User, Effect Does);
 
 private:
   /// A constant, or one of two marks above them all.
@@ -46,6 +49,10 @@ private:
   /// Whether any code but its holder's own initializer and destructor may
   /// change the cell.
   bool isEverChanged(TermId Cell);
+  /// Whether a step outside constructors may set the field in some object.
+  bool isAssigned(std::uint32_t Field) const;
+  /// The first values of the cells that are tested.
+  Reached firstValues(FileIndex File, bool WithLocals);
   bool reachesGoal(const Root &User, const State &Start);
   /// The state in which \p Main returns, or calls exit.
   Reached runMain(const Routine &Main, const State &Start);

@@ -192,6 +192,7 @@ private:
     Body.Hidden = Definition->getVisibility() == HiddenVisibility;
     const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
     Body.Virtual = Method && Method->isVirtual();
+    Body.Constructs = isa<CXXConstructorDecl>(Definition);
     Body.Weak = Definition->hasAttr<WeakAttr>() && !Body.Inline;
     Body.Coroutine = isa_and_nonnull<CoroutineBodyStmt>(Definition->getBody());
     Body.Private = Definition->getAccess() == AS_private;
@@ -249,6 +250,7 @@ Summary extractSummary(ASTContext &Context, const Catalogue &Known,
                   Wanted.Files);
   Unit.Facts.MicrosoftAbi = Context.getTargetInfo().getCXXABI().isMicrosoft();
   Unit.Facts.GuardsStatics = Context.getLangOpts().ThreadsafeStatics;
+  Unit.Facts.HasInlineVariables = Context.getLangOpts().CPlusPlus17;
   Extractor(Unit).run(Wanted);
   addDlopenRoutines(Unit);
   Unit.Facts.FileBound = findFileBound(Unit.Made);

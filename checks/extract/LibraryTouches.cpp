@@ -129,7 +129,10 @@ void LibraryCall::touchText(Argument &Range) {
 }
 
 void LibraryCall::touchArgument(Argument &Given, unsigned Index) {
-  bool Observes = Unit.Known.Observers.contains(Name);
+  // What a device runtime takes back is its own, and no static's.
+  bool Observes = Unit.Known.Observers.contains(Name) ||
+                  (Unit.Known.DeviceReleasers.contains(Name) &&
+                   Unit.Known.isDeviceApi(Name));
   if (Index >= Callee.getNumParams())
     return Steps.touchVariadic(Callee, Given.Type, valueOf(Given), Where);
   QualType Parameter = Callee.getParamDecl(Index)->getType();

@@ -305,8 +305,7 @@ Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
   if (!Where || Definition.isConstexpr())
     return Facts;
   // A definition in a source may be one that a fix has moved there.
-  if (!Unit.Facts.isInSource(*Where) ||
-      (&Owner != &Definition && Owner.getPreviousDecl()))
+  if (!Unit.Facts.isInSource(*Where) || Owner.getPreviousDecl())
     Facts.Referents = referentsOf(codeOf(Owner), Unit.Context);
   if (Unit.Facts.isInSource(*Where))
     return Facts;

@@ -127,12 +127,35 @@ void BodyWalker::noteProcessState(const Expr &Call, const FunctionDecl &Callee,
   Body.HasLargeFrame |= Name == "alloca" || Name == "__builtin_alloca";
 }
 
+void BodyWalker::noteOnce(const Stmt &Given) {
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&Given)) {
+    for (Source Operator : Steps.callOperators(*Lambda->getLambdaClass()))
+      Body.Once.push_back(Operator.Id);
+    return;
+  }
+  const auto *Name = dyn_cast<DeclRefExpr>(&Given);
+  const ValueDecl *Named = Name ? Name->getDecl() : nullptr;
+  if (const auto *Flag = dyn_cast_or_null<VarDecl>(Named);
+      Flag && Flag->hasGlobalStorage())
+    Body.Once.push_back(Unit.Symbols.storage(*Flag));
+  else if (const auto *Fill = dyn_cast_or_null<FunctionDecl>(Named);
+           Fill && !Unit.Symbols.isLibrary(*Fill))
+    Body.Once.push_back(Unit.Symbols.function(*Fill));
+  for (const Stmt *Child : Given.children())
+    if (Child)
+      noteOnce(*Child);
+}
+
 Sources BodyWalker::invoke(const Expr &Call, const FunctionDecl &Callee,
                            const std::optional<Place> &Object,
                            ArrayRef<const Expr *> Arguments,
                            const Sources &Result, bool Virtually) {
   SourceLocation Where = Call.getExprLoc();
   bool IsLibrary = Unit.Symbols.isLibrary(Callee);
+  if (Arguments.size() > 1 && Callee.getIdentifier() &&
+      Unit.Known.OnceCallers.contains(Callee.getName()))
+    for (const Expr *Given : Arguments.take_front(2))
+      noteOnce(*Given);
   if (IsLibrary && !Object && !Arguments.empty() && returnsScalar(Call) &&
       Unit.Known.Identities.contains(Unit.Symbols.catalogueName(Callee)) &&
       (Arguments.size() == 1 || Callee.getBuiltinID())) {

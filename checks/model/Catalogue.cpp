@@ -55,7 +55,9 @@ Catalogue::Catalogue(const Settings &Options)
       StreamBuilders(catalogueList("stream-builders")),
       SuccessCodes(catalogueList("success-codes")),
       Identities(catalogueList("identities")),
-      Invokers(catalogueList("invokers")), Spawners(catalogueList("spawners")),
+      Invokers(catalogueList("invokers")),
+      OnceCallers(catalogueList("once-callers")),
+      Spawners(catalogueList("spawners")),
       ExitRegistrars(catalogueList("exit-registrars")),
       SignalHandlers(catalogueList("signal-handlers")),
       SymbolLookups(catalogueList("symbol-lookups")),
@@ -78,6 +80,7 @@ Catalogue::Catalogue(const Settings &Options)
       ErrnoPrinters(catalogueList("errno-printers")),
       Locks(catalogueList("locks")), Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
+      DeviceReleasers(catalogueList("device-releasers")),
       Runtimes(catalogueList("runtimes")), Options(Options) {
   for (StringRef Glob : catalogueGlobs("device-helpers"))
     cantFail(Pure.add(Glob));

@@ -21,14 +21,14 @@ struct Catalogue {
   NameSet ErasingOwners, AddressIntegers, Makers, Boxers, Emplacers, Searchers,
       Emptiers, FlagSetters, FlagReaders, Joiners, KeyMakers, KeySetters,
       Streams, StreamBuilders, SuccessCodes;
-  NameSet Identities, Invokers, Spawners, ExitRegistrars, SignalHandlers,
-      SymbolLookups;
+  NameSet Identities, Invokers, OnceCallers, Spawners, ExitRegistrars,
+      SignalHandlers, SymbolLookups;
   NameSet Observers, Mutators, Removers;
   NameSet StandardPure, HarmlessMembers, Pure, System, Lockers, Unlockers,
       StreamWriters, CountReaders, Fallible;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors, ErrnoPrinters;
-  NameSet Locks, Releases, DeviceFunctions, Runtimes;
+  NameSet Locks, Releases, DeviceFunctions, DeviceReleasers, Runtimes;
 
   /// What effects.txt says of a library's function.
   Category categoryOf(llvm::StringRef Name) const;

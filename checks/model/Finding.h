@@ -87,6 +87,9 @@ struct Note {
   std::optional<PathStep> Edge;
 };
 
+/// What the user may allow a fix to do.
+enum class Permission : std::uint8_t { None, ApiChange, UnsafeFixes };
+
 /// Why a finding has no fix. It prints as "not fixed: <Reason>; <Advice>".
 struct Refusal {
   std::string Reason;
@@ -94,8 +97,12 @@ struct Refusal {
   std::string Advice;
   /// The place that is in the way, if it is not the finding's own.
   std::optional<Location> Where;
+  /// It would lift this refusal.
+  Permission Lacks = Permission::None;
+  /// The whole file of Where is in the way.
+  bool IsOfFile = false;
 
-  auto fields() { return std::tie(Reason, Advice, Where); }
+  auto fields() { return std::tie(Reason, Advice, Where, Lacks, IsOfFile); }
   std::string message() const { return "not fixed: " + Reason + "; " + Advice; }
 };
 
@@ -123,25 +130,45 @@ struct NeverDestroyFix {
   FixGoal Goal;
 };
 
-/// Finding::Variable moves into one accessor that all of its users share.
-struct SharedAccessorFix {
-  FixGoal Goal;
-  /// The sources that may define the accessor, the best first. With none, it
-  /// stays inline in its header.
+/// Finding::Variable is initialized at compile time, as its keyword will say.
+struct ConstantFix {};
+
+/// Whatever uses Finding::Variable at exit first calls the function that it is
+/// local to, so that it is built earlier and destroyed later.
+struct BuildFirstFix {};
+
+/// The file of Finding::Where includes <iostream>.
+struct IncludeStreamsFix {};
+
+/// Where the one copy of a duplicated static can be.
+struct SingleCopy {
+  /// The sources that may define it, the best first. With none, it stays inline
+  /// in its header.
   std::vector<std::string> Homes;
-  /// Set if the accessor must be exported. If it is empty, the fix looks for
-  /// the project's macro.
+  /// Set if it must be exported. If it is empty, the fix looks for the
+  /// project's macro.
   std::optional<std::string> ExportMacro;
-  /// The declarations to export where they are, if the variable cannot move.
+  /// The declarations to export where they are, if it cannot move.
   std::vector<Location> Fallback;
-  /// It is `static`, and an inline accessor without that would do.
+  /// It is `static`, and an inline definition without that would do.
   bool MayStayInline = false;
   /// If it stays inline it must be hidden, or GCC pins its module in memory.
   bool MustBeHidden = false;
-  /// The qualified name of the accessor.
-  std::string Accessor;
+  /// The qualified name of the variable, or of the function that holds it.
+  std::string Owner;
   /// The per-file statics that are used with it, and must be merged with it.
   std::vector<VariableKey> Companions;
+};
+
+/// Finding::Variable moves into one accessor that all of its users share.
+struct SharedAccessorFix : SingleCopy {
+  FixGoal Goal;
+};
+
+/// Finding::Variable stays a variable, and gets one definition.
+struct SharedVariableFix : SingleCopy {
+  /// The members of its class that must get the same kind of cure.
+  std::vector<VariableKey> Peers;
 };
 
 /// Declarations get an export attribute where they are.
@@ -169,7 +196,8 @@ struct LoadedCopyFix {
 
 /// The rewrite that cures a finding, or std::monostate if none can.
 using FixRequest =
-    std::variant<std::monostate, LazyAccessorFix, NeverDestroyFix,
+    std::variant<std::monostate, LazyAccessorFix, NeverDestroyFix, ConstantFix,
+                 BuildFirstFix, IncludeStreamsFix, SharedVariableFix,
                  SharedAccessorFix, ExportInPlaceFix, StaticAssertFix,
                  LoadedCopyFix>;
 
@@ -181,6 +209,13 @@ inline const FixGoal *goalOf(const FixRequest &Fix) {
     return &Kept->Goal;
   const auto *Shared = std::get_if<SharedAccessorFix>(&Fix);
   return Shared ? &Shared->Goal : nullptr;
+}
+
+/// Null unless the fix merges the copies of a static.
+inline const SingleCopy *singleCopyOf(const FixRequest &Fix) {
+  if (const auto *Shared = std::get_if<SharedAccessorFix>(&Fix))
+    return Shared;
+  return std::get_if<SharedVariableFix>(&Fix);
 }
 
 struct Finding {
@@ -199,11 +234,16 @@ struct Finding {
   /// Empty if the subject is not a variable.
   VariableKey Variable;
   FixRequest Fix;
+  /// A smaller cure, which takes the place of Fix if it can be made.
+  FixRequest Smaller;
   /// Set by the rule if it asks for no fix, else by whoever plans the fix.
   std::optional<Refusal> NotFixed;
 
   template <typename... Kinds> bool asksFor() const {
     return (std::holds_alternative<Kinds>(Fix) || ...);
+  }
+  bool hasSmallerCure() const {
+    return asksFor<ConstantFix, BuildFirstFix, SharedVariableFix>();
   }
 };
 

@@ -192,6 +192,8 @@ struct Function {
   /// It is a private member.
   bool Private = false;
   bool Virtual = false;
+  /// It is a constructor.
+  bool Constructs = false;
   /// Another file's definition takes its place.
   bool Weak = false;
   /// Whoever has its handle may run a part of it.
@@ -222,6 +224,8 @@ struct Function {
   std::uint32_t Inputs = FirstArgumentOperand, Locals = FirstArgumentOperand;
   /// The statics to which it makes a mutable pointer or reference.
   std::vector<Digest> Lent;
+  /// The flags and the functions that it gives to call_once or the like.
+  std::vector<Digest> Once;
   /// Empty if there is no branch. The last block is the exit.
   std::vector<Block> Blocks;
   /// In the order of evaluation within each block.
@@ -241,10 +245,10 @@ struct Function {
   }
   auto fields() {
     return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
-                    Private, Virtual, Weak, Coroutine, PrintsErrno, Hidden,
-                    Rounds, SetsErrno, Throws, HasLargeFrame, Catches,
+                    Private, Virtual, Constructs, Weak, Coroutine, PrintsErrno,
+                    Hidden, Rounds, SetsErrno, Throws, HasLargeFrame, Catches,
                     LosesPointers, UsesBorrowed, Delegates, UsesLocals, Inputs,
-                    Locals, Lent, Blocks, Steps, Dlopen);
+                    Locals, Lent, Once, Blocks, Steps, Dlopen);
   }
 };
 

@@ -130,6 +130,8 @@ struct FileFacts {
   bool MicrosoftAbi = false;
   /// Two threads may safely race to initialize a local static.
   bool GuardsStatics = true;
+  /// It is compiled as C++17 or later.
+  bool HasInlineVariables = false;
   /// How many statics are defined above <iostream>, if that is included and
   /// builds the standard streams.
   std::uint32_t StreamsAfter = Absent;
@@ -143,8 +145,8 @@ struct FileFacts {
     return Files[llvm::find(FileKeys, Where.File) - FileKeys.begin()];
   }
   auto fields() {
-    return std::tie(Files, FileKeys, MicrosoftAbi, GuardsStatics, StreamsAfter,
-                    FileBound);
+    return std::tie(Files, FileKeys, MicrosoftAbi, GuardsStatics,
+                    HasInlineVariables, StreamsAfter, FileBound);
   }
 };
 

@@ -168,8 +168,12 @@ FileFixer::plan(ASTContext &Context, MutableArrayRef<Finding> Findings,
   Planners.add(std::make_unique<LocalPlanner>(Front));
   Planners.add(std::make_unique<AccessorPlanner>(Front, Front.Sources, Advice));
   std::vector<Group> Groups;
-  for (Finding *Next : llvm::cantFail(Planners.plan(Findings)))
-    addToGroups(*Next, Groups, Planners, Front.Sources);
+  std::vector<Finding *> Fixable = llvm::cantFail(Planners.plan(Findings));
+  for (auto &[Dependent, Cause] : findStranded(Findings, Advice))
+    Dependent->NotFixed = std::move(Cause);
+  for (Finding *Next : Fixable)
+    if (!Next->NotFixed)
+      addToGroups(*Next, Groups, Planners, Front.Sources);
   for (Group &Next : Groups)
     Result[*llvm::min_element(Next.Findings) - Findings.data()] =
         std::move(Next.Edits);

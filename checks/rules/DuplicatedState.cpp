@@ -6,7 +6,7 @@
 
 #include "checks/link/Emission.h"
 #include "checks/rules/DuplicatedStateEvidence.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -57,6 +57,7 @@ public:
   void examine(std::map<StringRef, Copies> &Instances);
   /// For a member that nothing uses, once all statics have been examined.
   void examineIdle(const Copies &All);
+  void unifyClasses();
 
 private:
   using PairTest = function_ref<bool(Side, Side)>;
@@ -78,8 +79,8 @@ private:
   const Program &Whole;
   Binding &Links;
   Evidence Signs;
-  /// The classes with a member that is reported.
-  StringSet<> LeakyClasses;
+  /// By class, its members that are reported.
+  StringMap<std::set<VariableKey>> LeakyClasses;
 };
 
 } // namespace
@@ -288,9 +289,19 @@ void Search::report(ArrayRef<Duplication> Faults) {
   if (!New)
     return;
   if (Var.Facts->Scope == StaticScope::Member)
-    LeakyClasses.insert(classOf(Var));
+    LeakyClasses[classOf(Var)].insert(New->Variable);
   describe(Whole, Faults.front(), *New);
   chooseCure(Context, Links, Faults, *New);
+}
+
+void Search::unifyClasses() {
+  for (const auto &[Class, Keys] : LeakyClasses) {
+    std::vector<Finding *> Members;
+    for (Finding &Next : Context.reported())
+      if (!Next.NotFixed && Keys.count(Next.Variable))
+        Members.push_back(&Next);
+    unifyCures(Members);
+  }
 }
 
 } // namespace duplicates
@@ -318,6 +329,7 @@ void checkDuplicatedState(RuleContext &Context) {
     Finder.examine(BySymbol);
   for (auto &[Written, BySymbol] : Variables)
     Finder.examineIdle(BySymbol.begin()->second);
+  Finder.unifyClasses();
 }
 
 } // namespace firstuse

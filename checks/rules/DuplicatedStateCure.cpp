@@ -228,12 +228,44 @@ std::optional<Refusal> ExportChooser::checkHooks() const {
   return Found;
 }
 
+/// Whether one definition of the variable itself would do.
+bool ExportChooser::mayStayVariable(const SingleCopy &Fix) const {
+  const Static &Own = *Var.Facts;
+  if (Facts.Function || !Own.Macros.empty() || !Facts.LocalTypes.empty() ||
+      (Own.Container && Own.Dynamic))
+    return false;
+  auto Holds = [&](function_ref<bool(const Copy &)> Test) {
+    return all_of(*Fault.AllCopies, Test);
+  };
+  // A program copies a library's variable, so the library must bind to that.
+  std::string Symbol = accessorSymbol();
+  Symbol =
+      Symbol[2] == 'N' ? Symbol.substr(0, Symbol.size() - 1) : Own.Spelling;
+  if (Fix.ExportMacro && !Holds([&](const Copy &One) {
+        return none_of(Plan.binariesOf(One.Var->File).set_bits(),
+                       [&](unsigned Binary) {
+                         return Links.unit(Binary).BindsLocally ||
+                                Links.scriptHides(Binary, Symbol);
+                       });
+      }))
+    return false;
+  if (Facts.PerFile)
+    return Fix.MayStayInline && Holds([&](const Copy &One) {
+             return Whole.summary(One.Var->File).HasInlineVariables;
+           });
+  // In a source, it would lose its place in the order of each user's file.
+  return !Fix.Homes.empty() && !Own.ThreadLocal && !Own.Const &&
+         Holds([](const Copy &One) {
+           return !One.Var->Facts->Dynamic && !One.Var->Destructor;
+         });
+}
+
 std::optional<Refusal> ExportChooser::exportAccessor() {
   if (std::optional<Refusal> Refused = checkOwner())
     return Refused;
   if (auto Refused = Facts.Function ? checkHooks() : std::nullopt)
     return Refused;
-  SharedAccessorFix Fix{{/*Reorders=*/true}};
+  SingleCopy Fix;
   // Where the state can't move, it may be enough to export it in its place.
   if (!Facts.PerFile && !Facts.OnWindows && Facts.Marked != Marking::Exported &&
       !barrierIfExported() && !macroServesOthers())
@@ -258,11 +290,44 @@ std::optional<Refusal> ExportChooser::exportAccessor() {
         any_of(Plan.binariesOf(Var.File).set_bits(), [&](unsigned Binary) {
           return Links.is(Binary, UnitKind::Module);
         });
-  Fix.Accessor = accessorName();
+  Fix.Owner = accessorName();
   if (Facts.PerFile)
     Fix.Companions = companions();
-  Report.Fix = std::move(Fix);
+  if (mayStayVariable(Fix)) {
+    SharedVariableFix Smaller{Fix};
+    if (Facts.PerFile)
+      Smaller.Homes.clear();
+    if (Facts.PerFile &&
+        !(spansBinaries() && (Facts.HiddenByDefault ||
+                              Context.User.isPublicHeader(Report.Where.File))))
+      Smaller.ExportMacro.reset();
+    Report.Smaller = std::move(Smaller);
+  }
+  Report.Fix = SharedAccessorFix{std::move(Fix), {/*Reorders=*/true}};
   return std::nullopt;
+}
+
+void unifyCures(ArrayRef<Finding *> Members) {
+  std::vector<VariableKey> Keys;
+  bool StayVariables = true, StayInPlace = false, MayStayInPlace = true;
+  for (const Finding *Next : Members) {
+    Keys.push_back(Next->Variable);
+    StayVariables &= std::holds_alternative<SharedVariableFix>(Next->Smaller);
+    if (const SingleCopy *Fix = singleCopyOf(Next->Fix))
+      MayStayInPlace &= !Fix->Fallback.empty();
+    else
+      StayInPlace = true;
+  }
+  for (Finding *Next : Members) {
+    if (StayVariables)
+      std::get<SharedVariableFix>(Next->Smaller).Peers = Keys;
+    else
+      Next->Smaller = std::monostate();
+    if (const SingleCopy *Fix = singleCopyOf(Next->Fix);
+        Fix && StayInPlace && MayStayInPlace)
+      Next->Fix =
+          ExportInPlaceFix{Fix->Fallback, Fix->ExportMacro.value_or("")};
+  }
 }
 
 void chooseCure(RuleContext &Context, const Binding &Links,

@@ -124,6 +124,7 @@ private:
   bool isNamesake(const Copy &Home) const;
   bool spansBinaries() const;
   bool mayStayInline() const;
+  bool mayStayVariable(const SingleCopy &Fix) const;
   bool canBeHome(llvm::ArrayRef<const Copy *> Home, bool CanStay,
                  std::optional<unsigned> &Script) const;
 
@@ -141,6 +142,9 @@ private:
 /// entry for each instantiation that is duplicated.
 void chooseCure(RuleContext &Context, const Binding &Links,
                 llvm::ArrayRef<Duplication> Faults, Finding &Report);
+
+/// Gives one kind of cure to the members of a class that have one.
+void unifyCures(llvm::ArrayRef<Finding *> Members);
 
 } // namespace firstuse::duplicates
 

@@ -36,6 +36,8 @@ void checkExitOrder(RuleContext &Context) {
                          User + " " + explain(Fault, Context.Sequence)});
     addPath(*New, Context.Whole, Fault);
     New->Fix = fixForDestruction(*Fault.Used, /*DropsDeviceCalls=*/false);
+    if (New->asksFor<NeverDestroyFix>())
+      New->Smaller = BuildFirstFix();
   }
 }
 

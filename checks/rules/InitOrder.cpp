@@ -42,14 +42,27 @@ static void checkStreams(RuleContext &Context) {
         describeRoot(Context.Whole, *Fault.User) + " before it is initialized";
     addPath(*New, Context.Whole, Fault);
     const Variable *Owner = Fault.User->owner();
-    New->NotFixed = {
-        "before GCC 13, the standard streams are built by the first file that "
-        "includes <iostream>",
-        Owner && Owner->Facts->Priority == DefaultPriority
-            ? "include <iostream> above this definition"
-            : "define a std::ios_base::Init object at the start of this code",
-        std::nullopt};
+    if (Owner && Owner->Facts->Priority == DefaultPriority)
+      New->Fix = IncludeStreamsFix();
+    else
+      New->NotFixed = {
+          "before GCC 13, the standard streams are built by the first file "
+          "that includes <iostream>",
+          "define a std::ios_base::Init object at the start of this code",
+          std::nullopt};
   }
+}
+
+/// Whether it is worth a parse to find out.
+static bool mayBeConstant(const Variable &Var, ProgramEffects &Effects) {
+  const Static &Facts = *Var.Facts;
+  return !Facts.Container && Facts.Macros.empty() &&
+         Facts.Defined != DefinitionKind::Instantiated &&
+         // A constant may go into read-only memory.
+         (!Facts.Const ||
+          llvm::none_of(Effects.touches(Var.Id), [](const auto &Each) {
+            return Each.Does.Kind == EffectKind::Write && !Each.Does.Behind;
+          }));
 }
 
 void checkInitOrder(RuleContext &Context) {
@@ -67,6 +80,8 @@ void checkInitOrder(RuleContext &Context) {
              explain(Context.Sequence.whyUnordered(*Fault.Used, Code))});
     addPath(*New, Context.Whole, Fault);
     New->Fix = LazyAccessorFix{{/*Reorders=*/true}};
+    if (mayBeConstant(*Fault.Used, Context.Effects))
+      New->Smaller = ConstantFix();
   }
   checkStreams(Context);
 }

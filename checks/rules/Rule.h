@@ -37,6 +37,11 @@ public:
   /// message.
   Finding *reportDeviceCall(const Conflict &Call, llvm::StringRef When);
 
+  /// This run's findings so far.
+  llvm::MutableArrayRef<Finding> reported() {
+    return llvm::MutableArrayRef(Found).take_back(Seen.size());
+  }
+
   /// This check's option, as it is set for the file at a real path.
   llvm::StringRef text(llvm::StringRef Option, llvm::StringRef File) const {
     return User.settingsFor(File).text(Check, Option);

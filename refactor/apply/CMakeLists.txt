@@ -13,4 +13,4 @@ firstuse_library(apply
     Workspace.cpp
     Write.cpp
     WriteYaml.cpp
-  USES export index local)
+  USES export index local order)

@@ -11,9 +11,12 @@
 
 #include "refactor/apply/FixPlan.h"
 #include "checks/fix/export/ExportPlanner.h"
+#include "checks/fix/export/VariablePlanner.h"
+#include "checks/fix/order/OrderPlanner.h"
 #include "refactor/apply/ProjectFrontend.h"
 #include "refactor/apply/Round.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -35,7 +38,13 @@ public:
   FixPlan finish();
 
 private:
+  std::vector<Finding> openFindings(const Analysis &Latest) const;
+  Expected<bool> record(Round &This, ArrayRef<Finding> Findings,
+                        PlannerSet &Planners, Workspace &Space,
+                        Variants &Advice);
   void recordEdits(const Round &Done, const Workspace &Space);
+  Error findWithheld(Permission Lacking, ArrayRef<Finding> Tried,
+                     Workspace &Space, Variants &Advice);
 
   /// A finding of the latest analysis.
   struct Entry {
@@ -52,11 +61,15 @@ private:
   const FixOptions &Options;
   FixPlan Plan;
   std::vector<Entry> Open;
-  std::optional<Analysis> Revised;
+  /// What this round works on, and what the next will.
+  std::optional<Analysis> Revised, Following;
   Overlay Edited;
   std::map<std::string, FileChange> Changes;
   /// The findings whose fixes rest on those of an earlier round.
   std::vector<size_t> FixedLater;
+  /// Those whose smaller cure has failed.
+  std::set<size_t> NeedLarger;
+  std::map<Permission, std::vector<size_t>> Withheld;
 };
 
 } // namespace
@@ -87,28 +100,84 @@ static PlannerSet makePlanners(ProjectFrontend &Front, Workspace &Space,
   Summaries.reserve(Space.Build.Jobs.size());
   for (FileIndex Job = 0; Job < Space.Build.Jobs.size(); ++Job)
     Summaries.push_back(&Space.Found.summaryOf(Job));
+  Planners.add(makeOrderPlanner(Front, Space.Sources, Advice));
+  Planners.add(
+      exporter::makeVariablePlanner(Front, Space.Sources, Advice, Summaries));
   // Last, since it plans the containers too, and a hazard's fix wins.
   Planners.add(exporter::makeExportPlanner(Front, Space.Sources, Advice,
                                            std::move(Summaries)));
   return Planners;
 }
 
+std::vector<Finding> Rounds::openFindings(const Analysis &Latest) const {
+  std::vector<Finding> Findings = Latest.findings().vec();
+  for (auto [Fault, Known] : zip_equal(Findings, Open)) {
+    if (Known.IsSettled)
+      Fault.NotFixed = Plan.Findings[Known.Position].NotFixed;
+    if (NeedLarger.count(Known.Position))
+      Fault.Smaller = std::monostate();
+  }
+  return Findings;
+}
+
+/// Plans the fixes that lack only this permission. To verify them too would
+/// cost as much as another run.
+Error Rounds::findWithheld(Permission Lacking, ArrayRef<Finding> Tried,
+                           Workspace &Space, Variants &Advice) {
+  auto Lacks = [&](const Finding &Fault) {
+    return Fault.NotFixed && Fault.NotFixed->Lacks == Lacking;
+  };
+  if (none_of(Tried, Lacks))
+    return Error::success();
+  std::vector<Finding> Findings = openFindings(Found);
+  for (auto [Fault, Before] : zip_equal(Findings, Tried))
+    if (!Lacks(Before))
+      Fault.NotFixed.emplace();
+  FixOptions Wider = Options;
+  (Lacking == Permission::ApiChange ? Wider.AllowApiChange
+                                    : Wider.UnsafeFixes) = true;
+  SaveAndRestore Granted(Space.Options, Wider);
+  Advice.forgetVerdicts();
+  ProjectFrontend Front(Space);
+  auto Fixable = makePlanners(Front, Space, Advice).plan(Findings);
+  Advice.forgetVerdicts();
+  if (!Fixable)
+    return Fixable.takeError();
+  for (const Finding *Fault : *Fixable)
+    Withheld[Lacking].push_back(Fault - Findings.data());
+  return Error::success();
+}
+
 Expected<bool> Rounds::runOne() {
+  if (Following)
+    Revised.emplace(std::move(*Following));
   const Analysis &Latest = Revised ? *Revised : Found;
   Workspace Space(Build, Latest, Options, Edited);
   if (Error Failure = Space.load())
     return Failure;
-  auto Advice = std::make_unique<Variants>(Space);
+  Variants Advice(Space);
   ProjectFrontend Front(Space);
-  PlannerSet Planners = makePlanners(Front, Space, *Advice);
-  std::vector<Finding> Findings = Latest.findings().vec();
-  for (auto [Fault, Known] : zip_equal(Findings, Open))
-    if (Known.IsSettled)
-      Fault.NotFixed = Plan.Findings[Known.Position].NotFixed;
-  Round This(Space, Planners, *Advice, Findings);
-  if (Error Failure = This.run())
-    return Failure;
+  for (;;) {
+    PlannerSet Planners = makePlanners(Front, Space, Advice);
+    std::vector<Finding> Findings = openFindings(Latest);
+    Round This(Space, Planners, Advice, Findings);
+    if (Error Failure = This.run())
+      return Failure;
+    if (!This.lostSmallerCure())
+      return record(This, Findings, Planners, Space, Advice);
+    for (auto [Fault, Known] : zip_equal(Findings, Open))
+      if (Fault.NotFixed && Fault.hasSmallerCure())
+        NeedLarger.insert(Known.Position);
+  }
+}
 
+Expected<bool> Rounds::record(Round &This, ArrayRef<Finding> Findings,
+                              PlannerSet &Planners, Workspace &Space,
+                              Variants &Advice) {
+  if (Options.CountsWithheld && !Revised)
+    for (Permission Lacking : {Permission::ApiChange, Permission::UnsafeFixes})
+      if (Error Failure = findWithheld(Lacking, Findings, Space, Advice))
+        return Failure;
   for (const auto &[Compiler, Warning] : This.Compiler.Warnings)
     Plan.Warnings.insert(Warning);
   auto EntryOf = [&](const Finding *Fault) -> Entry & {
@@ -140,13 +209,12 @@ Expected<bool> Rounds::runOne() {
   std::vector<Entry> Left;
   Left.reserve(This.Origins.size());
   for (const Finding *Fault : This.Origins)
-    Left.push_back({EntryOf(Fault).Position,
-                    !This.Postponed.count(Fault) &&
-                        !isRefusedForBehaviour(*Fault, *Advice),
-                    This.Postponed.count(Fault) != 0});
+    Left.push_back(
+        {EntryOf(Fault).Position,
+         !This.Postponed.count(Fault) && !isRefusedForBehaviour(*Fault, Advice),
+         This.Postponed.count(Fault) != 0});
   Open = std::move(Left);
-  Advice.reset();
-  Revised.emplace(std::move(*This.Revised));
+  Following.emplace(std::move(*This.Revised));
   return any_of(Open, [](const Entry &Next) { return !Next.IsSettled; });
 }
 
@@ -157,6 +225,9 @@ FixPlan Rounds::finish() {
   for (auto [Position, Fault] : enumerate(Plan.Findings))
     if (!IsLeft[Position])
       Fault.NotFixed.reset();
+  for (const auto &[Lacking, Positions] : Withheld)
+    Plan.Withheld[Lacking] =
+        count_if(Positions, [&](size_t Position) { return IsLeft[Position]; });
   for (auto &[Path, Change] : Changes) {
     for (size_t Position : FixedLater)
       append_range(Plan.EditsOf[Position], Change.Edits);

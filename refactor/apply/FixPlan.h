@@ -26,6 +26,8 @@ struct FixOptions {
   bool UnsafeFixes = false;
   /// Also compile the edited files with the database's own compiler.
   bool AsksOwnCompiler = false;
+  /// Fill FixPlan::Withheld.
+  bool CountsWithheld = false;
   unsigned Parallel = 1;
   /// Globs for headers that are API besides those that the build installs.
   /// One that is not absolute starts at the root.
@@ -40,6 +42,8 @@ struct FixPlan {
   std::vector<std::vector<Edit>> EditsOf;
   /// Sorted by path.
   std::vector<FileChange> Changes;
+  /// How many more findings each permission would give a fix.
+  std::map<Permission, size_t> Withheld;
   /// What could not be verified.
   std::set<std::string> Warnings;
 };

@@ -40,10 +40,11 @@ private:
   std::string &Result;
 };
 
-/// Goes on past missing headers and any number of errors.
+/// Goes on past any number of errors.
 class TolerantAction : public SyntaxOnlyAction {
 public:
-  explicit TolerantAction(TextDiagnosticBuffer &Errors) : Errors(Errors) {}
+  TolerantAction(TextDiagnosticBuffer &Errors, MissingHeaders Missing)
+      : Errors(Errors), Missing(Missing) {}
 
 private:
   bool BeginInvocation(CompilerInstance &Compiler) override {
@@ -52,13 +53,15 @@ private:
   }
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
-    Compiler.getPreprocessor().SetSuppressIncludeNotFoundError(true);
+    Compiler.getPreprocessor().SetSuppressIncludeNotFoundError(
+        Missing == MissingHeaders::PassOver);
     Compiler.getDiagnostics().setErrorLimit(0);
     Compiler.getDiagnostics().setClient(&Errors, /*ShouldOwnClient=*/false);
     SyntaxOnlyAction::ExecuteAction();
   }
 
   TextDiagnosticBuffer &Errors;
+  MissingHeaders Missing;
 };
 
 } // namespace
@@ -93,14 +96,15 @@ parseAgain(const Project &Build, const Overlay &Edited,
 
 std::vector<std::vector<std::string>> findErrors(ArrayRef<CompileJob> Jobs,
                                                  const Overlay &Edited,
-                                                 unsigned Parallel) {
+                                                 unsigned Parallel,
+                                                 MissingHeaders Missing) {
   std::vector<std::vector<std::string>> Errors(Jobs.size());
   runWorkers(
       llvm::to_vector(llvm::seq<FileIndex>(Jobs.size())), Parallel,
       [&](FileIndex Job) -> Expected<std::string> {
         TextDiagnosticBuffer Own;
-        Error Failure =
-            parse(Jobs[Job], Edited, std::make_unique<TolerantAction>(Own));
+        Error Failure = parse(Jobs[Job], Edited,
+                              std::make_unique<TolerantAction>(Own, Missing));
         if (Own.err_begin() == Own.err_end() && Failure)
           return Failure;
         consumeError(std::move(Failure));

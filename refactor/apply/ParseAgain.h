@@ -31,11 +31,13 @@ parseAgain(const Project &Build, const Overlay &Edited,
            const std::set<FileIndex> &Jobs, unsigned Parallel,
            Inspection Inspect);
 
-/// Clang's errors on each of the jobs, without their places. A header that is
-/// missing is passed over.
+enum class MissingHeaders : std::uint8_t { PassOver, Fail };
+
+/// Clang's errors on each of the jobs, without their places.
 std::vector<std::vector<std::string>>
 findErrors(llvm::ArrayRef<CompileJob> Jobs, const Overlay &Edited,
-           unsigned Parallel);
+           unsigned Parallel,
+           MissingHeaders Missing = MissingHeaders::PassOver);
 
 } // namespace firstuse
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/Round.h"
+#include "checks/fix/accessor/AccessorPlanner.h"
 #include "checks/fix/text/Obstacle.h"
 #include "refactor/apply/ForcedBranch.h"
 #include "refactor/apply/ParseAgain.h"
@@ -21,11 +22,12 @@ Error Round::run() {
   if (Error Failure = Planners.plan(Findings).moveInto(Fixed))
     return Failure;
   for (Finding *Next : std::vector(Fixed))
-    if (Next->asksFor<SharedAccessorFix, ExportInPlaceFix>())
+    if (Next->asksFor<SharedAccessorFix, SharedVariableFix, ExportInPlaceFix>())
       if (std::optional<Refusal> Cause = Others.refusalToMerge(*Next))
         withdraw(*Next, *Cause);
   settleOverlaps();
-  for (withdrawSeparated(); !Fixed.empty(); withdrawSeparated()) {
+  for (withdrawPartialCures(); !Fixed.empty() && !lostSmallerCure();
+       withdrawPartialCures()) {
     size_t Tried = Fixed.size();
     Edits = Planners.edits(Fixed);
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
@@ -112,36 +114,57 @@ void Round::settleOverlaps() {
       Postponed.insert(Next);
 }
 
-/// Per-file statics that are used together are merged together, or not at all.
-void Round::withdrawSeparated() {
+bool Round::lostSmallerCure() const {
+  return any_of(Findings, [](const Finding &Next) {
+    return Next.NotFixed && Next.hasSmallerCure();
+  });
+}
+
+void Round::withdrawPartialCures() {
   for (size_t Count = 0; std::exchange(Count, Fixed.size()) != Fixed.size();) {
-    std::set<VariableKey> Merged;
-    std::vector<Finding *> Merging;
-    for (Finding *Next : Fixed)
-      if (Next->asksFor<SharedAccessorFix>()) {
-        Merged.insert(Next->Variable);
-        Merging.push_back(Next);
-      }
-    for (Finding *Next : Merging)
-      for (const VariableKey &Other :
-           std::get<SharedAccessorFix>(Next->Fix).Companions)
-        if (!Merged.count(Other))
-          withdraw(*Next,
-                   refuse(Obstacle::Companion, Other.Definition, Other.Name));
+    withdrawSeparated();
+    for (auto &[Dependent, Cause] : accessor::findStranded(Findings, Others)) {
+      withdraw(*Dependent, Cause);
+      Postponed.insert(Dependent);
+    }
   }
 }
 
-/// Why the accessor would not do in the source that it has moved to.
+/// Per-file statics that are used together are merged together, or not at all,
+/// and the members of a class stay variables together.
+void Round::withdrawSeparated() {
+  std::map<VariableKey, const Finding *> Merged;
+  for (const Finding *Next : Fixed)
+    if (singleCopyOf(Next->Fix))
+      Merged[Next->Variable] = Next;
+  for (const Finding *Next : make_second_range(Merged)) {
+    for (const VariableKey &Other : singleCopyOf(Next->Fix)->Companions)
+      if (!Merged.count(Other))
+        withdraw(*Next,
+                 refuse(Obstacle::Companion, Other.Definition, Other.Name));
+    if (const auto *Fix = std::get_if<SharedVariableFix>(&Next->Fix))
+      for (const VariableKey &Other : Fix->Peers)
+        if (!Merged.count(Other) || !Merged[Other]->hasSmallerCure())
+          withdraw(*Next, refuse(Obstacle::NeedsLargerCure, std::nullopt));
+  }
+}
+
+/// Why the definition would not do in the source that it has moved to.
 static std::optional<Refusal>
 examineHome(const Finding &Fault, const Summary &Before, const Summary &After) {
-  const auto &Fix = std::get<SharedAccessorFix>(Fault.Fix);
-  auto Moved = find_if(After.Functions, [&](const Function *Own) {
-    return !Own->Inline && After.symbol(Own->Name).Name == Fix.Accessor;
-  });
-  if (Moved == After.Functions.end())
+  const SingleCopy &Fix = *singleCopyOf(Fault.Fix);
+  std::optional<bool> IsHidden;
+  for (const Function *Own : After.Functions)
+    if (!IsHidden && !Own->Inline && After.symbol(Own->Name).Name == Fix.Owner)
+      IsHidden = Own->Hidden;
+  for (const Static *Own : After.Statics)
+    if (Fault.hasSmallerCure() && After.isInSource(Own->Where) &&
+        After.symbol(Own->Name).Name == Fix.Owner)
+      IsHidden = Own->Hidden;
+  if (!IsHidden)
     return std::nullopt;
-  // A header may use the macro of another library than the accessor's.
-  if (Fix.ExportMacro && (*Moved)->Hidden)
+  // A header may use the macro of another library than the source's.
+  if (Fix.ExportMacro && *IsHidden)
     return refuse(Obstacle::NotExported, std::nullopt,
                   sys::path::filename(After.Files.front()));
   std::multiset<std::uint32_t> Referents;
@@ -162,7 +185,7 @@ examineHome(const Finding &Fault, const Summary &Before, const Summary &After) {
 bool Round::withdrawBadMoves() {
   size_t Count = Fixed.size();
   for (Finding *Next : std::vector(Fixed))
-    if (const auto *Fix = std::get_if<SharedAccessorFix>(&Next->Fix))
+    if (const SingleCopy *Fix = singleCopyOf(Next->Fix))
       for (const std::string &Home : Fix->Homes)
         for (FileIndex Job : Space.readersOf(Home))
           if (auto Cause = examineHome(*Next, Space.Found.summaryOf(Job),
@@ -181,8 +204,10 @@ bool Round::withdrawFailures() {
     withdrawCulprits(suspects(Space.Found.sourcesOf(Failure.File)),
                      [&](Selection Chosen) -> std::optional<Refusal> {
                        std::vector<std::string> Errors =
-                           errorsOf(Space.Build.Jobs[Failure.File],
-                                    Space.overlayWith(Planners.edits(Chosen)));
+                           findErrors(Space.Build.Jobs[Failure.File],
+                                      Space.overlayWith(Planners.edits(Chosen)),
+                                      1, MissingHeaders::Fail)
+                               .front();
                        if (Errors.empty())
                          return std::nullopt;
                        return refuse(Obstacle::DoesNotParse, std::nullopt,

@@ -29,11 +29,14 @@ public:
         Findings(Findings) {}
 
   llvm::Error run();
+  /// Whether it has stopped short, since a smaller cure failed. The next try
+  /// must go without that.
+  bool lostSmallerCure() const;
 
   /// The findings whose fixes are kept, and the edits of them all.
   std::vector<Finding *> Fixed;
   std::vector<Edit> Edits;
-  /// The findings whose fixes gave way to others on the same text.
+  /// The findings whose fixes gave way to others, or wait for another.
   std::set<const Finding *> Postponed;
   /// The analysis with the edits in place, unless there are none.
   std::optional<Analysis> Revised;
@@ -48,6 +51,7 @@ private:
   using Trial = llvm::function_ref<std::optional<Refusal>(Selection)>;
 
   void settleOverlaps();
+  void withdrawPartialCures();
   void withdrawSeparated();
   bool withdrawBadMoves();
   bool withdrawFailures();

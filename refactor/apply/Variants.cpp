@@ -18,10 +18,7 @@ namespace firstuse {
 /// Each variant costs a whole analysis, so a large project gets fewer.
 constexpr size_t MaxVariants = 12, MaxAnalysedFiles = 2000;
 
-Variants::Variants(Workspace &Space)
-    : Space(Space),
-      Own(makeAdvisor(Space.Found.checker(), Space.Found.findings(),
-                      Space.Options.UnsafeFixes)) {}
+Variants::Variants(Workspace &Space) : Space(Space) {}
 
 Variants::~Variants() = default;
 
@@ -50,32 +47,46 @@ std::deque<Variants::Variant> &Variants::all() {
       addFlag(Made.Build.Jobs[Job], "-U" + Switch.Macro);
       addFlag(Made.Build.Jobs[Job], Switch.Flag);
     }
-    if (std::optional<Analysis> Found =
-            Space.Found.vary(Made.Build, Made.Jobs)) {
+    if (std::optional<Analysis> Found = Space.Found.vary(Made.Build, Made.Jobs))
       Made.Found.emplace(std::move(*Found));
-      Made.Advice = makeAdvisor(Made.Found->checker(), Space.Found.findings(),
-                                Space.Options.UnsafeFixes);
-    } else {
+    else
       All->pop_back();
-    }
   }
   return *All;
+}
+
+Advisor &Variants::advisorOf(const Analysis &Found) const {
+  std::unique_ptr<Advisor> &Made =
+      Advisors[{&Found, Space.Options.UnsafeFixes}];
+  if (!Made)
+    Made = makeAdvisor(Found.checker(), Space.Found.findings(),
+                       Space.Options.UnsafeFixes);
+  return *Made;
+}
+
+bool Variants::mayBuildEarlier(const VariableKey &Key,
+                               const EarlierBuild &Plan) {
+  return advisorOf(Space.Found).mayBuildEarlier(Key, Plan) &&
+         all_of(all(), [&](const Variant &Next) {
+           return advisorOf(*Next.Found).mayBuildEarlier(Key, Plan);
+         });
 }
 
 LazyVerdict Variants::judge(const VariableKey &Key) {
   auto [Entry, IsNew] = Verdicts.try_emplace(Key);
   LazyVerdict &Verdict = Entry->second;
   if (IsNew)
-    Verdict = Own->judge(Key);
+    Verdict = advisorOf(Space.Found).judge(Key);
   if (!IsNew || Verdict.Refused)
     return Verdict;
   for (Variant &Next : all()) {
-    LazyVerdict Other = Next.Advice->judge(Key);
+    LazyVerdict Other = advisorOf(*Next.Found).judge(Key);
     if (Other.IsUndefined)
       continue;
     Verdict.NeverDestroyed |= Other.NeverDestroyed;
     Verdict.DestructorShows |= Other.DestructorShows;
     Verdict.StaysEager |= Other.StaysEager;
+    Verdict.NeedsStreams |= Other.NeedsStreams;
     Verdict.BuildsOnUseOnly |= Other.BuildsOnUseOnly;
     append_range(Verdict.Needs, Other.Needs);
     if (!Other.Refused && Verdict.NeverDestroyed && Verdict.DestructorShows)

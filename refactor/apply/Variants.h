@@ -31,8 +31,19 @@ public:
 
   LazyVerdict judge(const VariableKey &Key) override;
   bool shareProcess(FileIndex A, FileIndex B) const override {
-    return Own->shareProcess(A, B);
+    return advisorOf(Space.Found).shareProcess(A, B);
   }
+  std::optional<EarlierBuild>
+  planEarlierBuild(const VariableKey &Key) override {
+    return advisorOf(Space.Found).planEarlierBuild(Key);
+  }
+  bool mayBuildEarlier(const VariableKey &Key,
+                       const EarlierBuild &Plan) override;
+  std::vector<VariableKey> dependentsOf(const VariableKey &Key) override {
+    return advisorOf(Space.Found).dependentsOf(Key);
+  }
+  /// Call it when the workspace's options change.
+  void forgetVerdicts() { Verdicts.clear(); }
 
   /// Why some variant refuses to merge the copies of this static.
   std::optional<Refusal> refusalToMerge(const Finding &Fault);
@@ -53,15 +64,17 @@ private:
     /// Those that it changes, and that parse.
     std::vector<FileIndex> Jobs;
     std::optional<Analysis> Found;
-    std::unique_ptr<Advisor> Advice;
   };
   /// Made when the first fix needs them.
   std::deque<Variant> &all();
+  Advisor &advisorOf(const Analysis &Found) const;
   std::optional<CompileJob> guessJob(llvm::StringRef Source) const;
 
   Workspace &Space;
-  std::unique_ptr<Advisor> Own;
   std::optional<std::deque<Variant>> All;
+  /// By analysis, and by whether unsafe fixes are allowed.
+  mutable std::map<std::pair<const Analysis *, bool>, std::unique_ptr<Advisor>>
+      Advisors;
   std::map<VariableKey, LazyVerdict> Verdicts;
 };
 

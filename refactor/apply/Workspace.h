@@ -36,7 +36,7 @@ public:
 
   const Project &Build;
   const Analysis &Found;
-  const FixOptions &Options;
+  FixOptions Options;
   const Overlay &Edited;
   accessor::SourceSet Sources;
   SymbolLists Lists;

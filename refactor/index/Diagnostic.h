@@ -43,6 +43,8 @@ struct Diagnostic {
   struct Refused {
     Position Where;
     std::string Reason, Advice;
+    /// The whole file of Where is in the way.
+    bool IsOfFile = false;
   };
 
   std::string Check;

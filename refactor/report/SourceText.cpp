@@ -67,7 +67,7 @@ Diagnostic SourceText::describe(const Finding &Found) {
     Shown.Path.push_back({locate(Step.Where), Step.Message, Step.Edge});
   if (const std::optional<Refusal> &Why = Found.NotFixed)
     Shown.NotFixed = {locate(Why->Where.value_or(Found.Where)), Why->Reason,
-                      Why->Advice};
+                      Why->Advice, Why->IsOfFile};
   return Shown;
 }
 

@@ -8,6 +8,7 @@
 #include "refactor/report/Report.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Locale.h"
+#include <map>
 
 using namespace llvm;
 
@@ -46,10 +47,27 @@ static void printLine(const Position &Place, bool IsNote, const Twine &Message,
 }
 
 void printText(const Report &Outcome, raw_ostream &OS) {
+  // By reason and by the code that is in the way, the first finding refused.
+  std::map<std::tuple<StringRef, std::string, unsigned, unsigned>,
+           const Diagnostic *>
+      Causes;
   for (const Diagnostic &Found : Outcome.Findings) {
     printLine(Found.Where, /*IsNote=*/false,
               Found.Message + " [" + Found.Check + "]", OS);
-    for (const Remark &Step : Found.notes())
+    std::vector<Remark> Notes = Found.notes();
+    if (const auto &Why = Found.NotFixed) {
+      Position Cause = Why->IsOfFile ? Position{Why->Where.Path} : Why->Where;
+      const Diagnostic *First =
+          Causes
+              .try_emplace({Why->Reason, Cause.Path, Cause.Line, Cause.Column},
+                           &Found)
+              .first->second;
+      if (First != &Found)
+        Notes.back() = {Found.Where, "not fixed: for the same reason as '" +
+                                         First->Subject + "' at " +
+                                         fileAndLine(First->Where)};
+    }
+    for (const Remark &Step : Notes)
       printLine(Step.Where, /*IsNote=*/true, Step.Message, OS);
   }
 }

@@ -38,7 +38,7 @@ static Expected<Status> saveBaseline(const Run &This, const Analysis &Found) {
 static Error printFindings(const Run &This, const Analysis &Found) {
   if (!This.Given.carriesFixes() || !Found.failures().empty())
     return publish(This.report(Found, Found.findings()), This.Given, outs());
-  Expected<FixPlan> Plan = This.plan(Found, /*AsksOwnCompiler=*/false);
+  Expected<FixPlan> Plan = This.plan(Found, /*WillApply=*/false);
   if (!Plan)
     return Plan.takeError();
   return publish(This.report(Found, Plan->Findings, Plan->EditsOf), This.Given,

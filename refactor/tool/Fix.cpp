@@ -8,6 +8,7 @@
 #include "refactor/project/Files.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Run.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -49,6 +50,17 @@ static Error deliver(const Run &This, ArrayRef<FileChange> Changes) {
   return Given.isDryRun() ? Error::success() : writeChanges(Changes);
 }
 
+static std::string describeWithheld(const FixPlan &Plan) {
+  std::string Text;
+  for (auto [Lacking, Count] : Plan.Withheld)
+    if (Count)
+      Text += formatv("; {0} would fix {1} more",
+                      Lacking == Permission::ApiChange ? "--allow-api-change"
+                                                       : "--unsafe-fixes",
+                      Count);
+  return Text;
+}
+
 Expected<Status> runFix(Run &This) {
   const Options &Given = This.Given;
   Expected<Analysis> Found = This.analyse();
@@ -58,7 +70,7 @@ Expected<Status> runFix(Run &This) {
   if (Error Failure = This.requireAll(Found->failures()))
     return Failure;
 
-  Expected<FixPlan> Plan = This.plan(*Found, /*AsksOwnCompiler=*/true);
+  Expected<FixPlan> Plan = This.plan(*Found, /*WillApply=*/true);
   if (!Plan)
     return Plan.takeError();
   for (const std::string &Warning : Plan->Warnings)
@@ -80,7 +92,7 @@ Expected<Status> runFix(Run &This) {
     return Failure;
   say() << (Given.isDryRun() ? "would fix " : "fixed ") << countFindings(Fixed)
         << " in " << countOf(Plan->Changes.size(), "file") << "; "
-        << countFindings(Left) << " left\n";
+        << countFindings(Left) << " left" << describeWithheld(*Plan) << '\n';
   bool IsClean = Left.empty() && (Fixed.empty() || !Given.isDryRun());
   return IsClean ? Clean : HasFindings;
 }

@@ -111,9 +111,9 @@ Expected<Analysis> Run::analyse() {
   return Found;
 }
 
-Expected<FixPlan> Run::plan(const Analysis &Found, bool AsksOwnCompiler) const {
+Expected<FixPlan> Run::plan(const Analysis &Found, bool WillApply) const {
   FixOptions Wanted;
-  Wanted.AsksOwnCompiler = AsksOwnCompiler;
+  Wanted.AsksOwnCompiler = Wanted.CountsWithheld = WillApply;
   Wanted.AllowApiChange = Given.AllowApiChange;
   Wanted.UnsafeFixes = Given.UnsafeFixes;
   Wanted.Parallel = Given.Parallel;

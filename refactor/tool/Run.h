@@ -29,8 +29,7 @@ public:
   Summaries gather(llvm::ArrayRef<FileIndex> Jobs,
                    std::map<FileIndex, Record> *Made = nullptr);
   llvm::Expected<Analysis> analyse();
-  llvm::Expected<FixPlan> plan(const Analysis &Found,
-                               bool AsksOwnCompiler) const;
+  llvm::Expected<FixPlan> plan(const Analysis &Found, bool WillApply) const;
 
   /// Locates the findings in the files as they are now. \p EditsOf has the fix
   /// of each, or is empty.

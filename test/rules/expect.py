@@ -12,6 +12,7 @@ from pathlib import Path
 
 MARK = re.compile(r"// expect ([a-z-]+)(?:: (.*?))?(?= +// expect |$)")
 FINDING = re.compile(r"^(\S+):(\d+):\d+: warning: .*\[firstuse-([a-z-]+)\]$", re.M)
+SAME_REASON = re.compile(r"not fixed: for the same reason as .* at (\S+)$")
 
 
 def marks():
@@ -25,9 +26,15 @@ def marks():
 def findings(report):
     starts = list(FINDING.finditer(report))
     ends = [later.start() for later in starts[1:]] + [len(report)]
+    reasons = {}
     for start, end in zip(starts, ends):
         # Quoted source lines hold the marks themselves.
         said = re.findall(r": (?:warning|note): (.*)", report[start.start():end])
+        # A reason is given once, and stands for those that refer to it.
+        if same := SAME_REASON.match(said[-1]):
+            said += reasons[same[1]]
+        else:
+            reasons.setdefault(f"{start[1]}:{start[2]}", []).append(said[-1])
         yield (Path(start[1]).name, int(start[2]), start[3]), "\n".join(said)
 
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/accessor/AccessorText.h"
+#include "checks/fix/text/Format.h"
 #include "llvm/ADT/STLExtras.h"
 
 using llvm::StringRef;
@@ -14,7 +15,7 @@ namespace firstuse::accessor {
 using Place = Specifier::Place;
 
 /// Copies the bytes from \p Begin to the end of the declarator. Only the
-/// indentation of their later lines changes.
+/// indentation of their later lines changes, unless they are many.
 void AccessorText::appendInitializer(Lines &Into, unsigned Begin,
                                      unsigned Level) const {
   const SourceFile &File = Out.File;
@@ -31,6 +32,10 @@ void AccessorText::appendInitializer(Lines &Into, unsigned Begin,
            Next.Offset - File.lineStart(Next.Offset) >= Column;
   });
   EditBuffer::Shift Moved;
+  if (File.text().slice(Begin, End).count('\n') >= LargeInitializer) {
+    Into.append(Out.copy(Begin, End, Moved));
+    return;
+  }
   if (Hangs && Column > Into.Margin.size() + 8 && !*Last->Hash) {
     Moved.Add.assign(Out.Style.Indent == "\t" ? Level : 0, '\t');
     Column += Moved.Add.size();
@@ -142,9 +147,14 @@ void AccessorText::writeNeverDestroyed(Lines &Into, unsigned Level,
          llvm::concat<const Specifier>(Syntax.Specifiers, Syntax.Attributes))
       if (Next.Destination == Place::Object && Next.Words.size() > 1)
         Alignment += Out.copy(Next.Tokens) + " ";
-    Into.add(Level, Alignment + Duration + "unsigned char " + Storage +
-                        "[sizeof(" + Created + ")];");
-    New = "::new (" + Storage + ") ";
+    bool HasAlignas = Plan.Subject->Standard >= 2011;
+    std::string Bytes = "[sizeof(" + Created + ")];";
+    Into.add(Level,
+             HasAlignas
+                 ? Alignment + Duration + "unsigned char " + Storage + Bytes
+                 : "static union { char bytes" + Bytes +
+                       " long double aligned; } " + Storage + ";");
+    New = "::new (" + Storage + (HasAlignas ? ") " : ".bytes) ");
     if (has(Trait::LacksPlacementNew))
       Out.include("new", Syntax.Whole.First);
   }
@@ -161,6 +171,7 @@ void AccessorText::writeNeverDestroyed(Lines &Into, unsigned Level,
   if (!Syntax.Initializer) {
     Into.append("()");
   } else if (Arguments) {
+    Into.append(Arguments->isName() ? " " : "");
     appendInitializer(Into, Arguments->Offset, Level);
   } else {
     const Token *First = Syntax.Initializer.First;
@@ -197,6 +208,10 @@ void AccessorText::writeObject(Lines &Into, unsigned Level, StringRef Name,
   for (const Specifier &Next : Syntax.Attributes)
     if (Next.Destination == Place::Object)
       Line += " " + Out.copy(Next.Tokens);
+  if (Span Keyword = Syntax.OptionalKeyword)
+    Into.append(Out.Style.Newline +
+                Out.copy(Keyword.First->Offset,
+                         Out.File.lineEnd(Keyword.Last->End), {}));
   Into.add(Level, Line);
 
   const Token *First = Syntax.Initializer.First;

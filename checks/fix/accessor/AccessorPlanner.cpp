@@ -28,6 +28,28 @@ std::optional<Refusal> judgeWithNeeds(const VariableKey &Key, Advisor &Advice,
   return std::nullopt;
 }
 
+std::vector<std::pair<Finding *, Refusal>>
+findStranded(llvm::MutableArrayRef<Finding> Findings, Advisor &Advice) {
+  std::map<VariableKey, const Finding *> Causes;
+  for (const Finding &Left : Findings)
+    if (const FixGoal *Goal = goalOf(Left.Fix);
+        Left.NotFixed && Goal && Goal->Defers)
+      for (const VariableKey &Key : Advice.dependentsOf(Left.Variable))
+        Causes.try_emplace(Key, &Left);
+  std::vector<std::pair<Finding *, Refusal>> Stranded;
+  for (Finding &Next : Findings)
+    if (auto Found = Causes.find(Next.Variable);
+        Found != Causes.end() && !Next.NotFixed &&
+        Next.asksFor<LazyAccessorFix>()) {
+      const Finding &Left = *Found->second;
+      Refusal Cause =
+          refuse(Obstacle::HazardLeft, Left.Where, Left.Variable.Name);
+      Cause.Lacks = Left.NotFixed->Lacks;
+      Stranded.emplace_back(&Next, std::move(Cause));
+    }
+  return Stranded;
+}
+
 static size_t sizeOf(const SurveyRequest &Request) {
   return Request.Names.size() + Request.Slots.size() + Request.Files.size();
 }

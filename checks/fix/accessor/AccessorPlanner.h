@@ -60,6 +60,11 @@ private:
 std::optional<Refusal> judgeWithNeeds(const VariableKey &Key, Advisor &Advice,
                                       std::set<VariableKey> &Needed);
 
+/// The findings that have a fix, though their initializers use a static which
+/// is left to call a device at load. Their fixes would only hide the crash.
+std::vector<std::pair<Finding *, Refusal>>
+findStranded(llvm::MutableArrayRef<Finding> Findings, Advisor &Advice);
+
 } // namespace firstuse::accessor
 
 #endif // FIRSTUSE_CHECKS_FIX_ACCESSOR_ACCESSORPLANNER_H

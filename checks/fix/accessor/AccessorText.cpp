@@ -138,8 +138,8 @@ std::string AccessorText::accessorSpecifiers() const {
       !Syntax.says("__unused__"))
     Text += unusedAttribute();
   // -fvisibility-inlines-hidden would otherwise give each library its own.
-  if (Plan.NeedsVisibility && InClass == has(Trait::Member) && !Specializes)
-    Text += "[[gnu::visibility(\"default\")]] ";
+  if (!Plan.Visibility.empty() && InClass == has(Trait::Member) && !Specializes)
+    Text += Plan.Visibility + " ";
   for (const Specifier &Next : Syntax.Attributes)
     if (Next.Destination == Place::Accessor)
       Text += Out.copy(Next.Tokens) + " ";
@@ -191,7 +191,53 @@ std::string AccessorText::pickName(llvm::ArrayRef<StringRef> Choices) const {
   return Plan.FreshName + "_" + Choices.front().lower();
 }
 
+/// The function stays usable in constant expressions.
+void AccessorText::writeConstant(Lines &Into, StringRef Comment) const {
+  std::string Specifiers = specifiers([&](const Specifier &Next) {
+    return Next.Destination == Place::Accessor &&
+           !Next.Tokens.First->is("constexpr", "inline");
+  });
+  if (!InClass && !Syntax.says("static") && !Syntax.says("inline") &&
+      !scopeOf(Syntax.Name.First).InUnnamedNamespace)
+    Specifiers += "static ";
+  Specifiers += "constexpr ";
+  if (!InHeader && !InClass)
+    Specifiers.insert(0, unusedAttribute());
+  std::string Type = StringRef(specifiers([](const Specifier &Next) {
+                       return Next.Destination == Place::Type &&
+                              !Next.Tokens.First->is("const");
+                     }))
+                         .rtrim()
+                         .str();
+  std::string Name = Out.copy(Syntax.Name);
+  if (Plan.HasMacroNamesake)
+    Name = "(" + Name + ")";
+  Span Value = Syntax.Initializer;
+  if (Plan.IsOnlyCopied && Syntax.hasNumberType() && Value.First->is("=") &&
+      !Value.First->Next->is("{")) {
+    Into.add(0, Specifiers + Type + " " + Name + "() { return " +
+                    Out.copy({Value.First->Next, Value.Last}) + "; }" +
+                    Comment);
+    return;
+  }
+  std::string Object = Plan.FreshName + "_constant";
+  Into.add(0, specifiers([](const Specifier &Next) {
+                return !Next.Tokens.First->is("const", "constexpr") &&
+                       Next.Destination != Place::Type;
+              }) + "constexpr " +
+                  Type + " " + Object +
+                  Out.copy(Value.First->Prev->End, Value.Last->End, {}) + ";" +
+                  Comment);
+  Into.add(0, Specifiers +
+                  declare(Type == "auto" ? "decltype(" + Object + ")"
+                                         : "const " + Type,
+                          "&", Name) +
+                  "() { return " + Object + "; }");
+}
+
 void AccessorText::writeAccessor(Lines &Into, StringRef Comment) const {
+  if (IsConstant)
+    return writeConstant(Into, Comment);
   if (IsDefinition && Plan.NeedsPrototype)
     Into.add(0, accessorSpecifiers() + signature() + ";");
   Into.add(0, accessorSpecifiers() + signature());
@@ -210,6 +256,9 @@ void AccessorText::writeAccessor(Lines &Into, StringRef Comment) const {
   else
     Into.append(" {");
   std::string Name = pickName({"instance", "object", "value"});
+  if (NeedsStreams)
+    Into.add(1,
+             "static const std::ios_base::Init " + pickName({"streams"}) + ";");
   writeObject(Into, 1, Name, Comment);
   // The member of a template is only instantiated if something uses it.
   if (StaysEager && has(Trait::Templated))

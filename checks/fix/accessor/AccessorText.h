@@ -44,6 +44,7 @@ private:
   std::string signature() const;
   std::string accessorSpecifiers() const;
   std::string unusedAttribute() const;
+  void writeConstant(Lines &Into, llvm::StringRef Comment) const;
   void writeEagerCall(Lines &Into) const;
   std::string pickName(llvm::ArrayRef<llvm::StringRef> Choices) const;
 

@@ -246,6 +246,11 @@ void describeType(const VarDecl &Var, Places &Where, VariableUses &Record) {
              Type->isDependentType() ||
                  Type.isDestructedType() != QualType::DK_none);
   Record.set(Trait::NeedsOwnStorage, needsOwnStorage(Var));
+  Record.set(Trait::OverAligned,
+             Var.hasAttr<AlignedAttr>() ||
+                 (!Type->isDependentType() && !Type->isUndeducedType() &&
+                  Context.getTypeAlign(Type) >
+                      Context.getTypeAlign(Context.LongDoubleTy)));
   Record.set(Trait::NeedsCopyInitialization, needsCopyInitialization(Var));
 
   size_t Objections = Record.Objections.size();

@@ -194,6 +194,24 @@ std::vector<Edit> EditBuffer::takeEdits() {
   return Result;
 }
 
+unsigned commentStart(const Token *First) {
+  const SourceFile &File = *First->File;
+  unsigned Start = File.lineStart(First->Offset);
+  // The comment at the top of a file is about the file.
+  if (First == File.tokens().begin())
+    return Start;
+  for (unsigned At = Start; At > 0;) {
+    At = File.lineStart(At - 1);
+    StringRef Line = File.text().slice(At, File.lineEnd(At)).trim();
+    if (At < First[-1].End || Line.empty())
+      break;
+    StringRef Above = File.text().slice(First[-1].End, At);
+    if (Above.count("/*") <= Above.count("*/"))
+      Start = At;
+  }
+  return Start;
+}
+
 Lines::Lines(const EditBuffer &Out, const Token *First)
     : Margin(Out.File.indentAt(First->Offset)), Style(Out.Style),
       InMacro(*First->Hash) {

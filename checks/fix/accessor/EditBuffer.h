@@ -53,6 +53,9 @@ private:
   std::set<llvm::StringRef> Included;
 };
 
+/// The start of the comment lines directly above \p First, or else of its line.
+unsigned commentStart(const Token *First);
+
 /// New lines for the place of a statement.
 class Lines {
 public:

@@ -33,7 +33,8 @@ Examiner::Verdict Examiner::checkAssumptions(const LazyVerdict &Judged,
   // Built no later than before, it dies no earlier.
   if (Made.StaysEager && !Made.NeverDestroyed)
     return std::nullopt;
-  if (const Token *Word = findSkippedEffect(Judged.Assumed.AtDestruction))
+  if (const Token *Word = findSkippedEffect(Judged.Assumed.AtDestruction);
+      Word && !Made.endAsBefore())
     return refuse(Obstacle::SkippedDestructor, Word->location(), Word->Text);
   return std::nullopt;
 }
@@ -238,16 +239,20 @@ const Token *Examiner::findSkippedEffect(const std::set<Location> &Functions) {
   return nullptr;
 }
 
-Examiner::Verdict Examiner::checkSkippedInitializers(const Rewrite &Plan) {
-  for (const Part &Next : Plan.Parts) {
+Examiner::Verdict Examiner::checkSkippedInitializers(Rewrite &Plan) {
+  for (Part &Next : Plan.Parts) {
     Span Code = Next.Syntax.Initializer;
     const Token *Word = nullptr;
     for (const Token &Each : Code.tokens())
       if (Each.Text == Plan.Subject->Name && !*Each.Hash &&
           !Known.isCompiled(Each.location()))
         Word = &Each;
-    if (!Word && Code && !Next.StaysEager)
+    if (!Word && Code && !Next.StaysEager && !Next.IsConstant) {
       Word = findSkippedEffect(Code, /*AllSkipped=*/false);
+      Next.StaysEager = Word && Next.MayStayEager;
+      if (Next.StaysEager)
+        continue;
+    }
     if (Word)
       return refuse(Obstacle::SkippedInitializer, Word->location(), Word->Text);
   }

@@ -111,6 +111,9 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
       return Judged.Refused;
     Made.NeverDestroyed = Judged.NeverDestroyed || Subject.has(Trait::Local);
     Made.StaysEager = Judged.StaysEager && !Subject.has(Trait::Local);
+    Made.MayStayEager = Judged.MayStayEager;
+    Made.MayEndAsBefore = Judged.MayEndAsBefore;
+    Made.NeedsStreams = Judged.NeedsStreams;
     Made.DestructorShows = Judged.DestructorShows;
     Made.MustBeDestroyed = Judged.MustBeDestroyed;
     Plan.BuildsOnUseOnly |= Judged.BuildsOnUseOnly;
@@ -209,7 +212,8 @@ static const Token *findGetter(const Rewrite &Plan) {
     const Token *First = Syntax.Whole.First, *Last = Syntax.Whole.Last;
     // Every declaration must be removable, without leaving an empty namespace.
     if ((!Next.IsDefinition && !Next.InClass) || Next.StaysEager ||
-        Next.TypeIsHidden || Syntax.Class || *First->Hash ||
+        Next.NeedsStreams || Next.TypeIsHidden || Syntax.OptionalKeyword ||
+        Syntax.Class || *First->Hash ||
         Syntax.Declarator.First != Syntax.Declarators.First ||
         Syntax.Declarator.Last->Next != Last || !First->StartsLine ||
         (*Last->Next && !Last->Next->StartsLine) ||
@@ -244,9 +248,11 @@ static std::optional<Refusal> checkNeverDestroyed(const Rewrite &Plan,
       Plan.Subject->DeducedType.empty())
     return Cannot("its type has no name");
   bool HasBraces =
-      Syntax.Initializer && Syntax.Initializer.First->Next->is("{");
+      Syntax.Initializer && (Syntax.Initializer.First->Next->is("{") ||
+                             Syntax.Initializer.First->isName());
   if (Plan.Subject->Standard < 2011 &&
-      (NeedsType || HasBraces || Plan.has(Trait::Array) ||
+      (hasDirective(Syntax.Initializer) || Plan.has(Trait::OverAligned) ||
+       HasBraces || Plan.has(Trait::Array) ||
        Plan.has(Trait::NeedsCopyInitialization)))
     return Cannot("that takes C++11 for this declaration");
   return std::nullopt;
@@ -290,7 +296,7 @@ static std::optional<Refusal> planEagerness(Rewrite &Plan) {
     return refuse(Obstacle::CannotStayEager, std::nullopt);
   if (Plan.has(Trait::NotPublic) || Plan.has(Trait::Templated))
     for (Part &Next : Plan.Parts)
-      Next.StaysEager = true;
+      Next.StaysEager = !Next.IsConstant;
   return std::nullopt;
 }
 
@@ -311,30 +317,41 @@ static bool isAlwaysUsed(const Use &Found, const Token *Definition,
          });
 }
 
+/// The project's macro, if that is how the class around a member is exported.
+static std::string visibilityFor(const Token *Name, SourceSet &Sources) {
+  if (scopeOf(Name).InClass)
+    for (const Token *At = statementStart(Name->Parent);
+         At != Name->Parent && *At; At = At->Next)
+      if (MacroWords All = expansionOf(At->Text, Sources);
+          All.count("\"default\"") && !At->Next->is("(") &&
+          !hasAny(All, {"class", "struct", "__type_visibility__"}))
+        return At->Text.str();
+  return "[[gnu::visibility(\"default\")]]";
+}
+
 Examiner::Verdict Examiner::planVisibility(Rewrite &Plan) {
-  Plan.NeedsVisibility =
-      Plan.has(Trait::InheritsExport) &&
-      (Plan.has(Trait::Inline) || Plan.has(Trait::Template)) &&
-      !Plan.has(Trait::Local) && !Moving.count(Plan.Subject->key());
+  if (!Plan.has(Trait::InheritsExport) ||
+      !(Plan.has(Trait::Inline) || Plan.has(Trait::Template)) ||
+      Plan.has(Trait::Local) || Moving.count(Plan.Subject->key()))
+    return std::nullopt;
   // Windows takes neither the attribute, nor the macro on such a member.
   const Token *Name = Plan.Parts[0].Syntax.Name.First;
-  if (!Plan.NeedsVisibility ||
-      llvm::none_of(Sources.occurrences("dllexport"), [&](const Token *Word) {
+  if (llvm::none_of(Sources.occurrences("dllexport"), [&](const Token *Word) {
         return *Word->macro() &&
                canMeet(Name->File->path(), Word->File->path(), Known, Sources);
       }))
-    return std::nullopt;
-  Plan.NeedsVisibility = false;
-  if (Plan.has(Trait::HidesInlines))
+    Plan.Visibility = visibilityFor(Name, Sources);
+  else if (Plan.has(Trait::HidesInlines))
     return refuse(Obstacle::HiddenInline, Name->location());
   return std::nullopt;
 }
 
 Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   const Entity &Subject = *Plan.Subject;
-  Plan.FreshName = freshStem(StringRef(Subject.Name).rtrim('_').str(),
-                             {"_at_load", "_instance", "_storage", "_holder"},
-                             Sources, AddedNames);
+  Plan.FreshName =
+      freshStem(StringRef(Subject.Name).rtrim('_').str(),
+                {"_at_load", "_instance", "_constant", "_storage", "_holder"},
+                Sources, AddedNames);
   Plan.FreshClassName =
       freshStem(toClassName(Subject.Name), {"Data", "Entry", "Holder"}, Sources,
                 AddedNames);
@@ -350,7 +367,14 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   }
   Plan.ReturnsAuto =
       CanDeduce && (Subject.has(Trait::Deduced) || Plan.Parts[0].Syntax.Suffix);
-  Plan.Getter = Moving.count(Subject.key()) ? nullptr : findGetter(Plan);
+  // An object that may have to stay eager needs an accessor of its own.
+  bool MayEndAsBefore = Plan.Parts.back().NeverDestroyed &&
+                        Plan.Parts.back().MayEndAsBefore &&
+                        (Subject.Standard < 2011 || Subject.has(Trait::Array) ||
+                         Subject.has(Trait::ExtendsTemporary));
+  Plan.Getter = Moving.count(Subject.key()) || MayEndAsBefore
+                    ? nullptr
+                    : findGetter(Plan);
   bool NeedsReturnType =
       !Plan.ReturnsAuto && !Plan.Getter && !Subject.has(Trait::Local);
   // A type that was deduced may be one that this place has no access to.
@@ -364,6 +388,8 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   for (Part &Next : Plan.Parts) {
     const Statement &Syntax = Next.Syntax;
     const Token *Name = Syntax.Name.First;
+    if (Next.IsConstant)
+      continue;
     if (*Name->Hash && Plan.IsNoexcept)
       return refuse(Obstacle::DeclaredTypeUse, Name->location(), "noexcept");
     // An object without a destructor needs no help to stay alive.
@@ -374,8 +400,16 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
       Plan.NeedsOwnStorage = Subject.has(Trait::NeedsOwnStorage) ||
                              !allocators().empty() || hasConditionalField(Next);
     if (Next.NeverDestroyed)
-      if (Verdict Refused = checkNeverDestroyed(Plan, Next))
+      if (Verdict Refused = checkNeverDestroyed(Plan, Next);
+          Refused && !Next.endAsBefore())
         return Refused;
+    // The keyword moves with the object, and may make that const.
+    if (Syntax.OptionalKeyword &&
+        (!Next.IsDefinition || Next.NeverDestroyed ||
+         Syntax.Declarator.First != Syntax.Declarators.First ||
+         Syntax.Declarator.Last != Syntax.Declarators.Last ||
+         !(Plan.ReturnsAuto || Subject.has(Trait::Const))))
+      return refuse(Obstacle::UnusualDeclaration, Name->location());
     bool IsBoundUnsure = Subject.Bound == 0 || Definitions > 1 || *Name->Hash ||
                          Subject.has(Trait::Templated) ||
                          hasDirective(Syntax.Initializer) ||
@@ -384,7 +418,7 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
       return Other.Syntax.lacksBound();
     });
     if ((BoundIsMissing && Next.IsDefinition && IsBoundUnsure &&
-         (NeedsReturnType || Next.NeverDestroyed)) ||
+         (NeedsReturnType || (Next.NeverDestroyed && !Next.endAsBefore()))) ||
         (NeedsReturnType && Subject.has(Trait::Deduced) &&
          (Subject.DeducedType.empty() || *Name->Hash ||
           hasConditionalType(Syntax.Initializer.tokens(), Sources))))

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/accessor/Examiner.h"
+#include "checks/fix/text/Conditionals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -17,10 +18,17 @@ using llvm::StringRef;
 
 namespace firstuse::accessor {
 
-/// A macro may hide __device__, so a test for device compilation in the body
-/// counts too.
-static bool mayRunOnDevice(const Token *Open, const Token *Inside) {
-  return statementHas(Open, {"__global__", "__device__"}) ||
+/// A library's macro may hide __device__, so a test for device compilation in
+/// the body counts too.
+static bool mayRunOnDevice(const Token *Open, const Token *Inside,
+                           SourceSet &Sources) {
+  return llvm::any_of(Span{statementStart(Open), Open}.tokens(),
+                      [&](const Token &Next) {
+                        return Next.is("__global__", "__device__") ||
+                               (Next.isName() &&
+                                hasAny(expansionOf(Next.Text, Sources),
+                                       {"__global__", "__device__"}));
+                      }) ||
          (scopeOf(Open->Next).InFunction &&
           llvm::any_of(Open->File->tokensIn(Open->Offset, Inside->Offset),
                        [](const Token &Next) {
@@ -87,7 +95,15 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
       First && First->Prev->is("&") && Before->is("=", "{", ",", "(");
   bool IsArgument =
       Before->is("<", ",") && Name->Next->is(">", ",") && isInAngles(Name);
-  if (IsEvaluated &&
+  // Only a constant definition can have served such a use, and it still will.
+  bool StaysConstant =
+      !TakesAddress && !Plan.has(Trait::FixedSize) &&
+      Plan.Parts.back().IsConstant &&
+      llvm::all_of(Plan.Parts, [&](const Part &Next) {
+        return Next.IsConstant ||
+               Known.isCompiled(Next.Syntax.Name.First->location());
+      });
+  if (IsEvaluated && !StaysConstant &&
       (IsArgument || (Plan.has(Trait::Const) && isBoundOrLabel(Name)) ||
        (Plan.has(Trait::FixedSize) && mayGiveConstantSize(Name)) ||
        statementHas(Name, {"constexpr", "constinit", "static_assert"}) ||
@@ -96,9 +112,10 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
         !scopeOf(Name->Parent->is("{") ? Name->Parent : Name).InFunction)))
     return refuse(Obstacle::ConstantUse, Found.Site, "what may be a constant");
   for (const Token *Open = Name->Parent; *Open; Open = Open->Parent) {
-    if (IsEvaluated && Open->is("{") && mayRunOnDevice(Open, Name))
+    if (IsEvaluated && Open->is("{") && mayRunOnDevice(Open, Name, Sources))
       return refuse(Obstacle::DeviceUse, Found.Site);
-    if (IsEvaluated && Open->is("{") && !statementStart(Open)->is("if") &&
+    if (IsEvaluated && !StaysConstant && Open->is("{") &&
+        !statementStart(Open)->is("if") &&
         statementHas(Open, {"constexpr", "consteval"}))
       return refuse(Obstacle::ConstantUse, Found.Site,
                     "what may be a constant");
@@ -113,6 +130,36 @@ Examiner::Verdict Examiner::planUnparsedUse(const Token *Name, Rewrite &Plan) {
         return refuse(Obstacle::DeclaredTypeUse, Found.Site, "decltype(auto)");
   }
   return planCall(Name, Found, Plan);
+}
+
+/// Whether it is constexpr, or a const integer that literals initialize.
+static bool isConstant(const Statement &Syntax, const Rewrite &Plan) {
+  return Syntax.says("constexpr") ||
+         (!Plan.has(Trait::HasDestructor) && Syntax.Initializer &&
+          !Syntax.says("extern") && !Syntax.Prefix && !Syntax.Suffix &&
+          llvm::is_contained(Syntax.typeTokens(), "const") &&
+          Syntax.hasNumberType() &&
+          llvm::none_of(Syntax.Initializer.tokens(),
+                        std::mem_fn(&Token::isName)));
+}
+
+/// Whether a constexpr function can take its place. No declaration may serve
+/// both it and an accessor.
+static bool mayStayConstant(const Statement &Syntax, const Rewrite &Plan,
+                            SourceSet &Sources) {
+  const Token *Name = Syntax.Name.First;
+  return !Plan.has(Trait::Templated) && !Plan.has(Trait::Reference) &&
+         !Syntax.Suffix && !Syntax.Prefix && Syntax.Initializer &&
+         Plan.Subject->Standard >= 2011 &&
+         llvm::all_of(Plan.Parts, [&](const Part &Other) {
+           const Token *Theirs = Other.Syntax.Name.First;
+           if (Theirs->File == Name->File)
+             return Name->File->branchesExclude(Theirs->Branch, Name->Branch);
+           // A definition elsewhere must be for the other branch alone.
+           return Other.IsDefinition &&
+                  Theirs->File->isConditional(Theirs->Branch) &&
+                  !Sources.includes(Name->File->path(), Theirs->File->path());
+         });
 }
 
 /// Rewrites a declaration in skipped code in the same way as one that was
@@ -159,6 +206,14 @@ Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
   Made.IsDefinition = Syntax->Initializer ||
                       !(Syntax->says("extern") || Instantiates || Specializes ||
                         (Made.InClass && !Syntax->says("inline")));
+  Made.IsConstant = !Made.InFunction && isConstant(*Syntax, Plan) &&
+                    mayStayConstant(*Syntax, Plan, Sources);
+  if (Made.IsConstant) {
+    Plan.Parts.push_back(std::move(Made));
+    return std::nullopt;
+  }
+  if (Syntax->says("constexpr"))
+    return Unlike;
   auto Model = llvm::find_if(Plan.Parts, [&](const Part &Parsed) {
     return Parsed.Syntax.typeTokens() == Syntax->typeTokens() &&
            (!Made.IsDefinition ||
@@ -170,6 +225,8 @@ Examiner::Verdict Examiner::planUnparsedDeclaration(const Token *Name,
   if (Made.IsDefinition) {
     Made.NeverDestroyed = Model->NeverDestroyed;
     Made.StaysEager = Model->StaysEager;
+    Made.MayStayEager = Model->MayStayEager;
+    Made.MayEndAsBefore = Model->MayEndAsBefore;
     Made.DestructorShows = Model->DestructorShows;
     Made.MustBeDestroyed = Model->MustBeDestroyed;
   }
@@ -348,6 +405,9 @@ Examiner::Verdict Examiner::outliveSkippedCode(EntityId Id, Rewrite &Plan) {
       Plan.has(Trait::ThreadLocal) ? nullptr : findSkippedUseAtExit(Id, Plan);
   for (Part &Next : Plan.Parts) {
     if (!Late || !Next.IsDefinition || Next.StaysEager)
+      continue;
+    if (Next.IsConstant ||
+        ((Next.DestructorShows || Next.MustBeDestroyed) && Next.endAsBefore()))
       continue;
     if (Next.DestructorShows ||
         (Next.MustBeDestroyed && Plan.has(Trait::HasDestructor)))

@@ -194,8 +194,7 @@ const Token *Examiner::findSkippedArgument(StringRef Template) {
   return nullptr;
 }
 
-Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id,
-                                              const Rewrite &Plan) {
+Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id, Rewrite &Plan) {
   for (const Declaration &Written : Plan.Subject->Declarations) {
     auto Own = llvm::find_if(Plan.Parts, [&](const Part &Next) {
       return Next.Syntax.Name.First->location() == Written.Name;
@@ -227,11 +226,12 @@ Examiner::Verdict Examiner::checkSkippedTypes(EntityId Id,
       if (!Word && IsOwn)
         Word = findSkippedSpecialMember(Class, Builds, Ends);
     }
-    if (Word)
+    if (Word && (Builds || !Own->endAsBefore()))
       return refuse(Obstacle::SkippedType, Word->location(), Word->Text);
     if (const Token *Filler = Ends && Assumed.OwnsAnyType
                                   ? findSkippedFiller(Id, Plan, Assumed)
-                                  : nullptr)
+                                  : nullptr;
+        Filler && !Own->endAsBefore())
       return refuse(Obstacle::SkippedOwned, Filler->location());
   }
   return std::nullopt;

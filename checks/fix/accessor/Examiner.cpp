@@ -196,6 +196,17 @@ Examiner::Verdict Examiner::planUse(const Use &Found, Rewrite &Plan) {
   return planCall(Name, Found, Plan);
 }
 
+/// Whether it is used for its value: in arithmetic, or as a bound or an index.
+static bool isOperand(const Token *Name) {
+  const Token *Before = qualifierStart(Name)->Prev, *After = Name->Next;
+  auto Computes = [](const Token *Operator) {
+    return Operator->is("+", "-", "*", "/", "%", "<", ">",
+                        "<=", ">=", "==", "!=", "<<");
+  };
+  return !Before->is("&") &&
+         (Computes(Before) || Computes(After) || Before->is("[", "case"));
+}
+
 Examiner::Verdict Examiner::planCall(const Token *Name, const Use &Found,
                                      Rewrite &Plan) {
   const TokenMeaning &Spelled = Known.site(Found.Site);
@@ -211,6 +222,9 @@ Examiner::Verdict Examiner::planCall(const Token *Name, const Use &Found,
   Made.Guard = Plan.HasMacroNamesake ? expressionStart(Name) : nullptr;
   if (Plan.HasMacroNamesake && !Made.Guard)
     return refuse(Obstacle::NameClash, Found.Site, "a function-like macro");
+  // A template does not show its conversions, and nor does skipped code.
+  Plan.IsOnlyCopied &= Found.IsCopied || (!Found.InDecltype &&
+                                          !Found.IsCertain && isOperand(Name));
   Plan.IsNoexcept |= Found.InNoexcept;
   Made.IsDependent = Spelled.IsDependent;
 

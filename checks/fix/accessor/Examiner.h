@@ -62,7 +62,7 @@ private:
   // ExamineAssumptions.cpp
   Verdict checkAssumptions(const LazyVerdict &Judged, Part &Made);
   Verdict checkTime(const Assumptions &Assumed);
-  Verdict checkSkippedInitializers(const Rewrite &Plan);
+  Verdict checkSkippedInitializers(Rewrite &Plan);
   Verdict checkInputs(llvm::ArrayRef<VariableKey> Inputs);
   const Token *findTemplateWriter(const VariableKey &Input);
   Verdict checkLocalInput(const VariableKey &Key);
@@ -75,7 +75,7 @@ private:
   bool mayDependOnTime(const Token &Skipped, Span Around);
 
   // ExamineTypes.cpp
-  Verdict checkSkippedTypes(EntityId Id, const Rewrite &Plan);
+  Verdict checkSkippedTypes(EntityId Id, Rewrite &Plan);
   llvm::SetVector<llvm::StringRef> classesIn(const Part &Definition);
   const Token *findSkippedSpecialMember(llvm::StringRef Class, bool Builds,
                                         bool Ends);

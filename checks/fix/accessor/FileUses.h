@@ -86,6 +86,8 @@ struct Use {
   bool InNoexcept = false;
   bool IsDependent = false;
   bool IsEvaluated = false;
+  /// A temporary with its value would do as well.
+  bool IsCopied = false;
   /// It is evaluated, and not in a template.
   bool IsCertain = false;
   /// The macros that it comes through, and where the outermost is expanded.
@@ -97,8 +99,8 @@ struct Use {
 
   auto fields() {
     return std::tie(Site, IsPasted, Parameter, Placeholder, InDecltype,
-                    InNoexcept, IsDependent, IsEvaluated, IsCertain, Macros,
-                    Expansion, InPlainFunction, Repeated);
+                    InNoexcept, IsDependent, IsEvaluated, IsCopied, IsCertain,
+                    Macros, Expansion, InPlainFunction, Repeated);
   }
 };
 
@@ -146,6 +148,7 @@ enum class Trait : std::uint8_t {
   /// Memory from plain "new" would not do: it is not zeroed or aligned enough,
   /// or the program would notice the allocation.
   NeedsOwnStorage,
+  OverAligned,
   /// Turning "= x" into "(x)" might pick another constructor.
   NeedsCopyInitialization,
   /// A function-like macro has its name.

@@ -43,12 +43,24 @@ struct Part {
   bool InHeader = false;
   bool NeverDestroyed = false;
   bool StaysEager = false;
+  bool MayStayEager = false, MayEndAsBefore = false;
+  bool NeedsStreams = false;
+  /// It is a compile-time constant, in a branch that this build skips.
+  bool IsConstant = false;
   bool DestructorShows = false;
   bool MustBeDestroyed = false;
   /// The spelling of its type would mean something else inside the accessor.
   bool TypeIsHidden = false;
   /// Some configuration may have no use of it.
   bool MayBeUnused = false;
+
+  /// An object that is built no later than before dies no earlier, so that may
+  /// do in place of never destroying it. Returns whether it does.
+  bool endAsBefore() {
+    StaysEager |= MayEndAsBefore;
+    NeverDestroyed &= !MayEndAsBefore;
+    return MayEndAsBefore;
+  }
 };
 
 struct Rewrite {
@@ -69,8 +81,10 @@ struct Rewrite {
   bool HasMacroNamesake = false;
   bool ReturnsAuto = false;
   bool NeedsOwnStorage = false;
-  /// An inline accessor must be marked to stay as visible as the variable was.
-  bool NeedsVisibility = false;
+  /// What an inline accessor needs to stay as visible as the variable was.
+  std::string Visibility;
+  /// No use needs more than a copy of its value.
+  bool IsOnlyCopied = true;
   /// The build warns of an external function that was not declared before.
   bool NeedsPrototype = false;
   /// As in LazyVerdict, for any of its definitions.

@@ -7,6 +7,7 @@
 #include "checks/fix/accessor/Statement.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -37,6 +38,18 @@ std::vector<StringRef> Statement::typeTokens() const {
   return Texts;
 }
 
+bool Statement::hasNumberType() const {
+  return !Prefix && !Suffix &&
+         llvm::all_of(Specifiers, [](const Specifier &Next) {
+           const Token *Last = Next.Tokens.Last;
+           return Next.Destination != Place::Type ||
+                  Last->is("const", "size_t", "ptrdiff_t") ||
+                  (isBuiltinType(Last) && !Last->is("auto")) ||
+                  (Last->Text.contains("int") && Last->Text.ends_with("_t") &&
+                   llvm::isDigit(Last->Text.end()[-3]));
+         });
+}
+
 static bool isAttributeKeyword(StringRef Word) {
   return llvm::is_contained(
       {"__attribute__", "__attribute", "__declspec", "alignas"}, Word);
@@ -46,7 +59,7 @@ static bool isAttributeKeyword(StringRef Word) {
 static std::optional<Place> placeOfWord(StringRef Word, bool InAttribute) {
   Word = Word.trim('_');
   if (!InAttribute) {
-    if (llvm::is_contained({"static", "extern", "inline"}, Word))
+    if (llvm::is_contained({"static", "extern", "inline", "constexpr"}, Word))
       return Place::Accessor;
     return llvm::is_contained({"thread_local", "thread"}, Word) ? Place::Object
                                                                 : Place::Type;
@@ -71,7 +84,7 @@ static std::optional<Place> placeOf(ArrayRef<std::string> Words) {
     if (Depth == 0)
       InAttribute = isAttributeKeyword(Word) || Word == "[" ||
                     (InAttribute && Word == "(");
-    if (Word == "constexpr" || Word == "constinit")
+    if ((Word == "constexpr" && Words.size() > 1) || Word == "constinit")
       return std::nullopt;
     if (Depth == 0 || InAttribute)
       if (std::optional<Place> Destination = placeOfWord(Word, InAttribute))
@@ -109,6 +122,7 @@ private:
   const Token *readClass(const Token *Key);
   const Token *readType(const Token *At);
   const Token *readSpecifiers(const Token *At);
+  bool isBracedList(Span Initializer);
   void readDeclarator(const Token *Last);
 
   ArrayRef<MacroWord> Macros;
@@ -165,6 +179,14 @@ const Token *Reader::extendBack(const Token *First) {
     const Token *Before = First->Prev->is(")")   ? First->Prev->skipBack()
                           : First->Prev->is("]") ? First->Prev->Partner
                                                  : First->Prev;
+    if (Before->is("constexpr", "constinit") &&
+        Before->Branch != First->Branch) {
+      const Token *Open = Before[-1].Hash, *Close = Before + 1;
+      Failed |= !Open->Next->is("if", "ifdef", "ifndef") ||
+                !Close->Next->is("endif") || Close + 2 != First;
+      Result.OptionalKeyword = {Open, Close->Next};
+      return First;
+    }
     bool HadFailed = Failed;
     std::optional<Specifier> Found = readModifier(Before);
     // A macro on a line of its own may open a namespace, or be a statement.
@@ -245,6 +267,21 @@ const Token *Reader::readSpecifiers(const Token *At) {
   return At;
 }
 
+/// Whether it is one macro, each of whose definitions is a list in braces.
+bool Reader::isBracedList(Span Initializer) {
+  const Token *Name = Initializer.First;
+  if (!Name ||
+      Initializer.Last != (Name->Next->is("(") ? Name->Next->Partner : Name))
+    return false;
+  std::vector<const Token *> Definitions = Sources.definitionsOf(Name->Text);
+  return !Definitions.empty() &&
+         llvm::all_of(Definitions, [](const Token *Macro) {
+           const Token *Body =
+               *macroParameters(Macro) ? Macro->Next->skip() : Macro->Next;
+           return Body->is("{") && *Body->Partner && !*Body->skip();
+         });
+}
+
 void Reader::readDeclarator(const Token *Last) {
   const Token *Level = Result.Whole.First->Parent;
   const Token *First = Result.Qualifier;
@@ -290,10 +327,11 @@ void Reader::readDeclarator(const Token *Last) {
     End = At->opens() ? At->Partner : At;
   Result.Declarators.Last = End;
   Result.Whole.Last = At->is(";") ? At : End;
-  Failed |= !*End ||
-            (Initializer != Result.Declarator.Last->Next &&
-             !Initializer->is("=", "(", "{")) ||
-            (!At->is(";") && !*First->Hash && !Level->is("("));
+  Failed |=
+      !*End ||
+      (Initializer != Result.Declarator.Last->Next &&
+       !Initializer->is("=", "(", "{") && !isBracedList(Result.Initializer)) ||
+      (!At->is(";") && !*First->Hash && !Level->is("("));
 }
 
 std::optional<Statement> Reader::read(Span Name, const Token *First,

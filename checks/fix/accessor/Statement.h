@@ -44,6 +44,8 @@ struct Specifier {
 struct Statement {
   /// After any template header, up to the ';' unless a macro leaves that out.
   Span Whole;
+  /// A conditional just above it, which holds only `constexpr` or `constinit`.
+  Span OptionalKeyword;
   std::vector<Specifier> Specifiers;
   /// From "struct" to '}', if the statement defines a type.
   Span Class;
@@ -64,6 +66,8 @@ struct Statement {
   bool says(llvm::StringRef Word) const;
   /// The tokens that give the variable its type.
   std::vector<llvm::StringRef> typeTokens() const;
+  /// Whether its type is spelled as a built-in one, or as size_t and the like.
+  bool hasNumberType() const;
   bool lacksBound() const {
     return Suffix && Suffix.First->is("[") && Suffix.First->Next->is("]");
   }

@@ -107,6 +107,24 @@ static bool hasOwnAlignment(const Expr &Name) {
   return !Named || Named->getMostRecentDecl()->hasAttr<AlignedAttr>();
 }
 
+/// Whether the value is loaded at once, perhaps by way of std::min or the like.
+static bool isCopied(ArrayRef<Ancestor> Parents) {
+  for (const Ancestor &Node : llvm::reverse(Parents)) {
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Node.Statement);
+    if (Cast && Cast->getCastKind() == CK_LValueToRValue)
+      return true;
+    const auto *Call = dyn_cast_or_null<CallExpr>(Node.Statement);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    bool Picks = Callee && Callee->isInStdNamespace() &&
+                 Callee->getIdentifier() &&
+                 llvm::is_contained({"min", "max", "clamp"}, Callee->getName());
+    if (!Cast && !Picks &&
+        !isa_and_nonnull<ParenExpr, ConditionalOperator>(Node.Statement))
+      return false;
+  }
+  return false;
+}
+
 void describeUse(ArrayRef<Ancestor> Path, Places &Where, Use &Found,
                  VariableUses &Used) {
   const auto *Name = cast<Expr>(Path.back().Statement);
@@ -116,6 +134,7 @@ void describeUse(ArrayRef<Ancestor> Path, Places &Where, Use &Found,
   };
   ArrayRef<Ancestor> Parents = dropImplicit(Path.drop_back());
   const FunctionDecl *Function = enclosingFunction(Path);
+  Found.IsCopied = isCopied(Path.drop_back());
   Found.IsDependent = Name->isTypeDependent();
   Found.InDecltype = Parents.back().Role == Ancestor::Operand::Decltype;
   if (AutoTypeLoc Auto = placeholderOf(Parents)) {

@@ -88,25 +88,6 @@ static void addComments(Lines &Into, unsigned Level, const SourceFile &File,
       Into.add(Level, (Line.starts_with("*") ? " " : "") + Line);
 }
 
-/// The start of the comment lines directly above \p First, or else of its line.
-static unsigned commentStart(const Token *First) {
-  const SourceFile &File = *First->File;
-  unsigned Start = File.lineStart(First->Offset);
-  // The comment at the top of a file is about the file.
-  if (First == File.tokens().begin())
-    return Start;
-  for (unsigned At = Start; At > 0;) {
-    At = File.lineStart(At - 1);
-    StringRef Line = File.text().slice(At, File.lineEnd(At)).trim();
-    if (At < First[-1].End || Line.empty())
-      break;
-    StringRef Above = File.text().slice(First[-1].End, At);
-    if (Above.count("/*") <= Above.count("*/"))
-      Start = At;
-  }
-  return Start;
-}
-
 static StringRef lineBefore(const SourceFile &File, unsigned LineStart) {
   return LineStart <= File.lineStart(0)
              ? ""
@@ -274,7 +255,11 @@ void Writer::writeStatement(Declarators &Changed) {
   }
   if (Next)
     Keep(Syntax.Declarators.Last, Syntax.Whole.Last->is(";") ? ";" : "");
-  Out.replace(Syntax.Whole.First->Offset, End, Text.Text);
+  if (Syntax.OptionalKeyword)
+    Out.replace(Syntax.OptionalKeyword.First->Offset, End,
+                Text.Margin + Text.Text);
+  else
+    Out.replace(Syntax.Whole.First->Offset, End, Text.Text);
   if (Leader.IsDefinition)
     giveOwnLines(Syntax.Whole, Text.Margin);
   if (HasBodies)

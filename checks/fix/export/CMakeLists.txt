@@ -6,8 +6,11 @@ firstuse_library(export
     FunctionText.cpp
     Home.cpp
     Macros.cpp
+    MoveOrders.cpp
+    OutlineVariable.cpp
     Outliner.cpp
     Surroundings.cpp
     UnbuiltUsers.cpp
     UnnamedNamespace.cpp
+    VariablePlanner.cpp
   USES accessor)

@@ -1,4 +1,4 @@
-//===- Definition.cpp - A function, defined elsewhere ---------------------===//
+//===- Definition.cpp - What a source will define -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -93,18 +93,67 @@ std::string spellResult(const Sharing &Facts) {
   return Type.str() + (Type.ends_with("&") || Type.ends_with("*") ? "" : " ");
 }
 
-Definition defineElsewhere(const FunctionText &Function,
-                           const Surroundings &Around, StringRef Name,
-                           const Sharing &Facts, StringRef Newline) {
+static Definition underConditions(const Surroundings &Around) {
   Definition Result;
-  for (const auto &Conditional : Around.Conditions)
-    for (const Token *Hash : Conditional)
+  for (const Conditional &Next : Around.Conditions)
+    for (const Token *Hash : Next)
       Result.Directives.push_back(directiveText(*Hash));
   Result.Conditionals = Around.Conditions.size();
+  return Result;
+}
 
+static std::string qualifierOf(const Surroundings &Around) {
   std::string Qualifier;
   for (Span Class : Around.Classes)
     Qualifier += textOf(Class).str() + "::";
+  return Qualifier;
+}
+
+std::optional<Definition> defineElsewhere(const Statement &Variable,
+                                          const Surroundings &Around,
+                                          StringRef Name, const Sharing &Facts,
+                                          StringRef Newline) {
+  if (Facts.InInlineNamespace ||
+      scopesOf(Name).size() != Around.Namespaces.size() + Around.Classes.size())
+    return std::nullopt;
+  Definition Result = underConditions(Around);
+  Result.Namespaces = Around.Namespaces;
+  Result.IsVariable = true;
+  Copier Copy(Variable.Whole.First, Newline);
+  std::string Scope = qualifierOf(Around),
+              Qualified = Scope + Variable.Name.First->Text.str();
+  // With one class and no base, a name that it declares is its own member.
+  bool CanQualify = Around.Classes.size() == 1 &&
+                    !statementHas(Around.ClassBodies.front(), {":"});
+  bool IsSpelled = true;
+  for (const Specifier &Next : Variable.Specifiers) {
+    if (Next.Destination != Specifier::Place::Type)
+      continue;
+    for (const Token &Word : Next.Tokens.tokens()) {
+      bool IsMember = mayNameMember(&Word, Around);
+      IsSpelled &= !IsMember || CanQualify;
+      Result.Text += (IsMember ? Scope : "") + Word.Text.str() +
+                     (Word.End == Word.Next->Offset ? "" : " ");
+    }
+  }
+  if (IsSpelled)
+    Result.Text +=
+        Copy(Variable.Declarator.First->Offset, Variable.Qualifier->Offset) +
+        Qualified + Copy.after(Variable.Suffix);
+  else
+    Result.Text = "decltype(" + Qualified + ") " + Qualified;
+  if (Span Value = Variable.Initializer)
+    Result.Text += (Value.First->is("=") ? " " : "") +
+                   Copy(Value.First->Offset, Value.Last->End);
+  Result.Text += ";";
+  return Result;
+}
+
+Definition defineElsewhere(const FunctionText &Function,
+                           const Surroundings &Around, StringRef Name,
+                           const Sharing &Facts, StringRef Newline) {
+  Definition Result = underConditions(Around);
+  std::string Qualifier = qualifierOf(Around);
   const Token *Own = Function.Qualifier;
   while (Own->is("::") || Own->Next->is("::") ||
          (Own->Next->is("<") && matchAngle(Own->Next)->Next->is("::")))

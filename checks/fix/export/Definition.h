@@ -1,4 +1,4 @@
-//===- Definition.h - A function, defined elsewhere -------------*- C++ -*-===//
+//===- Definition.h - What a source will define -----------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -12,13 +12,14 @@
 
 namespace firstuse::exporter {
 
-/// A function on its way to a source.
+/// A function or a variable on its way to a source.
 struct Definition {
   std::vector<std::string> Namespaces;
   /// The directives that open its conditionals, and how many those are.
   std::vector<llvm::StringRef> Directives;
   unsigned Conditionals = 0;
   std::string Text;
+  bool IsVariable = false;
 };
 
 /// \p Function outside its class and its header. \p Name is its qualified name,
@@ -26,6 +27,14 @@ struct Definition {
 Definition defineElsewhere(const FunctionText &Function,
                            const Surroundings &Around, llvm::StringRef Name,
                            const Sharing &Facts, llvm::StringRef Newline);
+
+/// The same for an inline variable. Fails if a macro or an inline namespace
+/// hides its scope.
+std::optional<Definition> defineElsewhere(const accessor::Statement &Variable,
+                                          const Surroundings &Around,
+                                          llvm::StringRef Name,
+                                          const Sharing &Facts,
+                                          llvm::StringRef Newline);
 
 /// What goes in place of a deduced return type, up to the name.
 std::string spellResult(const Sharing &Facts);

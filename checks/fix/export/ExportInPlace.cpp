@@ -82,6 +82,22 @@ std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
   // style of attribute in a row.
   std::optional<ExportMacro> Macro =
       findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  // That macro can go on the class of a member, if the header is the DLL's.
+  if (std::optional<Surroundings> Around =
+          Key ? std::nullopt : surroundingsOf(Mark);
+      Macro && mayImport(*Macro, Sources) && !IsTemplate && Around &&
+      Around->Classes.size() == 1 && !Name->Next->is("(") &&
+      !statementHas(Around->ClassBodies.front(), {"template"}) &&
+      llvm::any_of(Name->File->tokens(), [&](const Token &Next) {
+        return Next.Text == Macro->Name && !*Next.Hash;
+      })) {
+    const Token *Class = Around->Classes.front().First;
+    if (Class->Prev->is("class", "struct")) {
+      if (Done.insert(Class).second)
+        mark(Class, Macro, "");
+      return std::nullopt;
+    }
+  }
   while (Macro && !Key && Mark->is("[") && !mayImport(*Macro, Sources))
     Mark = Mark->skip();
   bool CanImport = Key && !IsTemplate && !statementHas(Name, {"enum"});

@@ -1,12 +1,11 @@
-//===- ExportPlanner.cpp - Role one copy of duplicated state -------------===//
+//===- ExportPlanner.cpp - Keep one copy of duplicated state --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/export/ExportPlanner.h"
-#include "checks/fix/export/Outliner.h"
-#include "checks/fix/export/UnbuiltUsers.h"
+#include "checks/fix/export/MoveOrders.h"
 
 using namespace firstuse::accessor;
 using llvm::ArrayRef;
@@ -18,8 +17,8 @@ class ExportPlanner : public Planner {
 public:
   ExportPlanner(UsesFrontend &Front, SourceSet &Sources, Advisor &Advice,
                 std::vector<const Summary *> Summaries)
-      : Front(Front), Sources(Sources), Advice(Advice),
-        Summaries(std::move(Summaries)), Accessors(Front, Sources, Advice) {}
+      : Sources(Sources), Orders(Front, Sources, Advice, std::move(Summaries)),
+        Accessors(Front, Sources, Advice) {}
 
   bool handles(const Finding &Fault) const override {
     return Fault.asksFor<SharedAccessorFix, ExportInPlaceFix>() ||
@@ -29,11 +28,7 @@ public:
   std::vector<Edit> edits(ArrayRef<const Finding *> Findings) override;
 
 private:
-  std::optional<Refusal> mayEdit(const Location &Where) {
-    return Front.mayEdit(Entity(), Where, EditKind::Declaration);
-  }
-  bool hasStrayUser(const Move &Order, const std::string &Header,
-                    const Summary &Home);
+  llvm::StringRef classOf(const Finding &Fault);
   std::optional<Refusal> prepare(const Finding &Fault);
   bool needsAccessor(const Finding *Fault) const {
     return Accessors.handles(*Fault) ||
@@ -42,10 +37,8 @@ private:
   std::vector<Edit> accessorEdits(ArrayRef<const Finding *> Findings);
   std::optional<Refusal> apply(const Finding &Fault, Outliner &Out);
 
-  UsesFrontend &Front;
   SourceSet &Sources;
-  Advisor &Advice;
-  std::vector<const Summary *> Summaries;
+  MoveOrders Orders;
   AccessorPlanner Accessors;
   std::map<VariableKey, Move> Moves;
   /// The findings whose declarations are exported where they are.
@@ -54,70 +47,9 @@ private:
 
 } // namespace
 
-/// Whether skipped code may use the state in a process that lacks \p Home.
-bool ExportPlanner::hasStrayUser(const Move &Order, const std::string &Header,
-                                 const Summary &Home) {
-  FileIndex HomeFile = llvm::find(Summaries, &Home) - Summaries.begin();
-  std::vector<llvm::StringRef> Strangers;
-  for (auto [File, Facts] : llvm::enumerate(Summaries))
-    if (llvm::StringRef Path = Facts->Files.front();
-        !Advice.shareProcess(File, HomeFile) && Path != Home.Files.front() &&
-        Sources.contains(Path) && Sources.includes(Path, Header))
-      Strangers.push_back(Path);
-  return !Strangers.empty() &&
-         (Order.CanStay ||
-          !usersAmong(Strangers, Order.Name, Header, Sources).empty());
-}
-
-/// Gathers what the summaries say of the variable, and asks for permission.
 std::optional<Refusal> ExportPlanner::prepare(const Finding &Fault) {
-  const auto &Fix = std::get<SharedAccessorFix>(Fault.Fix);
   Move &Order = Moves[Fault.Variable];
-  std::map<llvm::StringRef, Move::Candidate> Readers;
-  for (const Summary *File : Summaries)
-    for (const Static &Next : llvm::make_pointee_range(File->Statics)) {
-      if (Next.isLibrary() || Next.Where.Offset != Fault.Where.Offset ||
-          Next.Spelling != Fault.Variable.Name ||
-          File->path(Next.Where) != Fault.Where.File)
-        continue;
-      if (!Order.Facts)
-        for (Point Where : Next.Shared.LocalTypes)
-          Order.LocalTypes.push_back({File->path(Where), Where.Offset});
-      Order.Facts = &Next.Shared;
-      Order.Name =
-          File->symbol(Next.Shared.Function ? Next.Shared.Function : Next.Name)
-              .Name;
-      for (Point Where : Next.Shared.Declarations)
-        Order.Declarations.insert({File->path(Where), Where.Offset});
-      Readers.insert({File->Files.front(), {File, &Next.Shared}});
-    }
-  Order.Export = Fix.ExportMacro;
-  for (const Location &Where :
-       llvm::concat<const Location>(Order.Declarations, Order.LocalTypes))
-    if (std::optional<Refusal> Denied = mayEdit(Where))
-      return Denied;
-  std::optional<Refusal> Denied;
-  Order.MayStayInline = Fix.MayStayInline;
-  Order.MustBeHidden = Fix.MustBeHidden;
-  // A cure in the header suits every build. It gives way only to the header's
-  // own source, since another may belong to one client or one configuration.
-  Order.CanStay = Fix.MayStayInline || !Fix.Fallback.empty();
-  std::vector<llvm::StringRef> Unbuilt =
-      Sources.unbuiltIncluders(Fault.Where.File);
-  if (!Order.CanStay)
-    Unbuilt = usersAmong(Unbuilt, Order.Name, Fault.Where.File, Sources);
-  for (const std::string &Home : Fix.Homes) {
-    Denied = mayEdit({Home, 0});
-    bool IsOwn = isOwnSource(*Readers.at(Home).File, Fault.Where.File, Sources);
-    if (!Denied &&
-        ((Order.CanStay && !IsOwn) ||
-         hasStrayUser(Order, Fault.Where.File, *Readers.at(Home).File) ||
-         !areLinkedWith(Unbuilt, *Readers.at(Home).File, Sources)))
-      Denied = refuse(Obstacle::OptionalHome, std::nullopt);
-    if (!Denied)
-      Order.Homes.push_back(Readers.at(Home));
-  }
-  if (Denied && Order.Homes.empty() && !Fix.MayStayInline)
+  if (std::optional<Refusal> Denied = Orders.prepare(Fault, Order))
     return Denied;
   if (!Order.Facts->Function)
     Accessors.expectMove(Fault.Variable);
@@ -140,12 +72,20 @@ std::optional<Refusal> ExportPlanner::apply(const Finding &Fault,
                : std::nullopt;
   const ExportInPlaceFix &Fix = InPlace.at(&Fault);
   for (const Location &Target : Fix.Declarations) {
-    if (std::optional<Refusal> Denied = mayEdit(Target))
+    if (std::optional<Refusal> Denied = Orders.mayEdit(Target))
       return Denied;
     if (auto Refused = Out.exportInPlace(Target, Fix.ExportMacro))
       return Refused;
   }
   return std::nullopt;
+}
+
+/// Empty unless the finding is about a static member.
+llvm::StringRef ExportPlanner::classOf(const Finding &Fault) {
+  const Token *Name = Sources.tokenAt(Fault.Where);
+  return Name && scopeOf(Name).InClass
+             ? llvm::StringRef(Fault.Subject).rsplit("::").first
+             : "";
 }
 
 llvm::Error ExportPlanner::plan(ArrayRef<Finding *> Findings) {
@@ -179,6 +119,21 @@ llvm::Error ExportPlanner::plan(ArrayRef<Finding *> Findings) {
         Fault->NotFixed.reset();
     }
   }
+  // One class gets one kind of cure.
+  std::set<llvm::StringRef> Classes;
+  for (const Finding *Fault : Findings)
+    if (!Fault->NotFixed && InPlace.count(Fault) &&
+        Moves.count(Fault->Variable))
+      Classes.insert(classOf(*Fault));
+  Classes.erase("");
+  for (Finding *Fault : Findings)
+    if (const auto *Fix = std::get_if<SharedAccessorFix>(&Fault->Fix);
+        Fix && !Fault->NotFixed && !Fix->Fallback.empty() &&
+        Classes.count(classOf(*Fault)) &&
+        InPlace.insert({Fault, {Fix->Fallback, Fix->ExportMacro.value_or("")}})
+            .second &&
+        Try(Fault))
+      InPlace.erase(Fault);
   return llvm::Error::success();
 }
 

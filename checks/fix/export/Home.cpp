@@ -141,26 +141,49 @@ static bool hasLaterNamesake(StringRef Word, Span Function,
   return !std::includes(Seen.begin(), Seen.end(), Later.begin(), Later.end());
 }
 
+static bool isUnder(const Token *Inside, const Conditional &Needed) {
+  return llvm::any_of(conditionsOf(Inside), [&](const Conditional &Given) {
+    return isSameCondition(Needed, Given);
+  });
+}
+
+/// Whether the project includes the header, and always under the condition.
+static bool isOnlyReadUnder(StringRef Header, const Conditional &Needed,
+                            SourceSet &Sources) {
+  llvm::SetVector<StringRef> Headers;
+  Headers.insert(Header);
+  for (size_t Next = 0; Next < Headers.size(); ++Next) {
+    StringRef Path = Headers[Next];
+    bool IsIncluded = false;
+    for (StringRef User : Sources.filesSpelling(llvm::sys::path::stem(Path)))
+      for (const Token &Hash : Sources.file(User)->tokens()) {
+        if (StringRef Name = includedBy(Hash);
+            Name.empty() || !Path.ends_with(("/" + Name).str()))
+          continue;
+        IsIncluded = true;
+        if (isUnder(&Hash, Needed))
+          continue;
+        if (isMainFileName(User))
+          return false;
+        Headers.insert(User);
+      }
+    if (!IsIncluded)
+      return false;
+  }
+  return true;
+}
+
 /// Whether the source's code is compiled wherever the declaration is.
-static bool hasSameConditions(const SourceFile &Source,
-                              const Surroundings &Declared) {
+static bool hasSameConditions(const SourceFile &Source, const Token *Declared,
+                              SourceSet &Sources) {
   unsigned Branch = mainBranch(Source);
   const Token *Code = llvm::find_if(Source.tokens(), [&](const Token &Next) {
     return Next.Branch == Branch && !*Next.Hash;
   });
-  if (Branch == 0)
-    return true;
-  auto IsSame = [](ArrayRef<const Token *> A, ArrayRef<const Token *> B) {
-    return std::equal(A.begin(), A.end(), B.begin(), B.end(),
-                      [](const Token *One, const Token *Other) {
-                        return directiveText(*One) == directiveText(*Other);
-                      });
-  };
-  std::optional<Surroundings> Own = surroundingsOf(Code);
-  return Own && llvm::all_of(Own->Conditions, [&](const auto &Needed) {
-           return llvm::any_of(Declared.Conditions, [&](const auto &Given) {
-             return IsSame(Needed, Given);
-           });
+  return Branch == 0 ||
+         llvm::all_of(conditionsOf(Code), [&](const Conditional &Needed) {
+           return isUnder(Declared, Needed) ||
+                  isOnlyReadUnder(Declared->File->path(), Needed, Sources);
          });
 }
 
@@ -209,9 +232,9 @@ bool onlyKeepsState(Span Body, SourceSet &Sources) {
 }
 
 bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
-             Span Function, const Surroundings &Around, SourceSet &Sources) {
-  if (!hasSameConditions(Source, Around) || isConfigurable(Function, Sources) ||
-      isInPragmaRegion(*Function.First) ||
+             Span Function, SourceSet &Sources) {
+  if (!hasSameConditions(Source, Function.First, Sources) ||
+      isConfigurable(Function, Sources) || isInPragmaRegion(*Function.First) ||
       Sources.includes(Function.First->File->path(), Source.path()))
     return false;
   // A source that another includes may be compiled twice into one binary.
@@ -238,8 +261,20 @@ bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
          });
 }
 
+/// Leaves alone text in which a literal or a macro spans lines.
+static std::string indented(StringRef Text, StringRef Margin) {
+  if (Text.contains("R\"") || Text.contains("\\\n") || Text.contains("\\\r"))
+    return (Margin + Text).str();
+  std::string Result;
+  llvm::ListSeparator Break("\n");
+  for (StringRef Line : llvm::split(Text, '\n'))
+    Result +=
+        (StringRef(Break) + (Line.trim().empty() ? "" : Margin) + Line).str();
+  return Result;
+}
+
 static std::string write(ArrayRef<Definition> Run,
-                         ArrayRef<std::string> Namespaces,
+                         ArrayRef<std::string> Namespaces, StringRef Margin,
                          const std::string &Newline) {
   std::string Text;
   for (StringRef Directive : Run.front().Directives)
@@ -247,10 +282,12 @@ static std::string write(ArrayRef<Definition> Run,
   for (const std::string &Name : Namespaces)
     Text += "namespace " + Name + " {" + Newline;
   std::string Gap = Namespaces.empty() ? "" : Newline;
-  llvm::ListSeparator Between(Newline);
   Text += Gap;
-  for (const Definition &Next : Run)
-    Text += StringRef(Between).str() + Next.Text + Newline;
+  for (const Definition &Next : Run) {
+    if (&Next != Run.begin() && !Next.IsVariable)
+      Text += Newline;
+    Text += indented(Next.Text, Margin) + Newline;
+  }
   Text += Gap;
   for (const std::string &Name : llvm::reverse(Namespaces))
     Text += "} // namespace " + Name + Newline;
@@ -274,6 +311,7 @@ static void addRun(ArrayRef<Definition> Run, EditBuffer &Out) {
     At = std::min(Text.find('\n', Last->End), Text.size() - 1) + 1;
   ArrayRef<std::string> Missing = Run.front().Namespaces;
   bool IsInside = false;
+  StringRef Margin;
   for (; Last && Last->is("}") && Last->StartsLine && Last->Branch == Branch;
        Last = Last->Prev) {
     std::optional<std::vector<std::string>> Names = namespaceAt(Last->Partner);
@@ -283,11 +321,15 @@ static void addRun(ArrayRef<Definition> Run, EditBuffer &Out) {
     Missing = Missing.drop_front(Names->size());
     At = File.lineStart(Last->Offset);
     IsInside = true;
+    if (const Token *First = Last->Partner->Next;
+        First->StartsLine && First != Last)
+      Margin = File.indentAt(First->Offset);
   }
 
   const std::string &Newline = Out.Style.Newline;
   StringRef Before = Text.take_front(At);
-  std::string Added = write(Run, Missing, Newline);
+  std::string Added =
+      write(Run, Missing, Missing.empty() ? Margin : "", Newline);
   if (Before.ends_with(Newline + Newline))
     Added += IsInside ? Newline : "";
   else

@@ -16,7 +16,7 @@ namespace firstuse::exporter {
 /// Whether \p Function, from a header, would mean the same at the end of
 /// \p Source in every configuration. \p Headers are the files that it reads.
 bool canTake(const SourceFile &Source, llvm::ArrayRef<std::string> Headers,
-             Span Function, const Surroundings &Around, SourceSet &Sources);
+             Span Function, SourceSet &Sources);
 
 /// Whether a function calls nothing except to build its statics, so that
 /// little can depend on where it is compiled.

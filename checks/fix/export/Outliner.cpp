@@ -72,10 +72,9 @@ std::string Outliner::use(const ExportMacro &Macro, const Token *Place) {
 
 /// What marks the declaration for export, if it needs that.
 std::string Outliner::exportFor(const Move &Order, const Sharing &AtHome,
-                                const FunctionText &Function,
+                                const Token *First,
                                 const Surroundings &Around) {
-  if (!Order.Export || AtHome.Marked == Marking::Exported ||
-      Function.has(ModifierKind::Export))
+  if (!Order.Export || AtHome.Marked == Marking::Exported)
     return "";
   // For a DLL, a member of an exported class must not be marked again.
   if (!Around.Classes.empty())
@@ -84,7 +83,7 @@ std::string Outliner::exportFor(const Move &Order, const Sharing &AtHome,
       return "";
   if (auto Macro = findExportMacro(Sources.tokenAt(*Order.Declarations.begin()),
                                    *Order.Export, Sources))
-    return use(*Macro, Function.Whole.First);
+    return use(*Macro, First);
   // A library that marks nothing and hides nothing exports every function.
   bool IsHidden =
       AtHome.HiddenByDefault || AtHome.Marked == Marking::InHiddenScope;
@@ -156,21 +155,26 @@ static const Token *findUnsteadyMacro(Span Tokens, SourceSet &Sources) {
   return nullptr;
 }
 
+static const Token *findUnsteadyMacro(Span Whole, const Surroundings &Around,
+                                      SourceSet &Sources) {
+  const Token *Macro = findUnsteadyMacro(Whole, Sources);
+  for (const Conditional &Next : Around.Conditions)
+    for (const Token *Hash : Next)
+      if (!Macro)
+        Macro = findUnsteadyMacro(
+            {Hash, Hash->File->tokenAt(Hash->Offset +
+                                       directiveText(*Hash).size() - 1)},
+            Sources);
+  return Macro;
+}
+
 static std::optional<Refusal> checkMovable(const FunctionText &Function,
                                            const Surroundings &Around,
                                            SourceSet &Sources) {
   for (const Modifier &Next : Function.Modifiers)
     if (Next.Kind == ModifierKind::NeedsBody)
       return refuse(Obstacle::NeedsBody, std::nullopt, textOf(Next.Tokens));
-  const Token *Macro = findUnsteadyMacro(Function.Whole, Sources);
-  for (const auto &Conditional : Around.Conditions)
-    for (const Token *Hash : Conditional)
-      if (!Macro)
-        Macro = findUnsteadyMacro(
-            {Hash, Hash->File->tokenAt(Hash->Offset +
-                                       directiveText(*Hash).size() - 1)},
-            Sources);
-  if (Macro)
+  if (const Token *Macro = findUnsteadyMacro(Function.Whole, Around, Sources))
     return refuse(Obstacle::UnsteadyMacro, std::nullopt, Macro->Text);
   return std::nullopt;
 }
@@ -183,6 +187,12 @@ static bool hasConditionalScope(StringRef Name, SourceSet &Sources) {
              Word->File->isConditional(Word->Branch);
     });
   });
+}
+
+bool Outliner::isSteady(Span Whole, const Surroundings &Around,
+                        StringRef Name) {
+  return !findUnsteadyMacro(Whole, Around, Sources) &&
+         !hasConditionalScope(Name, Sources);
 }
 
 /// Another configuration's definition of the function, or of one that it would
@@ -279,9 +289,8 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
              (Order.Facts->DeducedResult.empty() ||
               !hasConditionalType(Moved.tokens(), Sources));
   auto Home = llvm::find_if(Order.Homes, [&](const Move::Candidate &Next) {
-    return MayMove &&
-           canTake(*Sources.file(Next.File->Files.front()), Next.File->Files,
-                   Moved, All[*Defining].Around, Sources);
+    return MayMove && canTake(*Sources.file(Next.File->Files.front()),
+                              Next.File->Files, Moved, Sources);
   });
   if (Home == Order.Homes.end()) {
     if (!Order.MayStayInline)
@@ -310,7 +319,10 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
                    Moved.Last->Next->is(";") ? Moved.Last->Next : Moved.Last});
     else
       declare(Next.Text, Next.Around, Order,
-              exportFor(Order, *Home->Facts, Next.Text, Next.Around));
+              Next.Text.has(ModifierKind::Export)
+                  ? ""
+                  : exportFor(Order, *Home->Facts, Next.Text.Whole.First,
+                              Next.Around));
   }
   return std::nullopt;
 }

@@ -12,7 +12,8 @@
 
 namespace firstuse::exporter {
 
-/// A function in a header that holds state, or will once other edits are made.
+/// A variable in a header, or a function there that holds state, or will once
+/// other edits are made.
 struct Move {
   /// Its qualified name.
   std::string Name;
@@ -44,6 +45,8 @@ public:
       : Sources(Sources), Earlier(editsByFile(Earlier)) {}
 
   std::optional<Refusal> move(const Move &Order);
+  /// Makes a per-file variable inline, or defines an inline one in a source.
+  bool shareVariable(const Move &Order);
   /// Exports what has the name at \p Target, and leaves it where it is.
   std::optional<Refusal> exportInPlace(const Location &Target,
                                        llvm::StringRef Configured);
@@ -58,8 +61,7 @@ private:
   const Token *locate(const Location &Before);
 
   std::string exportFor(const Move &Order, const Sharing &AtHome,
-                        const FunctionText &Function,
-                        const Surroundings &Around);
+                        const Token *First, const Surroundings &Around);
   std::string use(const ExportMacro &Macro, const Token *Place);
   void mark(const Token *Before, const std::optional<ExportMacro> &Macro,
             llvm::StringRef Attribute);
@@ -70,6 +72,12 @@ private:
   std::optional<Refusal> giveLinkage(const Location &Type);
   void exportInline(const Token *First, const Location &Target,
                     llvm::StringRef Configured);
+  void makeInline(const accessor::Statement &Syntax, const Surroundings &Around,
+                  const Move &Order);
+  bool defineInSource(const accessor::Statement &Syntax,
+                      const Surroundings &Around, const Move &Order);
+  /// Whether the macros of a declaration mean the same in a source.
+  bool isSteady(Span Whole, const Surroundings &Around, llvm::StringRef Name);
   void keepInline(const FunctionText &Function);
   void
   leaveUnnamedNamespace(const Token *Brace,

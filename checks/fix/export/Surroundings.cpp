@@ -6,6 +6,7 @@
 
 #include "checks/fix/export/Surroundings.h"
 #include "checks/fix/text/Syntax.h"
+#include "llvm/ADT/Twine.h"
 
 using namespace firstuse::accessor;
 
@@ -66,8 +67,27 @@ static bool alwaysHolds(const Token *Hash) {
   });
 }
 
-std::vector<std::vector<const Token *>> conditionsOf(const Token *Inside) {
-  std::vector<std::vector<const Token *>> Open;
+static std::string normalize(const Token *Hash) {
+  const Token *Keyword = Hash->Next;
+  if (Keyword->is("ifdef", "ifndef"))
+    return ((Keyword->is("ifdef") ? "if defined " : "if ! defined ") +
+            Keyword->Next->Text + " ")
+        .str();
+  std::string Text;
+  for (const Token *At = Keyword; *At; At = At->Next)
+    if (!(At->is("(", ")") &&
+          (At->is("(") ? At : At->Partner)->Prev->is("defined")))
+      Text += (At->Text + " ").str();
+  return Text;
+}
+
+bool isSameCondition(const Conditional &A, const Conditional &B) {
+  return llvm::equal(llvm::map_range(A, normalize),
+                     llvm::map_range(B, normalize));
+}
+
+std::vector<Conditional> conditionsOf(const Token *Inside) {
+  std::vector<Conditional> Open;
   for (const Token &Next : Inside->File->tokensIn(0, Inside->Offset)) {
     if (Next.Hash != &Next)
       continue;

@@ -11,6 +11,12 @@
 
 namespace firstuse::exporter {
 
+/// The directives of a conditional, up to the branch that is meant.
+using Conditional = std::vector<const Token *>;
+
+/// `#ifdef X` is the same as `#if defined(X)`.
+bool isSameCondition(const Conditional &A, const Conditional &B);
+
 /// The scopes and conditionals around a declaration, each outermost first.
 struct Surroundings {
   std::vector<std::string> Namespaces;
@@ -19,16 +25,15 @@ struct Surroundings {
   /// Their names, with any template arguments, and their bodies.
   std::vector<Span> Classes;
   std::vector<const Token *> ClassBodies;
-  /// For each conditional, its directives up to the branch that is ours. The
-  /// include guard is not among them.
-  std::vector<std::vector<const Token *>> Conditions;
+  /// The include guard is not among them.
+  std::vector<Conditional> Conditions;
 };
 
 /// Fails inside a function, an unnamed class, or deep in an unnamed namespace.
 std::optional<Surroundings> surroundingsOf(const Token *First);
 
 /// See Surroundings::Conditions.
-std::vector<std::vector<const Token *>> conditionsOf(const Token *Inside);
+std::vector<Conditional> conditionsOf(const Token *Inside);
 
 /// The names of the namespace that this brace opens; null for another brace.
 std::optional<std::vector<std::string>> namespaceAt(const Token *Brace);

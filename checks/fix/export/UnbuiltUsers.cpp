@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/export/UnbuiltUsers.h"
+#include "checks/fix/accessor/Statement.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
@@ -45,14 +46,40 @@ static StringRef ownerOf(const Token *Inside) {
              : "";
 }
 
+/// Whether no object of the class can end without a function of \p Home.
+static bool endsIn(const Summary &Home, StringRef Class) {
+  std::string Destructor = (Class + "::~" + unqualified(Class)).str();
+  return llvm::any_of(Home.Functions, [&](const Function *Own) {
+    return !Own->Inline && Home.symbol(Own->Name).Name == Destructor;
+  });
+}
+
+/// Whether the function that holds the token is given an object of the class.
+static bool hasObject(const Token *Inside, StringRef Class) {
+  if (Inside->Prev->is(".", "->"))
+    return true;
+  const Token *Body = functionBody(Inside);
+  return *Body && llvm::any_of(Span{statementStart(Body), Body}.tokens(),
+                               [&](const Token &Next) {
+                                 return Next.Text == unqualified(Class) &&
+                                        Next.Parent->is("(") &&
+                                        Next.Next->is("*", "&", "const");
+                               });
+}
+
 std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
-                                  StringRef Header, SourceSet &Sources) {
+                                  StringRef Header, SourceSet &Sources,
+                                  const Summary *Home) {
+  StringRef Class = Name.rsplit("::").first;
+  bool ObjectsNeedHome = Home && endsIn(*Home, Class);
   llvm::SetVector<StringRef> Names;
   Names.insert(unqualified(Name));
   std::set<StringRef> Spellers;
   for (size_t Next = 0; Next < Names.size() && !Users.empty(); ++Next)
     for (const Token *Word : Sources.occurrences(Names[Next])) {
       StringRef Path = Word->File->path();
+      if (Next == 0 && ObjectsNeedHome && hasObject(Word, Class))
+        continue;
       if (isMainFileName(Path)) {
         Spellers.insert(Path);
       } else if (Path == Header || Sources.includes(Path, Header) ||

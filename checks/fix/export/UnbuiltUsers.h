@@ -13,11 +13,13 @@
 namespace firstuse::exporter {
 
 /// Those of the sources \p Users that may call a header's function, or use its
-/// variable, directly or through other inline code.
+/// variable, directly or through other inline code. That does not count code
+/// which needs \p Home already, if that is given.
 std::vector<llvm::StringRef> usersAmong(std::vector<llvm::StringRef> Users,
                                         llvm::StringRef Name,
                                         llvm::StringRef Header,
-                                        accessor::SourceSet &Sources);
+                                        accessor::SourceSet &Sources,
+                                        const Summary *Home = nullptr);
 
 /// Whether \p Home is named after the header, and no configuration of the
 /// header does without it.

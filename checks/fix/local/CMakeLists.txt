@@ -2,6 +2,7 @@ firstuse_library(local CLANG
   SOURCES
     AngleList.cpp
     Assertion.cpp
+    Constant.cpp
     LoadHelper.cpp
     LocalCure.cpp
     LocalPlanner.cpp

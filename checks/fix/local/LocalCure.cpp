@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/local/LocalCure.h"
+#include "checks/fix/local/Constant.h"
 #include "checks/fix/local/PreferLoadedCopy.h"
 #include "checks/fix/local/StaticAssert.h"
 
@@ -15,6 +16,8 @@ Proposal propose(clang::ASTContext &Context, const Finding &Fault) {
     return proposeStaticAssert(Context, *Fix);
   if (const auto *Fix = std::get_if<LoadedCopyFix>(&Fault.Fix))
     return proposeLoadedCopy(Context, Fault.Where, *Fix);
+  if (Fault.asksFor<ConstantFix>())
+    return proposeConstant(Context, Fault.Variable);
   return {};
 }
 

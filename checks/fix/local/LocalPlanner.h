@@ -28,7 +28,7 @@ public:
   explicit LocalPlanner(ProposalFrontend &Front) : Front(Front) {}
 
   bool handles(const Finding &Fault) const override {
-    return Fault.asksFor<StaticAssertFix, LoadedCopyFix>();
+    return Fault.asksFor<ConstantFix, StaticAssertFix, LoadedCopyFix>();
   }
   llvm::Error plan(llvm::ArrayRef<Finding *> Findings) override;
   std::vector<Edit> edits(llvm::ArrayRef<const Finding *> Findings) override;

@@ -6,6 +6,7 @@
 
 #include "checks/fix/safety/Advisor.h"
 #include "checks/analysis/Paths.h"
+#include "checks/fix/safety/EarlierBuilds.h"
 #include "checks/fix/safety/FixGoals.h"
 #include "checks/fix/safety/LateCode.h"
 #include "checks/fix/safety/VisibleEffects.h"
@@ -24,9 +25,18 @@ public:
       : Sequence(Rules.order()), Effects(Sequence.Effects),
         Whole(Effects.Whole), User(Rules.preferences()),
         UnsafeFixes(UnsafeFixes), Goals(Sequence, Reported), Around(Effects),
-        Seen(Effects, Around), Late(Effects, Around) {}
+        Seen(Effects, Around), Late(Effects, Around),
+        Earlier(Sequence, Around, Seen) {}
 
   LazyVerdict judge(const VariableKey &Key) override;
+  std::optional<EarlierBuild> planEarlierBuild(const VariableKey &Key) override;
+  bool mayBuildEarlier(const VariableKey &Key,
+                       const EarlierBuild &Plan) override {
+    return all_of(Goals.variables(Key), [&](const Variable *Var) {
+      return Earlier.isHarmless(*Var, Plan);
+    });
+  }
+  std::vector<VariableKey> dependentsOf(const VariableKey &Key) override;
   bool shareProcess(FileIndex A, FileIndex B) const override {
     return Whole.layout().shareProcess(A, B) || Around.mayBeOpened(A) ||
            Around.mayBeOpened(B);
@@ -54,6 +64,8 @@ private:
   Objection examineThreadDestruction(const Case &Subject);
   Objection examineShowingDestructor(const Case &Subject,
                                      const VisibleEffect &Shown);
+  bool isBuiltByLateUsers(const Variable &Var);
+  bool printsBeforeStreams(const Variable &Var);
   bool mayNeedAnchor(SymbolId Id, FileIndex From) const;
   void addNeeds(const Case &Subject);
   void addCallees(const Routine &Code, std::set<Location> &Into);
@@ -67,6 +79,18 @@ private:
     return Made;
   }
 
+  Refusal refuseUnsafe(const Twine &Reason, const Twine &Advice,
+                       Site Where = {}) {
+    Refusal Made = refuse(Reason, Advice + " with --unsafe-fixes", Where);
+    Made.Lacks = Permission::UnsafeFixes;
+    return Made;
+  }
+  /// Other exit-time code may wait for a pipe to close, or read a file.
+  Tolerance toleranceOfCure(const Variable &Var) {
+    return {/*Releases=*/!Seen.mayNoticeRelease(Var), /*DeviceCalls=*/false,
+            /*Flushes=*/true, /*Cures=*/true};
+  }
+
   Order &Sequence;
   ProgramEffects &Effects;
   const Program &Whole;
@@ -76,6 +100,7 @@ private:
   Process Around;
   VisibleEffects Seen;
   LateCode Late;
+  EarlierBuilds Earlier;
   std::map<VariableKey, LazyVerdict> Verdicts;
 };
 
@@ -109,11 +134,38 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
   return Verdict;
 }
 
+std::optional<EarlierBuild>
+ProgramAdvisor::planEarlierBuild(const VariableKey &Key) {
+  EarlierBuild Plan;
+  bool MustBeDestroyed = false;
+  for (const Variable *Var : Goals.variables(Key)) {
+    MustBeDestroyed |=
+        Seen.ofDestructor(*Var, toleranceOfCure(*Var)).has_value();
+    if (!Earlier.plan(*Var, Plan))
+      return std::nullopt;
+  }
+  return MustBeDestroyed && !Plan.Places.empty() ? std::optional(Plan)
+                                                 : std::nullopt;
+}
+
+std::vector<VariableKey> ProgramAdvisor::dependentsOf(const VariableKey &Key) {
+  std::vector<VariableKey> All;
+  for (const Variable *Var : Goals.variables(Key))
+    for (const Root *User : Goals.dependencies().loadTimeUsers(*Var))
+      if (User->owner() && User->Code->Id != Var->Id)
+        All.push_back(Whole.key(*User->owner()));
+  return All;
+}
+
 ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
   const Static &Facts = *Subject.Var.Facts;
   Subject.Verdict.Cures = Subject.Goal.Reorders || Subject.Goal.Defers;
   Subject.Verdict.MayStayEager =
       Subject.Goal.Reorders && !Subject.Goal.Defers && !Facts.ThreadLocal;
+  Subject.Verdict.MayEndAsBefore = Subject.Verdict.MayStayEager &&
+                                   !Subject.Goal.Immortalizes &&
+                                   Facts.Scope != StaticScope::Function &&
+                                   Subject.Form == AccessorForm::Automatic;
   if (Facts.Scope == StaticScope::Function)
     return examineDestruction(Subject);
   if (Objection Found = examineSharing(Subject))
@@ -150,6 +202,7 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
     Subject.Verdict.StaysEager = true;
   }
   addNeeds(Subject);
+  Subject.Verdict.NeedsStreams |= printsBeforeStreams(Subject.Var);
   // A use that an argument rules out would come back ahead of its loop.
   Subject.Verdict.BuildsOnUseOnly |=
       Subject.Goal.Defers ||
@@ -161,6 +214,21 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
                 });
               }));
   return examineLinking(Subject);
+}
+
+/// Before GCC 13, a file has the streams only below its own <iostream>.
+bool ProgramAdvisor::printsBeforeStreams(const Variable &Var) {
+  return Var.Facts->Dynamic && Whole.summary(Var.File).StreamsAfter != Absent &&
+         any_of(
+             Effects.effectsOf(Effects.rootOf(*Var.Initializer, Time::AtLoad)),
+             [&](Effect Each) {
+               return Each.isUse() &&
+                      Whole.symbol(Each.Id).Kind == Category::Stream;
+             }) &&
+         any_of(Goals.dependencies().loadTimeUsers(Var), [&](const Root *User) {
+           return User->Code != Var.Initializer &&
+                  !Sequence.hasStreams(*User, {});
+         });
 }
 
 /// Load-time code that only takes the address is no fault, and would now build
@@ -346,9 +414,8 @@ ProgramAdvisor::Objection ProgramAdvisor::examineDeferral(const Case &Subject) {
   if (!Risk)
     Risk = Seen.sharedLock(Subject.Var);
   if (Risk && !UnsafeFixes)
-    return refuse("its initializer also " + Risk->Description,
-                  Twine(Advice) + ", or accept the change with --unsafe-fixes",
-                  Risk->Where);
+    return refuseUnsafe("its initializer also " + Risk->Description,
+                        Twine(Advice) + ", or accept the change", Risk->Where);
   for (const Root *Start : Goals.dependencies().loadTimeUsers(Subject.Var)) {
     if (!Start->owner())
       return refuse(
@@ -365,16 +432,22 @@ ProgramAdvisor::examineDestruction(const Case &Subject) {
   if (!Subject.Var.Destructor)
     return std::nullopt;
   Subject.Verdict.MustBeDestroyed = Subject.Form == AccessorForm::Plain;
+  Tolerance Allowed =
+      Subject.Verdict.Cures
+          ? toleranceOfCure(Subject.Var)
+          : Tolerance{/*Releases=*/!Seen.otherVisibleCode(Subject.Var),
+                      /*DeviceCalls=*/false, /*Flushes=*/false};
+  Allowed.DeviceCalls = Subject.Goal.DropsDeviceCalls;
+  if (auto Shown = Seen.ofDestructor(Subject.Var, Allowed)) {
+    // Nothing unsafe is done where something safe will do.
+    LazyVerdict Before = Subject.Verdict;
+    Objection Found = examineShowingDestructor(Subject, *Shown);
+    if (!Found || !UnsafeFixes)
+      return Found;
+    Subject.Verdict = std::move(Before);
+  }
   if (UnsafeFixes)
     return examineSilentDestructor(Subject);
-  // Other exit-time code may wait for a pipe to close, or read a file.
-  Tolerance Allowed{
-      /*Releases=*/Subject.Verdict.Cures ? !Seen.mayNoticeRelease(Subject.Var)
-                                         : !Seen.otherVisibleCode(Subject.Var),
-      Subject.Goal.DropsDeviceCalls,
-      /*Flushes=*/Subject.Verdict.Cures || Subject.Goal.Immortalizes};
-  if (auto Shown = Seen.ofDestructor(Subject.Var, Allowed))
-    return examineShowingDestructor(Subject, *Shown);
   if (!Subject.Goal.DropsDeviceCalls)
     assumeSilence(Subject);
   return examineSilentDestructor(Subject);
@@ -386,15 +459,19 @@ ProgramAdvisor::examineSilentDestructor(const Case &Subject) {
   // A local static is rewritten for no other reason.
   if (Subject.Goal.Immortalizes || Var.Facts->Scope == StaticScope::Function) {
     if (Var.Facts->ThreadLocal && !UnsafeFixes)
-      return refuse("the cure is never to destroy it, and each thread that "
-                    "ends would then leak what it owns",
-                    "release the main thread's copy before main() returns, or "
-                    "accept the leak with --unsafe-fixes");
+      return refuseUnsafe(
+          "the cure is never to destroy it, and each thread that "
+          "ends would then leak what it owns",
+          "release the main thread's copy before main() returns, or "
+          "accept the leak");
     Subject.Verdict.NeverDestroyed = true;
     return std::nullopt;
   }
   if (Var.Facts->ThreadLocal)
     return examineThreadDestruction(Subject);
+  // Built no later than before, it dies no earlier.
+  if (Subject.Verdict.StaysEager && Subject.Form == AccessorForm::Automatic)
+    return std::nullopt;
   Site Use = Late.useAtExit(Var);
   bool IsNeeded = Use || Late.isLent(Var);
   if (IsNeeded && Subject.Form == AccessorForm::Plain)
@@ -468,20 +545,33 @@ static bool isSilentWhileUnused(const Variable &Var) {
          });
 }
 
+/// Whether each late user would call the accessor while it is itself built.
+bool ProgramAdvisor::isBuiltByLateUsers(const Variable &Var) {
+  std::vector<const Root *> Users = Sequence.lateUsersOf(Var);
+  return !Users.empty() && all_of(Users, [&](const Root *User) {
+    const Variable *Owner = User->owner();
+    return Owner && Owner->Facts->Dynamic &&
+           Effects.does(Effects.rootOf(*Owner->Initializer, Time::AfterLoad),
+                        {EffectKind::Name, Var.Id}) == Answer::Always;
+  });
+}
+
 ProgramAdvisor::Objection
 ProgramAdvisor::examineShowingDestructor(const Case &Subject,
                                          const VisibleEffect &Shown) {
   const Variable &Var = Subject.Var;
   Subject.Verdict.DestructorShows = true;
   auto Refuse = [&](const Twine &Problem, const Twine &Advice) {
-    return refuse(Problem + ", but its destructor " + Shown.Description,
-                  Advice + ", or accept the change with --unsafe-fixes",
-                  Shown.Where);
+    return refuseUnsafe(Problem + ", but its destructor " + Shown.Description,
+                        Advice + ", or accept the change", Shown.Where);
   };
   if (Subject.Goal.DropsDeviceCalls)
     return Refuse("the cure is never to destroy it",
                   "do that work before main() returns");
-  if (Subject.Goal.Immortalizes || Var.Facts->Scope == StaticScope::Function)
+  if (Var.Facts->Scope == StaticScope::Function ||
+      (Subject.Goal.Immortalizes &&
+       (Subject.Goal.Defers || Var.Facts->ThreadLocal ||
+        !isBuiltByLateUsers(Var))))
     return Refuse("the cure is never to destroy it",
                   "have each of its late users reach it while being built");
   // Built no later than before, it dies no earlier.

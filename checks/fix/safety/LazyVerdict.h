@@ -53,6 +53,10 @@ struct LazyVerdict {
   bool StaysEager = false;
   /// The fix would do even so, should skipped code make time matter.
   bool MayStayEager = false;
+  /// Then it could be destroyed in the usual way, too.
+  bool MayEndAsBefore = false;
+  /// Its initializer prints, and may now run before the streams are built.
+  bool NeedsStreams = false;
   /// Its destructor does more than release resources, and so must still run.
   bool DestructorShows = false;
   /// The options ask for the plain form.
@@ -67,6 +71,21 @@ struct LazyVerdict {
   std::vector<VariableKey> Needs;
 };
 
+/// The calls that would build a local static ahead of its late users.
+struct EarlierBuild {
+  /// The function that holds the static: its qualified name, and its place.
+  std::string Accessor;
+  Location Definition;
+  struct Place {
+    /// A call goes before the statement that holds this.
+    Location Where;
+    /// A call of the accessor that the same binaries make already.
+    Location Example;
+    bool IsHandler = false, HasCxx17 = false;
+  };
+  std::vector<Place> Places;
+};
+
 /// What the rewriter asks of the analysis.
 class Advisor {
 public:
@@ -74,6 +93,15 @@ public:
 
   /// Answers for any variable with static or thread storage, reported or not.
   virtual LazyVerdict judge(const VariableKey &Variable) = 0;
+  /// Null unless the static's destructor must run, and such calls can be made.
+  virtual std::optional<EarlierBuild>
+  planEarlierBuild(const VariableKey &Variable) = 0;
+  /// Whether they would change nothing but the order of lifetimes.
+  virtual bool mayBuildEarlier(const VariableKey &Variable,
+                               const EarlierBuild &Plan) = 0;
+  /// The globals whose initializers use it.
+  virtual std::vector<VariableKey>
+  dependentsOf(const VariableKey &Variable) = 0;
   /// Whether an external name means the same thing in these two files. It
   /// does not if they only ever end up in different programs.
   virtual bool shareProcess(FileIndex A, FileIndex B) const = 0;

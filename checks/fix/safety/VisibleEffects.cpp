@@ -120,6 +120,8 @@ VisibleEffects::Result VisibleEffects::outsideEffect(ArrayRef<Deed> All,
         readsSetting(Callee.Kind) ||
         (Allowed.Releases && (Callee.Kind == Category::Releases ||
                               Callee.Kind == Category::UsesErrno)) ||
+        (Allowed.Bookkeeping && (Callee.Kind == Category::UsesErrno ||
+                                 Bookkeepers.contains(Callee.Name))) ||
         (Allowed.DeviceCalls && Callee.isDeviceCall());
     if (!IsHarmless)
       if (Result Found = describe(Callee.Kind == Category::UsesErrno
@@ -248,42 +250,31 @@ VisibleEffects::Result VisibleEffects::ofTemporaries(const Routine &Start,
   return std::nullopt;
 }
 
-VisibleEffects::Result VisibleEffects::registration(const Variable &Var) {
-  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors)) {
-    SymbolId Id = Done.Does.Id;
-    if (Done.Does.Kind == EffectKind::Call &&
-        writesSetting(Whole.symbol(Id).Kind))
-      return describe("calls " + nameOf(Done), Done);
-    const Variable *Changed = isWrite(Done.Does) && Id != Var.Id
-                                  ? Whole.variable(Id, Var.File)
-                                  : nullptr;
-    if (!Changed || Changed->Facts->isLibrary())
-      continue;
-    // The functions of a pool or a counter serve later callers just as well.
-    DenseSet<SymbolId> Own;
-    for (const Routine *Code : {Var.Initializer, Var.Destructor,
-                                Changed->Initializer, Changed->Destructor})
-      if (Code)
-        for (const Routine *Callee : Effects.calleesOf(*Code))
-          Own.insert(Callee->Id);
-    for (auto [Does, Where] : Effects.touches(Id))
-      if (Does.Kind != EffectKind::Expose && !Own.contains(Where.Code->Id) &&
-          Whole.layout().shareProcess(Where.Code->File, Var.File))
-        return describe("changes " + nameOf(Done) + ", which " +
-                            quote(Whole.name(Where.Code->Id)) + " uses",
-                        Done);
-  }
-  return std::nullopt;
+VisibleEffects::Result VisibleEffects::traceOfLife(const Variable &Var) {
+  Tolerance Allowed;
+  Allowed.Bookkeeping = true;
+  std::vector<Deed> All = deedsOf(initializerOf(Var), Paths::WithoutErrors);
+  append_range(All, deedsOfDestructor(Var, Paths::WithoutErrors));
+  if (Result Found = outsideEffect(All, Allowed))
+    return Found;
+  return output(All, Var.File, Allowed);
 }
 
-VisibleEffects::Result VisibleEffects::foreignCall(const Variable &Var) {
-  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors))
-    if (Done.Does.Kind == EffectKind::Call &&
-        Whole.symbol(Done.Does.Id).Kind == Category::Other)
-      if (Result Found = describe(
-              "calls " + nameOf(Done) + ", whose effect we cannot see", Done))
-        return Found;
-  return std::nullopt;
+/// The first user can't hold the lock of a call_once that it has not entered.
+bool VisibleEffects::locksOnlyOnce(const Routine &Start) {
+  bool CallsOnce = false;
+  for (const Routine *Code : Effects.calleesOf(Start)) {
+    const Symbol &Own = Whole.symbol(Code->Id);
+    CallsOnce |= !Code->Body->Once.empty();
+    if (Own.Kind != Category::Locks && !OnceCallers.contains(Own.Name) &&
+        any_of(Code->Body->Steps, [&](const Step &Action) {
+          return Action.Kind == StepKind::Call &&
+                 Whole.symbol(Whole.target({Code, &Action})).Kind ==
+                     Category::Locks;
+        }))
+      return false;
+  }
+  return CallsOnce;
 }
 
 VisibleEffects::Result VisibleEffects::sharedLock(const Variable &Var) {
@@ -292,7 +283,7 @@ VisibleEffects::Result VisibleEffects::sharedLock(const Variable &Var) {
     return Done.Does.Kind == EffectKind::Call &&
            Whole.symbol(Done.Does.Id).Kind == Category::Locks;
   });
-  if (Locking == All.end())
+  if (Locking == All.end() || locksOnlyOnce(*Var.Initializer))
     return std::nullopt;
   // A lock in the object that is being built is the initializer's alone.
   std::string Lock;

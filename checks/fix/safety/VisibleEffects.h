@@ -17,6 +17,7 @@
 
 #include "checks/fix/safety/LazyVerdict.h"
 #include "checks/fix/safety/Process.h"
+#include "checks/model/CatalogueList.h"
 
 namespace firstuse {
 
@@ -33,6 +34,10 @@ struct Tolerance {
   bool DeviceCalls = false;
   /// The C library flushes what is left open, though in an order of its own.
   bool Flushes = true;
+  /// A yield, and a message that is switched off.
+  bool Cures = false;
+  /// Those of the catalogue's [bookkeepers].
+  bool Bookkeeping = false;
 };
 
 class VisibleEffects {
@@ -47,15 +52,20 @@ public:
   std::vector<Effect> construction(const Variable &Var);
   /// Something that the initializer does besides building its object.
   Result sideEffect(const Variable &Var);
-  /// A change by the initializer that other code looks at, and so may rely on.
-  Result registration(const Variable &Var);
-  /// A call by the initializer that we know nothing of.
-  Result foreignCall(const Variable &Var);
+  /// Something that the initializer or the destructor does, and that shows
+  /// outside the process.
+  Result traceOfLife(const Variable &Var);
   /// A lock that the initializer takes, and that the first user may hold.
   Result sharedLock(const Variable &Var);
 
   /// Something that would disturb the code that first uses the static.
   Result disturbance(const Variable &Var, Assumptions &Assumed);
+
+  // VisibleEffectsOfDeferral.cpp
+  /// A change by the initializer that other code looks at, and so may rely on.
+  Result registration(const Variable &Var);
+  /// A call by the initializer that we know nothing of.
+  Result foreignCall(const Variable &Var);
 
   // VisibleEffectsOfInputs.cpp
   /// A reason why the initializer may give another result if it runs later.
@@ -96,6 +106,10 @@ private:
   Result ofTemporaries(const Routine &Start, Tolerance Allowed);
   bool isLibraryStatic(SymbolId Id) const;
 
+  /// A function that may use \p Changed and rely on the initializer's change.
+  const Routine *findReliantUser(const Variable &Var, const Variable &Changed);
+  bool locksOnlyOnce(const Routine &Start);
+
   /// How the static or the setting that is read may change, or an empty string.
   std::string changeOf(const Variable &Reader, Effect Use);
   std::string changeOfSetting(const Variable &Reader, Category Read,
@@ -109,6 +123,10 @@ private:
   /// With every overrider in place of an unknown virtual call.
   llvm::ArrayRef<Deed> atExit(const Root &From,
                               Paths Which = Paths::WithoutErrors);
+  /// Without what can't happen in this object's destructor, or does not matter.
+  std::vector<Deed> deedsOfDestructor(const Variable &Var, Paths Which);
+  llvm::DenseSet<EffectId> effectsOnceBuilt(const Variable &Var, Paths Which);
+  bool mayWaitForThread(const Routine &Destructor, SymbolId Yield);
   Result changeSeenAtExit(const Variable &Var, const Deed &Done);
   /// Whether what the root reads of \p Changed may come to be seen.
   bool passesOn(const Root &Other, SymbolId Changed);
@@ -127,6 +145,10 @@ private:
   std::map<const Variable *, std::vector<Deed>> InitializerDeeds;
   std::map<std::pair<NodeId, Paths>, std::vector<Deed>> ExitDeeds;
   std::optional<std::vector<const Root *>> Visible;
+  const NameSet Bookkeepers = catalogueList("bookkeepers"),
+                Printers = catalogueList("printers"),
+                Yielders = catalogueList("yielders"),
+                OnceCallers = catalogueList("once-callers");
 };
 
 } // namespace firstuse

@@ -128,7 +128,6 @@ VisibleEffects::Result VisibleEffects::releaseOfShares(const Variable &Var) {
 }
 
 bool VisibleEffects::mayNoticeRelease(const Variable &Var) {
-  NameSet Printers = catalogueList("printers");
   return any_of(visibleRoots(), [&](const Root *Other) {
     return Other->Code->Id != Var.Id &&
            Whole.layout().shareProcess(Other->file(), Var.File) &&
@@ -221,7 +220,7 @@ VisibleEffects::output(ArrayRef<Deed> All, FileIndex File, Tolerance Allowed) {
   NameSet Flushers = catalogueList("flushers");
   for (const Deed &Done : All) {
     if (Done.Does.Kind == EffectKind::UnknownWrite && !Allowed.DeviceCalls &&
-        Around.sharesMemory(File))
+        !Allowed.Bookkeeping && Around.sharesMemory(File))
       return describe("may write to a mapped file", Done);
     if (Done.Does.Kind != EffectKind::Call)
       continue;
@@ -239,8 +238,12 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
     return std::nullopt;
   // What a destructor catches around device calls is their failure.
   bool Recovers = !Allowed.DeviceCalls && catches(*Var.Destructor);
-  ArrayRef<Deed> All = atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad),
-                              Recovers ? Paths::All : Paths::WithoutErrors);
+  Paths Which = Recovers ? Paths::All : Paths::WithoutErrors;
+  std::vector<Deed> All =
+      Allowed.Cures
+          ? deedsOfDestructor(Var, Which)
+          : atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad), Which)
+                .vec();
   if (Result Found = outsideEffect(All, Allowed))
     return Found;
   if (Result Found = replacedCall(*Var.Destructor))

@@ -11,6 +11,9 @@
 
 namespace firstuse {
 
+/// An initializer of this many lines keeps them as they are.
+constexpr size_t LargeInitializer = 12;
+
 /// Adds to the edits of one file what clang-format would change in them. A line
 /// that it would have changed even without the edits was formatted by hand, so
 /// it is left alone. Does nothing if the file has no .clang-format.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/text/Obstacle.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace firstuse {
 
@@ -26,13 +27,18 @@ Refusal refuse(Obstacle Kind, std::optional<Location> Where,
   for (char Next : Pattern)
     Reason += Next == '%' ? std::exchange(Detail, SecondDetail)
                           : llvm::StringRef(&Next, 1);
-  return {Reason, Advice.str(), std::move(Where)};
+  return {Reason, Advice.str(), std::move(Where),
+          Kind == Obstacle::PublicApi ? Permission::ApiChange
+                                      : Permission::None,
+          llvm::is_contained({Obstacle::OutsideRoot, Obstacle::ThirdParty,
+                              Obstacle::Generated, Obstacle::PublicApi},
+                             Kind)};
 }
 
 Refusal refuseAlongWith(const VariableKey &Other, const Refusal &Cause) {
   return {"'" + Other.Name + "' would have to change with it, and cannot (" +
               Cause.Reason + ")",
-          Cause.Advice, Cause.Where.value_or(Other.Definition)};
+          Cause.Advice, Cause.Where.value_or(Other.Definition), Cause.Lacks};
 }
 
 } // namespace firstuse

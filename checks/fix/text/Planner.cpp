@@ -12,8 +12,31 @@
 
 namespace firstuse {
 
+/// Those that take their smaller cure, each with the fix that it gives up.
+static std::map<Finding *, FixRequest>
+takeSmallerCures(llvm::MutableArrayRef<Finding> Findings,
+                 llvm::ArrayRef<std::unique_ptr<Planner>> Planners) {
+  // A variable gets one rewrite, which must cure all its findings.
+  std::map<VariableKey, unsigned> Requests;
+  for (const Finding &Fault : Findings)
+    Requests[Fault.Variable] += !Fault.asksFor<std::monostate>();
+  std::map<Finding *, FixRequest> Larger;
+  for (Finding &Fault : Findings) {
+    if (Fault.NotFixed || Requests[Fault.Variable] > 1)
+      continue;
+    FixRequest Asked = std::exchange(Fault.Fix, Fault.Smaller);
+    if (llvm::any_of(Planners,
+                     [&](const auto &Next) { return Next->handles(Fault); }))
+      Larger[&Fault] = std::move(Asked);
+    else
+      Fault.Fix = std::move(Asked);
+  }
+  return Larger;
+}
+
 llvm::Expected<std::vector<Finding *>>
 PlannerSet::plan(llvm::MutableArrayRef<Finding> Findings) {
+  std::map<Finding *, FixRequest> Larger = takeSmallerCures(Findings, All);
   std::vector<Finding *> Fixable;
   for (const auto &Next : All) {
     std::vector<Finding *> Own;
@@ -24,8 +47,14 @@ PlannerSet::plan(llvm::MutableArrayRef<Finding> Findings) {
       continue;
     if (llvm::Error Failure = Next->plan(Own))
       return Failure;
-    llvm::copy_if(Own, std::back_inserter(Fixable),
-                  [](const Finding *Fault) { return !Fault->NotFixed; });
+    for (Finding *Fault : Own) {
+      if (!Fault->NotFixed) {
+        Fixable.push_back(Fault);
+      } else if (Fault->hasSmallerCure()) {
+        Fault->Fix = Larger.at(Fault);
+        Fault->NotFixed.reset();
+      }
+    }
   }
   // The plugin has no planner for a cure that always reaches other files.
   for (Finding &Fault : Findings)

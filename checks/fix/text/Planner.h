@@ -33,7 +33,8 @@ public:
 };
 
 /// The planners of a front end. Where two fixes want the same text, that of
-/// the planner which was added first wins.
+/// the planner which was added first wins. The planner of a smaller cure comes
+/// before that of the fix which it stands in for.
 class PlannerSet {
 public:
   explicit PlannerSet(accessor::SourceSet &Sources) : Sources(Sources) {}

@@ -98,6 +98,15 @@ constexpr const char *Pieces[] = {"(",
 class OneProgram : public Advisor {
   LazyVerdict judge(const VariableKey &) override { return {}; }
   bool shareProcess(FileIndex, FileIndex) const override { return true; }
+  std::optional<EarlierBuild> planEarlierBuild(const VariableKey &) override {
+    return {};
+  }
+  bool mayBuildEarlier(const VariableKey &, const EarlierBuild &) override {
+    return false;
+  }
+  std::vector<VariableKey> dependentsOf(const VariableKey &) override {
+    return {};
+  }
 };
 
 class TokenFuzzTest : public testing::Test {

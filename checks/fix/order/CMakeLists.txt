@@ -1,0 +1,5 @@
+firstuse_library(order
+  SOURCES
+    FirstCall.cpp
+    OrderPlanner.cpp
+  USES export)

@@ -1,0 +1,229 @@
+//===- EarlierBuilds.cpp - Building a local static sooner -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/fix/safety/EarlierBuilds.h"
+#include "checks/link/Emission.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+/// How many calls deep the first call of the accessor may be.
+constexpr unsigned MaxDepth = 4;
+
+/// The function that a local static is in.
+const Routine *EarlierBuilds::holderOf(const Variable &Var) const {
+  for (Site Each : Whole.mentions(Var.Id))
+    if (!Each.Code->Owner &&
+        Whole.layout().shareBinary(Each.Code->File, Var.File) &&
+        any_of(Each.Code->Body->Steps, [&](const Step &Action) {
+          return Action.Kind == StepKind::Initialize &&
+                 Whole.target({Each.Code, &Action}) == Var.Id;
+        }))
+      return Each.Code;
+  return nullptr;
+}
+
+/// Whether a call of it does no more than build the static.
+static bool isAccessor(const Routine &Code, const Variable &Var,
+                       const Program &Whole) {
+  return Code.Body->Inputs == FirstArgumentOperand &&
+         Code.Body->Blocks.empty() &&
+         all_of(Code.Body->Steps, [&](const Step &Action) {
+           return Action.Kind == StepKind::Initialize
+                      ? Whole.target({&Code, &Action}) == Var.Id
+                      : Action.Kind == StepKind::Copy ||
+                            Action.Kind == StepKind::Load ||
+                            Action.Kind == StepKind::Read ||
+                            Action.Kind == StepKind::Return;
+         });
+}
+
+std::optional<Location> EarlierBuilds::registrationOf(const Root &User) {
+  if (Site Call = User.Kind == RootKind::ExitHandler
+                      ? Sequence.registrationOf(User)
+                      : Site())
+    return Whole.locate(Call);
+  const Variable *Owner = User.owner();
+  if (!Owner || Owner->Facts->isLibrary() || Owner->Facts->ThreadLocal ||
+      (!Owner->Facts->isLazy() &&
+       (!Whole.isInSource(*Owner) ||
+        Owner->Facts->Defined != DefinitionKind::Single ||
+        Owner->Facts->Priority != DefaultPriority)))
+    return std::nullopt;
+  return Whole.locate(*Owner);
+}
+
+bool EarlierBuilds::plan(const Variable &Var, EarlierBuild &Into) {
+  const Routine *Accessor = holderOf(Var);
+  if (!Accessor || Var.Facts->ThreadLocal || !Accessor->Body->Where.File)
+    return false;
+  if (!Into.Accessor.empty() && Into.Accessor != Whole.name(Accessor->Id))
+    return false;
+  Into.Accessor = Whole.name(Accessor->Id);
+  Into.Definition = Whole.locate(*Accessor);
+  for (const Root *User : Sequence.lateUsersOf(Var)) {
+    // Then the new call links, and reaches the same copy.
+    Site Example;
+    for (const Routine *Copy : Whole.callees(Accessor->Id, User->file()))
+      for (const auto &Call : Effects.arrivalsAt(Copy->Index)) {
+        const Routine &Caller = *Effects.Graph[Call.From].Code;
+        BitVector Others = Whole.layout().binariesOf(User->file());
+        if (Call.By.From && Call.By.From->Where.File &&
+            Others.reset(Whole.layout().binariesOf(Caller.File)).none() &&
+            (!Example || Caller.File == User->file()))
+          Example = {&Caller, Call.By.From};
+      }
+    std::optional<Location> Where = registrationOf(*User);
+    if (!Where || !Example)
+      return false;
+    if (none_of(Into.Places,
+                [&](const auto &Known) { return Known.Where == *Where; }))
+      Into.Places.push_back({*Where, Whole.locate(Example), !User->owner(),
+                             Whole.summary(User->file()).HasInlineVariables});
+  }
+  return true;
+}
+
+/// Whether the first thing that \p Code does, after a step or else from its
+/// start, is to call the accessor.
+bool EarlierBuilds::callsNext(const Routine &Code, const Step *After,
+                              const Routine &Accessor, unsigned Depth) const {
+  ArrayRef<Step> Steps = Code.Body->Steps;
+  std::uint32_t Here = After ? After->Block : 0;
+  for (;;) {
+    for (const Step &Action : Steps) {
+      if (Action.Block != Here ||
+          (After && Here == After->Block && &Action <= After) ||
+          Action.Kind == StepKind::Copy || Action.Kind == StepKind::Load ||
+          Action.Kind == StepKind::Read)
+        continue;
+      if (Action.Kind != StepKind::Call || Action.Optional)
+        return false;
+      SymbolId Callee = Whole.target({&Code, &Action});
+      auto Bodies = Whole.callees(Callee, Code.File);
+      return Callee == Accessor.Id ||
+             (Depth < MaxDepth && Bodies.size() == 1 &&
+              callsNext(*Bodies.front(), nullptr, Accessor, Depth + 1));
+    }
+    if (Code.Body->Blocks.empty())
+      return false;
+    ArrayRef<Block::Edge> Next = Code.Body->Blocks[Here].Successors;
+    if (Next.size() != 1 || Next.front().To <= Here)
+      return false;
+    Here = Next.front().To;
+  }
+}
+
+/// Whether the accessor is called right after \p User is registered, each time.
+bool EarlierBuilds::followsAtOnce(const Root &User, const Routine &Accessor) {
+  if (Site Call = User.Kind == RootKind::ExitHandler
+                      ? Sequence.registrationOf(User)
+                      : Site())
+    return callsNext(*Call.Code, Call.Action, Accessor);
+  const Routine *Holder =
+      User.owner()->Facts->isLazy() ? holderOf(*User.owner()) : nullptr;
+  if (!Holder || !isAccessor(*Holder, *User.owner(), Whole) ||
+      !Whole.mentions(Holder->Id).empty() ||
+      (Around.isOpen(Holder->File) && !Whole.symbol(Holder->Id).Internal))
+    return false;
+  return all_of(Effects.arrivalsAt(Holder->Index), [&](const auto &Call) {
+    return Call.By.From &&
+           callsNext(*Effects.Graph[Call.From].Code, Call.By.From, Accessor);
+  });
+}
+
+/// Whether each run that registers \p User builds the static, sooner or later.
+bool EarlierBuilds::isBuiltAnyway(const Variable &Var, const Root &User) {
+  auto Builds = [&](const Root &From) {
+    return Effects.does(From, {EffectKind::Build, Var.Id}) == Answer::Always;
+  };
+  bool HasMain = false, MainsBuild = !Around.isOpen(User.file());
+  for (const Routine *Main : Effects.mains())
+    if (Whole.runTogether(Main->File, User.file())) {
+      HasMain = true;
+      MainsBuild &= Builds(Effects.rootOf(*Main, Time::AfterLoad));
+    }
+  return Builds(User) || (HasMain && MainsBuild);
+}
+
+/// Whether nothing changes what its initializer reads: no code at all, or else
+/// not the code \p ChangedBy.
+bool EarlierBuilds::hasSteadyInputs(const Variable &Var,
+                                    const Root *ChangedBy) {
+  if (ChangedBy)
+    return none_of(Effects.effectsOf(*ChangedBy), [&](Effect Each) {
+      if (Each.Kind == EffectKind::Call)
+        return writesSetting(Whole.symbol(Each.Id).Kind) ||
+               Whole.symbol(Each.Id).Kind == Category::Other;
+      return Each.Kind == EffectKind::UnknownCall ||
+             (Each.Kind == EffectKind::Write &&
+              Each.Id != ChangedBy->Code->Id &&
+              !Whole.definitions(Each.Id).empty() &&
+              Effects.may(Effects.rootOf(*Var.Initializer, Time::AfterLoad),
+                          {EffectKind::Read, Each.Id}));
+    });
+  NameSet Harmless = catalogueList("bookkeepers"),
+          Unread = catalogueList("writers");
+  return none_of(Seen.construction(Var), [&](Effect Each) {
+    if (Each.Kind == EffectKind::Call) {
+      Category Kind = Whole.symbol(Each.Id).Kind;
+      StringRef Name = Whole.name(Each.Id);
+      // It may read a file, or a library's state, that is set up in between.
+      return (Kind <= Category::System && !Harmless.contains(Name) &&
+              !Unread.contains(Name)) ||
+             (Kind == Category::ReadsEnvironment &&
+              Around.named(Category::WritesEnvironment, Var.File) != Absent) ||
+             (Kind == Category::ReadsLocale &&
+              Around.named(Category::WritesLocale, Var.File) != Absent);
+    }
+    const Variable *Input = Each.Kind == EffectKind::Read && Each.Id != Var.Id
+                                ? Whole.variable(Each.Id, Var.File)
+                                : nullptr;
+    return Each.Kind == EffectKind::UnknownCall ||
+           (Input && !Input->Facts->isLibrary() &&
+            (Input->Facts->ThreadLocal || Effects.isOpen(*Input) ||
+             any_of(Effects.touches(Each.Id), [](const auto &Touch) {
+               return Touch.Does.Kind != EffectKind::Read;
+             })));
+  });
+}
+
+bool EarlierBuilds::isHarmless(const Variable &Var, const EarlierBuild &Plan) {
+  const Routine *Accessor = holderOf(Var);
+  if (!Accessor || !isAccessor(*Accessor, Var, Whole) || !Var.Destructor ||
+      !Var.Initializer)
+    return false;
+  Root Start = Effects.rootOf(*Var.Initializer, Time::AfterLoad);
+  for (const Root &User : Effects.exitRoots()) {
+    std::optional<Location> Where = registrationOf(User);
+    if (!Where || !Whole.runTogether(Var.File, User.file()) ||
+        none_of(Plan.Places,
+                [&](const auto &Place) { return Place.Where == *Where; }))
+      continue;
+    const Variable *Owner = User.owner();
+    // The accessor would be entered again while it builds the object.
+    if (Effects.may(Start,
+                    Owner ? Effect{EffectKind::Name, Owner->Id}
+                          : Effect{EffectKind::Register, User.Registration}) ||
+        (Owner && Effects.may(Start, {EffectKind::Build, Owner->Id})))
+      return false;
+    if (followsAtOnce(User, *Accessor)) {
+      if (!Owner || !Owner->Facts->Dynamic)
+        continue;
+      Root Between = Effects.rootOf(*Owner->Initializer, Time::AfterLoad);
+      if (hasSteadyInputs(Var, &Between))
+        continue;
+    }
+    if (!hasSteadyInputs(Var, nullptr) || Seen.registration(Var) ||
+        Seen.sharedLock(Var) ||
+        (Seen.traceOfLife(Var) && !isBuiltAnyway(Var, User)))
+      return false;
+  }
+  return true;
+}
+
+} // namespace firstuse

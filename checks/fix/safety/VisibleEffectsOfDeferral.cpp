@@ -1,0 +1,139 @@
+//===- VisibleEffectsOfDeferral.cpp - Who would miss an initializer -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/ControlFlow.h"
+#include "checks/analysis/Paths.h"
+#include "checks/fix/safety/VisibleEffects.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+/// Whether each way to the step, within its function, has passed a flag.
+static bool followsOneOf(ArrayRef<SymbolId> Flags, Site Where,
+                         ProgramEffects &Effects) {
+  const Routine &Code = *Where.Code;
+  const Program &Whole = Effects.Whole;
+  SmallVector<std::uint32_t> Dominators{Where.Action->Block};
+  if (!Code.Body->Blocks.empty())
+    for (ControlFlow Flow(Code.Body->Blocks); Dominators.back() != 0;)
+      Dominators.push_back(Flow[Dominators.back()].Dominator);
+  auto Passes = [&](const Step &Action, SymbolId Flag) {
+    return any_of(Action.Sources,
+                  [&](Source From) {
+                    return From.Kind == SourceKind::Static &&
+                           Whole.id(Code.File, From.Id) == Flag;
+                  }) ||
+           (Action.Kind == StepKind::Call && !Action.Optional &&
+            any_of(Whole.callees(Whole.target({&Code, &Action}), Code.File),
+                   [&](const Routine *Callee) {
+                     return Effects.does(
+                                Effects.rootOf(*Callee, Time::AfterLoad),
+                                {EffectKind::Name, Flag}) == Answer::Always;
+                   }));
+  };
+  return any_of(Code.Body->Steps, [&](const Step &Action) {
+    return is_contained(Dominators, Action.Block) &&
+           (Action.Block != Where.Action->Block || &Action < Where.Action) &&
+           any_of(Flags, [&](SymbolId Flag) { return Passes(Action, Flag); });
+  });
+}
+
+/// The functions of a pool, a counter or a cache serve later callers just as
+/// well. Any other user relies on the change having been made.
+const Routine *VisibleEffects::findReliantUser(const Variable &Var,
+                                               const Variable &Changed) {
+  SetVector<const Routine *> Own;
+  for (const Routine *Start : {Var.Initializer, Var.Destructor,
+                               Changed.Initializer, Changed.Destructor})
+    if (Start)
+      for (const Routine *Code : Effects.calleesOf(*Start))
+        Own.insert(Code);
+  DenseSet<SymbolId> OwnIds, RunOnce;
+  SmallVector<SymbolId> Flags;
+  for (const Routine *Code : Own) {
+    OwnIds.insert(Code->Id);
+    for (Digest Name : Code->Body->Once) {
+      SymbolId Id = Whole.id(Code->File, Name);
+      if (Id == Changed.Id)
+        return nullptr;
+      if (Whole.variable(Id, Code->File))
+        Flags.push_back(Id);
+      for (const Routine *Fill : Whole.callees(Id, Code->File))
+        for (const Routine *Callee : Effects.calleesOf(*Fill))
+          RunOnce.insert(Callee->Id);
+    }
+  }
+  auto Changes = [&](const Routine &Code) {
+    Root From = Effects.rootOf(Code, Time::AfterLoad);
+    return Effects.may(From, {EffectKind::Write, Changed.Id}) ||
+           Effects.may(From, {EffectKind::Write, Changed.Id, /*Behind=*/true});
+  };
+  // Whether others call it, and not by way of a function that makes the change.
+  auto IsShortcut = [&](const Routine &Code) {
+    return !Code.Owner && !Changes(Code) &&
+           any_of(Effects.arrivalsAt(Code.Index), [&](const auto &Each) {
+             const Routine &Caller = *Effects.Graph[Each.From].Code;
+             return !OwnIds.contains(Caller.Id) && !Changes(Caller);
+           });
+  };
+  const Routine *Reliant = nullptr;
+  bool IsCache = !Flags.empty();
+  for (auto [Does, Where] : Effects.touches(Changed.Id)) {
+    const Routine &Code = *Where.Code;
+    if (Does.Kind == EffectKind::Expose ||
+        !Whole.layout().shareProcess(Code.File, Var.File))
+      continue;
+    bool IsOwn = OwnIds.contains(Code.Id);
+    if (!Reliant &&
+        (!IsOwn ||
+         (!Does.Behind && Does.Kind == EffectKind::Read && IsShortcut(Code) &&
+          any_of(Whole.mentions(Changed.Id),
+                 [&](Site Each) { return Each.Code == &Code; }))))
+      Reliant = &Code;
+    IsCache &=
+        !IsOwn || Does.Kind != EffectKind::Write || RunOnce.contains(Code.Id);
+  }
+  // Whoever comes first fills a cache, if no one reaches it but past call_once.
+  auto FillsItself = [&](Site Where) {
+    return Where.Code->Id == Changed.Id || RunOnce.contains(Where.Code->Id) ||
+           (Changes(*Where.Code) && followsOneOf(Flags, Where, Effects));
+  };
+  return Reliant && IsCache && all_of(Whole.mentions(Changed.Id), FillsItself)
+             ? nullptr
+             : Reliant;
+}
+
+VisibleEffects::Result VisibleEffects::registration(const Variable &Var) {
+  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors)) {
+    SymbolId Id = Done.Does.Id;
+    if (Done.Does.Kind == EffectKind::Call &&
+        writesSetting(Whole.symbol(Id).Kind))
+      return describe("calls " + nameOf(Done), Done);
+    const Variable *Changed =
+        Done.Does.Kind == EffectKind::Write && Id != Var.Id
+            ? Whole.variable(Id, Var.File)
+            : nullptr;
+    if (Changed && !Changed->Facts->isLibrary())
+      if (const Routine *User = findReliantUser(Var, *Changed))
+        return describe("changes " + nameOf(Done) + ", which " +
+                            quote(Whole.name(User->Id)) + " uses",
+                        Done);
+  }
+  return std::nullopt;
+}
+
+VisibleEffects::Result VisibleEffects::foreignCall(const Variable &Var) {
+  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors))
+    if (Done.Does.Kind == EffectKind::Call &&
+        Whole.symbol(Done.Does.Id).Kind == Category::Other)
+      if (Result Found = describe(
+              "calls " + nameOf(Done) + ", whose effect we cannot see", Done))
+        return Found;
+  return std::nullopt;
+}
+
+} // namespace firstuse

@@ -1,0 +1,99 @@
+//===- VisibleEffectsOfDestructor.cpp - What one object really does -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/Shutdown.h"
+#include "checks/fix/safety/VisibleEffects.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+/// The local statics that its initializer has built are not built again.
+DenseSet<EffectId> VisibleEffects::effectsOnceBuilt(const Variable &Var,
+                                                    Paths Which) {
+  Phase &Late = Effects.phase(Time::AfterLoad);
+  DenseSet<NodeId> Seen;
+  if (Var.Facts->Dynamic)
+    for (EffectId Id :
+         Effects.Graph.Sets.members(Late.must(initializerOf(Var).Start)))
+      if (Effect Each = Effects.Graph.effect(Id);
+          Each.Kind == EffectKind::Build)
+        if (const Variable *Built = Whole.variable(Each.Id, Var.File);
+            Built && Built->Initializer && !Built->Facts->ThreadLocal)
+          Seen.insert(Built->Initializer->Index);
+  DenseSet<EffectId> Found;
+  for (SmallVector<NodeId> Pending{Var.Destructor->Index}; !Pending.empty();)
+    for (const Edge &Each : Late.edgesOf(Pending.pop_back_val())) {
+      if (Which == Paths::WithoutErrors && Each.When == Likelihood::OnError)
+        continue;
+      if (Each.ToEffect)
+        Found.insert(Each.Target);
+      else if (Seen.insert(Each.Target).second)
+        Pending.push_back(Each.Target);
+    }
+  return Found;
+}
+
+/// A loop that yields may poll a device, or take a spin lock. If it does
+/// neither, it is there to let another thread finish.
+bool VisibleEffects::mayWaitForThread(const Routine &Destructor,
+                                      SymbolId Yield) {
+  if (Around.foreignCall(Destructor.File) == Absent &&
+      !Around.isOpen(Destructor.File))
+    return false;
+  return any_of(Effects.calleesOf(Destructor), [&](const Routine *Code) {
+    const Function &Body = *Code->Body;
+    for (auto [Last, Each] : enumerate(Body.Blocks))
+      for (const Block::Edge &Back : Each.Successors) {
+        bool Yields = false, Works = false;
+        for (const Step &Action : Body.Steps) {
+          if (Action.Block < Back.To || Action.Block > Last)
+            continue;
+          bool Calls = Action.Kind == StepKind::Call;
+          bool IsYield = Calls && Whole.target({Code, &Action}) == Yield;
+          Yields |= IsYield && Action.Where.File;
+          Works |= Action.Kind == StepKind::Write ||
+                   (Calls &&
+                    Whole.symbol(Whole.target({Code, &Action})).isDeviceCall());
+        }
+        if (Yields && !Works)
+          return true;
+      }
+    return false;
+  });
+}
+
+std::vector<VisibleEffects::Deed>
+VisibleEffects::deedsOfDestructor(const Variable &Var, Paths Which) {
+  Root End = Effects.rootOf(*Var.Destructor, Time::AfterLoad);
+  std::vector<Deed> All = atExit(End, Which).vec();
+  if (!outsideEffect(All, {/*Releases=*/true, /*DeviceCalls=*/true}) &&
+      !output(All, Var.File, {}))
+    return All;
+  DenseSet<EffectId> Possible = effectsOnceBuilt(Var, Which);
+  Shutdown Flags(Effects);
+  erase_if(All, [&](const Deed &Done) {
+    if (Done.From.Start != End.Start || Done.Does.Kind == EffectKind::Dispatch)
+      return false;
+    if (!Possible.contains(Effects.Graph.idOf(Done.Does)))
+      return true;
+    bool Calls = Done.Does.Kind == EffectKind::Call;
+    if (!Calls &&
+        (Done.Does.Kind != EffectKind::Write || !isLibraryStatic(Done.Does.Id)))
+      return false;
+    const Symbol &Named = Whole.symbol(Done.Does.Id);
+    if (Yielders.contains(Named.Name))
+      return !mayWaitForThread(*Var.Destructor, Done.Does.Id);
+    // A client might set the flag, so no more than a message may hang on it.
+    return (Named.Kind == Category::Stream ||
+            Named.Kind == Category::WritesStream ||
+            Printers.contains(Named.Name)) &&
+           Flags.isSwitchedOff(End, Done.Does);
+  });
+  return All;
+}
+
+} // namespace firstuse
