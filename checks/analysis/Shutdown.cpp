@@ -90,6 +90,21 @@ bool Shutdown::isAssigned(std::uint32_t Field) const {
   });
 }
 
+bool Shutdown::isOverwritten(TermId Cell) {
+  TermTable &Terms = Effects.Graph.Terms;
+  SymbolId Holder = Terms.holderOf(Cell);
+  if (Terms.kind(Cell) != TermKind::Field)
+    return Effects.phase(Time::AfterLoad).isHeld(Holder);
+  bool IsBehind = Terms.kind(Terms.objectOf(Cell)) != TermKind::Static;
+  return any_of(Effects.touches(Holder), [&](const auto &Each) {
+    return Each.Does.Kind == EffectKind::Write &&
+           Each.Does.Behind == IsBehind &&
+           Each.Where.Action->Kind == StepKind::Write &&
+           none_of(Each.Where.Action->Sources,
+                   [](Source To) { return To.Field != 0; });
+  });
+}
+
 bool Shutdown::isSwitchedOff(const Root &User, Effect Does) {
   Tested.clear();
   Exposed.clear();
@@ -101,9 +116,9 @@ bool Shutdown::isSwitchedOff(const Root &User, Effect Does) {
     return false;
   TermTable &Terms = Effects.Graph.Terms;
   for (TermId Cell : Tested)
-    if (Start->count(Cell) &&
-        (isEverChanged(Cell) || (Terms.kind(Cell) == TermKind::Field &&
-                                 isAssigned(Terms[Cell].InnerField))))
+    if (Start->count(Cell) && (isEverChanged(Cell) || isOverwritten(Cell) ||
+                               (Terms.kind(Cell) == TermKind::Field &&
+                                isAssigned(Terms[Cell].InnerField))))
       Start->erase(Cell);
   Goal = Does;
   return !reachesGoal(User, *Start);

@@ -51,6 +51,8 @@ private:
   bool isEverChanged(TermId Cell);
   /// Whether a step outside constructors may set the field in some object.
   bool isAssigned(std::uint32_t Field) const;
+  /// Whether the cell may change in a way that names neither it nor a field.
+  bool isOverwritten(TermId Cell);
   /// The first values of the cells that are tested.
   Reached firstValues(FileIndex File, bool WithLocals);
   bool reachesGoal(const Root &User, const State &Start);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/rules/DuplicatedStateCure.h"
+#include "checks/model/CatalogueList.h"
 
 using namespace llvm;
 
@@ -228,6 +229,17 @@ std::optional<Refusal> ExportChooser::checkHooks() const {
   return Found;
 }
 
+/// The symbol of a variable outside namespaces is its bare name.
+static bool isTakenInC(StringRef Name, const Program &Whole) {
+  for (FileIndex File = 0; File < Whole.fileCount(); ++File)
+    for (const Symbol *Other : Whole.summary(File).Symbols)
+      if (!Other->Internal && Other->Key == Name)
+        return true;
+  return any_of(
+      ArrayRef<StringRef>{"c-variables", "pure", "system"},
+      [&](StringRef List) { return catalogueList(List).contains(Name); });
+}
+
 /// Whether one definition of the variable itself would do.
 bool ExportChooser::mayStayVariable(const SingleCopy &Fix) const {
   const Static &Own = *Var.Facts;
@@ -250,7 +262,8 @@ bool ExportChooser::mayStayVariable(const SingleCopy &Fix) const {
       }))
     return false;
   if (Facts.PerFile)
-    return Fix.MayStayInline && Holds([&](const Copy &One) {
+    return Fix.MayStayInline && !isTakenInC(Symbol, Whole) &&
+           Holds([&](const Copy &One) {
              return Whole.summary(One.Var->File).HasInlineVariables;
            });
   // In a source, it would lose its place in the order of each user's file.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/ProjectFrontend.h"
+#include "checks/fix/text/Syntax.h"
 #include "checks/model/Serialize.h"
 #include "checks/model/Summary.h"
 #include "refactor/apply/ParseAgain.h"
@@ -119,6 +120,7 @@ bool ProjectFrontend::wantsPrototypes(const std::string &Path) const {
 
 static void unite(const Proposal &Part, Proposal &Whole) {
   append_range(Whole.Edits, Part.Edits);
+  append_range(Whole.Relies, Part.Relies);
   Whole.ChangesApi |= Part.ChangesApi;
   if (!Whole.Refused)
     Whole.Refused = Part.Refused;
@@ -167,9 +169,21 @@ std::optional<Refusal> ProjectFrontend::mayApply(const Proposal &Offer) {
     std::optional<Refusal> Denied = Space.checkEditable(Where);
     if (!Denied && Offer.ChangesApi)
       Denied = Space.checkConsent(Where);
+    if (const Token *Old = Space.Sources.tokenAt(Where);
+        !Denied && Old && !Offer.Relies.empty() &&
+        Space.Sources.mayBeReadAsC(*Old))
+      Denied = refuse(Obstacle::ReadAsC, Where);
     if (Denied)
       return Denied;
   }
+  // Another configuration may take its own header in place of ours.
+  for (const std::string &Name : Offer.Relies)
+    for (const Token *Word : Space.Sources.occurrences(Name))
+      if (StringRef Path = Word->File->path();
+          Space.Sources.role(Path) == FileRole::Unbuilt &&
+          !isMainFileName(Path) &&
+          (Word == Word->macro() || (isDeclared(Word) && !localScopeEnd(Word))))
+        return refuse(Obstacle::SkippedDeclaration, Word->location());
   return std::nullopt;
 }
 

@@ -13,6 +13,7 @@
 #include "checks/fix/accessor/Examiner.h"
 #include "checks/fix/accessor/Lookup.h"
 #include "checks/fix/text/Syntax.h"
+#include "checks/model/CatalogueList.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -33,6 +34,9 @@ Examiner::Verdict Examiner::checkAssumptions(const LazyVerdict &Judged,
   // Built no later than before, it dies no earlier.
   if (Made.StaysEager && !Made.NeverDestroyed)
     return std::nullopt;
+  if (const Token *Word = findSkippedSwitch(Judged.Assumed.Silenced);
+      Word && !Made.endAsBefore())
+    return refuse(Obstacle::SkippedSwitch, Word->location(), Word->Text);
   if (const Token *Word = findSkippedEffect(Judged.Assumed.AtDestruction);
       Word && !Made.endAsBefore())
     return refuse(Obstacle::SkippedDestructor, Word->location(), Word->Text);
@@ -75,6 +79,46 @@ const Token *Examiner::findSkippedWriter(StringRef Writer) {
     if (*Word->macro() ? Word != Word->macro() : isSkipped(*Word))
       return Word;
   }
+  return nullptr;
+}
+
+/// The names, other than locals, that decide whether a function prints.
+static std::set<StringRef> switchesIn(Span Function) {
+  static const NameSet Printers = catalogueList("printers");
+  std::set<StringRef> Names, Locals;
+  for (const Token &Next : Function.tokens()) {
+    if (Next.isName() && isDeclared(&Next))
+      Locals.insert(Next.Text);
+    if (!Next.is("if") || !Next.Next->is("(") || !*Next.Next->Partner)
+      continue;
+    const Token *First = Next.Next->skip(), *Last = First;
+    while (*Last->Next && !Last->is(";", "{"))
+      Last = Last->Next;
+    // An early return decides on all that follows.
+    if (llvm::any_of(Span{First, Last->is("{") ? Last->Partner : Last}.tokens(),
+                     [](const Token &Word) {
+                       return Word.is("return", "<<") ||
+                              Printers.contains(Word.Text);
+                     }))
+      for (const Token &Word : Span{Next.Next, Next.Next->Partner}.tokens())
+        if (Word.isName() && !Word.Next->is("(", "::") &&
+            !Locals.count(Word.Text))
+          Names.insert(Word.Text);
+  }
+  return Names;
+}
+
+const Token *Examiner::findSkippedSwitch(const std::set<Location> &Functions) {
+  for (const Location &Function : Functions)
+    if (const Token *Name = Sources.tokenAt(Function);
+        Name && !*Name->Hash && *bodyAfter(Name))
+      for (StringRef Switch : switchesIn({Name, bodyAfter(Name)->Partner}))
+        for (const Token *Word : Sources.occurrences(Switch))
+          if ((Word->Next->is("=", "|=", "++") || Word->Prev->is("&", "++")) &&
+              (!isDeclared(Word) || Word->File == Name->File) && !*Word->Hash &&
+              Sources.role(Word->File->path()) != FileRole::OthersUnbuilt &&
+              isSkipped(*Word))
+            return Word;
   return nullptr;
 }
 

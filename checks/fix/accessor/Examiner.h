@@ -66,6 +66,7 @@ private:
   Verdict checkInputs(llvm::ArrayRef<VariableKey> Inputs);
   const Token *findTemplateWriter(const VariableKey &Input);
   Verdict checkLocalInput(const VariableKey &Key);
+  const Token *findSkippedSwitch(const std::set<Location> &Functions);
   const Token *findSkippedWriter(llvm::StringRef Writer);
   const Token *findSkippedEffect(const std::set<Location> &Functions);
   const Token *findSkippedEffect(Span Code, bool AllSkipped,

@@ -322,9 +322,7 @@ static bool reportsFailure(ArrayRef<std::string> Names, SourceLocation At,
   for (const std::string &Name : Names)
     Words.insert(PP.getIdentifierInfo(Name));
   for (size_t I = 0; I < Words.size(); ++I) {
-    if (llvm::is_contained({"__FILE__", "__LINE__", "__builtin_FILE", "abort",
-                            "exit", "terminate", "throw"},
-                           Words[I]->getName()))
+    if (isFailureWord(Words[I]->getName()))
       return true;
     if (const MacroInfo *Macro =
             PP.getMacroDefinitionAtLoc(Words[I], At).getMacroInfo())

@@ -73,9 +73,7 @@ static bool isExplicitInstantiation(const Token *Name) {
 }
 
 static bool reportsFailure(StringRef Macro, SourceSet &Sources) {
-  return hasAny(expansionOf(Macro, Sources),
-                {"__FILE__", "__LINE__", "__builtin_FILE", "abort", "exit",
-                 "terminate", "throw", "assert"});
+  return llvm::any_of(expansionOf(Macro, Sources), isFailureWord);
 }
 
 namespace {

@@ -34,9 +34,47 @@ void Outliner::mark(const Token *Before,
                                " ");
 }
 
+/// The empty definition that a macro has for all but Windows, or null.
+static const Token *findDefinitionForElf(llvm::StringRef Macro,
+                                         SourceSet &Sources) {
+  auto TestsWindows = [](const Token *Hash) {
+    const Token *At = Hash->Next;
+    while (At->is("if", "ifdef", "defined", "(", ")", "||", "_MSC_VER",
+                  "_WIN32", "_WIN64", "WIN32", "__CYGWIN__"))
+      At = At->Next;
+    return !*At;
+  };
+  for (const Token *Name : Sources.definitionsOf(Macro))
+    if (std::vector<Conditional> Around = conditionsOf(Name->Hash);
+        !*Name->Next && Around.size() == 1 && Around[0].size() == 2 &&
+        Around[0][1]->Next->is("else") && TestsWindows(Around[0][0]))
+      return Name;
+  return nullptr;
+}
+
+std::optional<ExportMacro>
+Outliner::findVisibilityMacro(const Location &Target,
+                              llvm::StringRef Configured) {
+  std::optional<ExportMacro> Macro =
+      findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  if (!Macro || !Configured.empty() ||
+      hasAny(expansionOf(Macro->Name, Sources),
+             {"\"default\"", "Q_DECL_EXPORT", "BOOST_SYMBOL_EXPORT"}))
+    return Macro;
+  // It has served only DLLs so far.
+  const Token *Empty = findDefinitionForElf(Macro->Name, Sources);
+  if (!Empty || Empty->File->path() != Target.File)
+    return std::nullopt;
+  if (const Token *Name = locate(Empty->location());
+      Name && Done.insert(Name).second)
+    bufferOf(Name).replace(Name->End, Name->End,
+                           " __attribute__((visibility(\"default\")))");
+  return Macro;
+}
+
 void Outliner::exportInline(const Token *First, const Location &Target,
                             llvm::StringRef Configured) {
-  auto Macro = findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  auto Macro = findVisibilityMacro(Target, Configured);
   if (Macro && mayImport(*Macro, Sources))
     Macro.reset();
   mark(First, Macro, ExportAttribute);
@@ -80,8 +118,7 @@ std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
 
   // A DLL can only import a plain class. And GCC takes only one
   // style of attribute in a row.
-  std::optional<ExportMacro> Macro =
-      findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  std::optional<ExportMacro> Macro = findVisibilityMacro(Target, Configured);
   // That macro can go on the class of a member, if the header is the DLL's.
   if (std::optional<Surroundings> Around =
           Key ? std::nullopt : surroundingsOf(Mark);
@@ -104,6 +141,8 @@ std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
   if (Mark->is("[", "alignas") ||
       (Macro && !CanImport && mayImport(*Macro, Sources)))
     Macro.reset();
+  if (Macro && statementHas(Name, {Macro->Name}))
+    return std::nullopt;
   bool HasGnuStyle =
       Key && Mark != qualifierStart(Name) && !Mark->is("[", "alignas");
   mark(Mark, Macro,

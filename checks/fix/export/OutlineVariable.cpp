@@ -15,6 +15,11 @@ namespace firstuse::exporter {
 /// would clash with the new definition, or need one too.
 static bool hasUnparsedTwin(const Token *Own, SourceSet &Sources) {
   return llvm::any_of(Sources.occurrences(Own->Text), [&](const Token *Name) {
+    // It may call a C function whose symbol is that same name.
+    if (fullScopeOf(Own).empty() && Name->Next->is("(") &&
+        !Name->Prev->is(".", "->") &&
+        Sources.role(Name->File->path()) == FileRole::Unbuilt)
+      return true;
     return Name != Own && !*Name->Hash && isDeclared(Name) &&
            (Sources.role(Name->File->path()) == FileRole::Unbuilt ||
             Name->File->isConditional(Name->Branch)) &&

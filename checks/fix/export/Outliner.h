@@ -62,6 +62,9 @@ private:
 
   std::string exportFor(const Move &Order, const Sharing &AtHome,
                         const Token *First, const Surroundings &Around);
+  /// The export macro, if it gives default visibility or can be made to.
+  std::optional<ExportMacro> findVisibilityMacro(const Location &Target,
+                                                 llvm::StringRef Configured);
   std::string use(const ExportMacro &Macro, const Token *Place);
   void mark(const Token *Before, const std::optional<ExportMacro> &Macro,
             llvm::StringRef Attribute);

@@ -74,7 +74,8 @@ const VarDecl *ConstantWriter::find(const DeclContext &Scope,
 bool ConstantWriter::mayCall(const FunctionDecl *Callee) {
   if (!Callee)
     return false;
-  if (Callee->isConstexpr() || Callee->isTrivial() || Callee->getBuiltinID())
+  if (Callee->isConstexpr() || Callee->isTrivial() || Callee->isNoReturn() ||
+      Callee->getBuiltinID())
     return true;
   if (!Callee->isDefined(Callee))
     return false;
@@ -113,8 +114,8 @@ bool ConstantWriter::mayEvaluate(const Stmt *Code) {
   if (const auto *Call = dyn_cast<CallExpr>(Code)) {
     // Only some compilers fold a call of the C library.
     const FunctionDecl *Callee = Call->getDirectCallee();
-    if (!mayCall(Callee) ||
-        (Callee->isExternC() && !Callee->getName().starts_with("__builtin")))
+    if (!mayCall(Callee) || (Callee->isExternC() && !Callee->isNoReturn() &&
+                             !Callee->getName().starts_with("__builtin")))
       return false;
   }
   if (const auto *Call = dyn_cast<CXXConstructExpr>(Code);
@@ -144,7 +145,8 @@ bool ConstantWriter::isSameEverywhere(ArrayRef<Word> Code) {
     if (Context.Idents.get(Next.Text).hadMacroDefinition() &&
         llvm::none_of(
             Others, [](const Word *Other) { return Other->macro() == Other; }))
-      return false;
+      return Next.is("NULL", "assert") || Next.Text.ends_with("_MAX") ||
+             Next.Text.ends_with("_MIN");
     return llvm::all_of(Others, [&](const Word *Other) {
       bool IsMacro = Other->macro() == Other;
       bool IsGlobal = !IsMacro && !*Other->Hash &&
@@ -204,10 +206,12 @@ bool ConstantWriter::write(const VarDecl &Var, Proposal &Offer) {
   // Outside its class, `constexpr` would make a member inline.
   const CXXRecordDecl *Class =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  bool IsConstexpr =
-      Type.isConstant(Context) && !Type.isVolatileQualified() &&
-      !Var.isOutOfLine() &&
-      (!Class || (Class->hasTrivialDestructor() && !Class->hasMutableFields()));
+  // A library's class may be constant in only one of its modes.
+  if (Class && !Class->hasTrivialDestructor())
+    return false;
+  bool IsConstexpr = Type.isConstant(Context) && !Type.isVolatileQualified() &&
+                     !Var.isOutOfLine() &&
+                     (!Class || !Class->hasMutableFields());
   ArrayRef<Word> Own = tokensOf(Var);
   if (Own.empty() || (!IsConstexpr && !Language.CPlusPlus20) ||
       Own.front().Next->Kind == accessor::TokenKind::String)
@@ -228,6 +232,9 @@ bool ConstantWriter::write(const VarDecl &Var, Proposal &Offer) {
     At = placeOfKeyword(Theirs);
     Offer.Edits.push_back(replacement(At, "constexpr " + At->Text));
   }
+  Offer.Relies.assign(SteadyNames.begin(), SteadyNames.end());
+  for (const FunctionDecl *Function : Functions)
+    Offer.Relies.push_back(Function->getNameAsString());
   // Only a parse of the new text shows that the functions can be evaluated.
   Offer.NeedsOtherFiles =
       !Functions.empty() ||

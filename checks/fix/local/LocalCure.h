@@ -29,9 +29,11 @@ struct Proposal {
   bool NeedsOtherFiles = false;
   /// Code outside the database may rely on what it takes away.
   bool ChangesApi = false;
+  /// The names that must mean the same in every configuration.
+  std::vector<std::string> Relies;
 
   auto fields() {
-    return std::tie(Edits, Refused, NeedsOtherFiles, ChangesApi);
+    return std::tie(Edits, Refused, NeedsOtherFiles, ChangesApi, Relies);
   }
 };
 

@@ -33,9 +33,17 @@ public:
   bool empty() const { return Added.empty(); }
   std::string around(const std::string &Lines, StringRef Newline) const {
     std::string Text;
-    for (const Conditional &Next : Added)
-      for (const Token *Hash : Next)
-        Text += (directiveText(*Hash) + Newline).str();
+    for (const Conditional &Next : Added) {
+      const Token *Keyword = Next.front()->Next;
+      if (Next.size() == 2 && Keyword->is("ifdef", "ifndef") &&
+          Next.back()->Next->is("else"))
+        Text += ((Keyword->is("ifdef") ? "#ifndef " : "#ifdef ") +
+                 Keyword->Next->Text + Newline)
+                    .str();
+      else
+        for (const Token *Hash : Next)
+          Text += (directiveText(*Hash) + Newline).str();
+    }
     Text += Lines;
     for (size_t Count = Added.size(); Count > 0; --Count)
       Text += ("#endif" + Newline).str();
@@ -160,9 +168,7 @@ bool writeFirstCall(const EarlierBuild &Plan, const EarlierBuild::Place &At,
   if (First->StartsLine) {
     unsigned Line = commentStart(First);
     std::string Margin = File.indentAt(First->Offset).str();
-    std::string Comment =
-        "// Built first, so that it outlives " +
-        (At.IsHandler ? "the handler." : "'" + User->Text.str() + "'.");
+    std::string Comment = "// Built first, so that it is destroyed last.";
     Out.replace(
         Line, Line,
         Needed.around(Margin + Comment + Newline + Margin + Call + Newline,

@@ -412,7 +412,7 @@ ProgramAdvisor::Objection ProgramAdvisor::examineDeferral(const Case &Subject) {
                   Found->Where);
   std::optional<VisibleEffect> Risk = Seen.foreignCall(Subject.Var);
   if (!Risk)
-    Risk = Seen.sharedLock(Subject.Var);
+    Risk = Seen.contendedLock(Subject.Var);
   if (Risk && !UnsafeFixes)
     return refuseUnsafe("its initializer also " + Risk->Description,
                         Twine(Advice) + ", or accept the change", Risk->Where);
@@ -448,6 +448,9 @@ ProgramAdvisor::examineDestruction(const Case &Subject) {
   }
   if (UnsafeFixes)
     return examineSilentDestructor(Subject);
+  if (std::exchange(Allowed.Cures, false) &&
+      Seen.ofDestructor(Subject.Var, Allowed))
+    addCallees(*Subject.Var.Destructor, Subject.Verdict.Assumed.Silenced);
   if (!Subject.Goal.DropsDeviceCalls)
     assumeSilence(Subject);
   return examineSilentDestructor(Subject);

@@ -82,7 +82,7 @@ bool EarlierBuilds::plan(const Variable &Var, EarlierBuild &Into) {
       return false;
     if (none_of(Into.Places,
                 [&](const auto &Known) { return Known.Where == *Where; }))
-      Into.Places.push_back({*Where, Whole.locate(Example), !User->owner(),
+      Into.Places.push_back({*Where, Whole.locate(Example),
                              Whole.summary(User->file()).HasInlineVariables});
   }
   return true;
@@ -150,46 +150,100 @@ bool EarlierBuilds::isBuiltAnyway(const Variable &Var, const Root &User) {
   return Builds(User) || (HasMain && MainsBuild);
 }
 
-/// Whether nothing changes what its initializer reads: no code at all, or else
-/// not the code \p ChangedBy.
-bool EarlierBuilds::hasSteadyInputs(const Variable &Var,
-                                    const Root *ChangedBy) {
-  if (ChangedBy)
-    return none_of(Effects.effectsOf(*ChangedBy), [&](Effect Each) {
-      if (Each.Kind == EffectKind::Call)
-        return writesSetting(Whole.symbol(Each.Id).Kind) ||
-               Whole.symbol(Each.Id).Kind == Category::Other;
-      return Each.Kind == EffectKind::UnknownCall ||
-             (Each.Kind == EffectKind::Write &&
-              Each.Id != ChangedBy->Code->Id &&
-              !Whole.definitions(Each.Id).empty() &&
-              Effects.may(Effects.rootOf(*Var.Initializer, Time::AfterLoad),
-                          {EffectKind::Read, Each.Id}));
+/// The calls that reach outside the process, or that we can't see into.
+static bool reachesOutside(Effect Each, const Program &Whole) {
+  return Each.Kind == EffectKind::UnknownCall ||
+         (Each.Kind == EffectKind::Call &&
+          (Whole.symbol(Each.Id).Kind <= Category::System ||
+           Whole.symbol(Each.Id).Kind == Category::Releases));
+}
+
+/// Whether the two initializers give the same results in either order. What
+/// they print changes places, as any cure would have it.
+bool EarlierBuilds::commute(const Variable &Var, const Variable &User) {
+  Root Own = Effects.rootOf(*Var.Initializer, Time::AfterLoad);
+  Root Theirs = Effects.rootOf(*User.Initializer, Time::AfterLoad);
+  NameSet Writers = catalogueList("console-writers");
+  auto Disturbs = [&](const Root &First, const Root &Second) {
+    bool IsOutside = any_of(Effects.effectsOf(Second), [&](Effect Each) {
+      return reachesOutside(Each, Whole);
     });
-  NameSet Harmless = catalogueList("bookkeepers"),
-          Unread = catalogueList("writers");
-  return none_of(Seen.construction(Var), [&](Effect Each) {
-    if (Each.Kind == EffectKind::Call) {
-      Category Kind = Whole.symbol(Each.Id).Kind;
-      StringRef Name = Whole.name(Each.Id);
-      // It may read a file, or a library's state, that is set up in between.
-      return (Kind <= Category::System && !Harmless.contains(Name) &&
-              !Unread.contains(Name)) ||
-             (Kind == Category::ReadsEnvironment &&
-              Around.named(Category::WritesEnvironment, Var.File) != Absent) ||
-             (Kind == Category::ReadsLocale &&
-              Around.named(Category::WritesLocale, Var.File) != Absent);
-    }
-    const Variable *Input = Each.Kind == EffectKind::Read && Each.Id != Var.Id
-                                ? Whole.variable(Each.Id, Var.File)
-                                : nullptr;
-    return Each.Kind == EffectKind::UnknownCall ||
-           (Input && !Input->Facts->isLibrary() &&
-            (Input->Facts->ThreadLocal || Effects.isOpen(*Input) ||
-             any_of(Effects.touches(Each.Id), [](const auto &Touch) {
-               return Touch.Does.Kind != EffectKind::Read;
-             })));
-  });
+    return any_of(Effects.effectsOf(First), [&](Effect Each) {
+      if (Each.Kind == EffectKind::Call &&
+          writesSetting(Whole.symbol(Each.Id).Kind))
+        return true;
+      if (reachesOutside(Each, Whole))
+        return Each.Kind == EffectKind::UnknownCall ||
+               (!Writers.contains(Whole.name(Each.Id)) &&
+                (IsOutside || Seen.prints(Second)));
+      return Each.Kind == EffectKind::Write &&
+             !Whole.definitions(Each.Id).empty() &&
+             Effects.may(Second, {EffectKind::Read, Each.Id});
+    });
+  };
+  return !Disturbs(Own, Theirs) && !Disturbs(Theirs, Own);
+}
+
+/// Whether it is the only code of the process that touches a file.
+bool EarlierBuilds::hasFilesToItself(const Variable &Var) {
+  NameSet Printers = catalogueList("printers"),
+          Bookkeepers = catalogueList("bookkeepers");
+  DenseSet<const Routine *> Own;
+  for (const Routine *Start : {Var.Initializer, Var.Destructor})
+    for (const Routine *Code : Effects.calleesOf(*Start))
+      Own.insert(Code);
+  for (EffectId Id = 0, Count = Effects.Graph.effectCount(); Id < Count; ++Id)
+    if (Effect Each = Effects.Graph.effect(Id);
+        Each.Kind == EffectKind::Call && reachesOutside(Each, Whole) &&
+        !Printers.contains(Whole.name(Each.Id)) &&
+        !Bookkeepers.contains(Whole.name(Each.Id)))
+      for (const auto &Call : Effects.arrivalsAt(Each))
+        if (const Routine *Code = Effects.Graph[Call.From].Code;
+            !Own.contains(Code) && Whole.runTogether(Code->File, Var.File))
+          return false;
+  return !Around.isOpen(Var.File);
+}
+
+/// Whether its initializer does the same, and shows the same, at any time.
+bool EarlierBuilds::isTimeless(const Variable &Var) {
+  NameSet Bookkeepers = catalogueList("bookkeepers"),
+          Openers = catalogueList("file-openers");
+  bool MayFail =
+      any_of(Effects.calleesOf(*Var.Initializer), [](const Routine *Code) {
+        const Function &Body = *Code->Body;
+        return Body.Where.File && !Body.Catches &&
+               (Body.Throws ||
+                any_of(Body.Blocks, std::mem_fn(&Block::Aborts)));
+      });
+  auto Changes = [&](Category Writer) {
+    return Around.named(Writer, Var.File) != Absent;
+  };
+  return !Seen.prints(Effects.rootOf(*Var.Initializer, Time::AfterLoad)) &&
+         none_of(Seen.construction(Var), [&](Effect Each) {
+           // The new call may be outside the `try` that the first one was in.
+           if (reachesOutside(Each, Whole))
+             return Each.Kind == EffectKind::UnknownCall || MayFail ||
+                    !(Bookkeepers.contains(Whole.name(Each.Id)) ||
+                      (Openers.contains(Whole.name(Each.Id)) &&
+                       hasFilesToItself(Var)));
+           if (Each.Kind == EffectKind::Call) {
+             Category Kind = Whole.symbol(Each.Id).Kind;
+             return (Kind == Category::ReadsEnvironment &&
+                     (MayFail || Changes(Category::WritesEnvironment))) ||
+                    (Kind == Category::ReadsLocale &&
+                     Changes(Category::WritesLocale));
+           }
+           const Variable *Input =
+               Each.Kind == EffectKind::Read && Each.Id != Var.Id
+                   ? Whole.variable(Each.Id, Var.File)
+                   : nullptr;
+           return Input && !Input->Facts->isLibrary() &&
+                  (Input->Facts->ThreadLocal || Effects.isOpen(*Input) ||
+                   Around.lenderOf(Each.Id) ||
+                   any_of(Effects.touches(Each.Id), [](const auto &Touch) {
+                     return Touch.Does.Kind != EffectKind::Read;
+                   }));
+         });
 }
 
 bool EarlierBuilds::isHarmless(const Variable &Var, const EarlierBuild &Plan) {
@@ -211,15 +265,10 @@ bool EarlierBuilds::isHarmless(const Variable &Var, const EarlierBuild &Plan) {
                           : Effect{EffectKind::Register, User.Registration}) ||
         (Owner && Effects.may(Start, {EffectKind::Build, Owner->Id})))
       return false;
-    if (followsAtOnce(User, *Accessor)) {
-      if (!Owner || !Owner->Facts->Dynamic)
-        continue;
-      Root Between = Effects.rootOf(*Owner->Initializer, Time::AfterLoad);
-      if (hasSteadyInputs(Var, &Between))
-        continue;
-    }
-    if (!hasSteadyInputs(Var, nullptr) || Seen.registration(Var) ||
-        Seen.sharedLock(Var) ||
+    if (followsAtOnce(User, *Accessor) &&
+        (!Owner || !Owner->Facts->Dynamic || commute(Var, *Owner)))
+      continue;
+    if (!isTimeless(Var) || Seen.registration(Var) || Seen.sharedLock(Var) ||
         (Seen.traceOfLife(Var) && !isBuiltAnyway(Var, User)))
       return false;
   }

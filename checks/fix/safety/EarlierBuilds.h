@@ -38,7 +38,9 @@ private:
                  const Routine &Accessor, unsigned Depth = 0) const;
   bool followsAtOnce(const Root &User, const Routine &Accessor);
   bool isBuiltAnyway(const Variable &Var, const Root &User);
-  bool hasSteadyInputs(const Variable &Var, const Root *ChangedBy);
+  bool commute(const Variable &Var, const Variable &User);
+  bool hasFilesToItself(const Variable &Var);
+  bool isTimeless(const Variable &Var);
 
   Order &Sequence;
   ProgramEffects &Effects;

@@ -32,6 +32,9 @@ struct Assumptions {
   std::set<llvm::StringRef> Writers;
   /// The names of the functions that its initializer, or its destructor, runs.
   std::set<Location> AtBuild, AtDestruction;
+  /// The functions that its destructor runs, if a message in them is switched
+  /// off.
+  std::set<Location> Silenced;
   /// If it is destroyed: the functions that reach it, and don't run at exit.
   std::set<Location> Callers;
   /// The verdict rests on its destructor having no visible effect.
@@ -81,7 +84,7 @@ struct EarlierBuild {
     Location Where;
     /// A call of the accessor that the same binaries make already.
     Location Example;
-    bool IsHandler = false, HasCxx17 = false;
+    bool HasCxx17 = false;
   };
   std::vector<Place> Places;
 };

@@ -260,21 +260,11 @@ VisibleEffects::Result VisibleEffects::traceOfLife(const Variable &Var) {
   return output(All, Var.File, Allowed);
 }
 
-/// The first user can't hold the lock of a call_once that it has not entered.
-bool VisibleEffects::locksOnlyOnce(const Routine &Start) {
-  bool CallsOnce = false;
-  for (const Routine *Code : Effects.calleesOf(Start)) {
-    const Symbol &Own = Whole.symbol(Code->Id);
-    CallsOnce |= !Code->Body->Once.empty();
-    if (Own.Kind != Category::Locks && !OnceCallers.contains(Own.Name) &&
-        any_of(Code->Body->Steps, [&](const Step &Action) {
-          return Action.Kind == StepKind::Call &&
-                 Whole.symbol(Whole.target({Code, &Action})).Kind ==
-                     Category::Locks;
-        }))
-      return false;
-  }
-  return CallsOnce;
+bool VisibleEffects::prints(const Root &From) {
+  return any_of(
+      Effects.effectsOf(From, Paths::WithoutErrors), [&](Effect Each) {
+        return Each.isUse() && Whole.symbol(Each.Id).Kind == Category::Stream;
+      });
 }
 
 VisibleEffects::Result VisibleEffects::sharedLock(const Variable &Var) {
@@ -283,7 +273,7 @@ VisibleEffects::Result VisibleEffects::sharedLock(const Variable &Var) {
     return Done.Does.Kind == EffectKind::Call &&
            Whole.symbol(Done.Does.Id).Kind == Category::Locks;
   });
-  if (Locking == All.end() || locksOnlyOnce(*Var.Initializer))
+  if (Locking == All.end())
     return std::nullopt;
   // A lock in the object that is being built is the initializer's alone.
   std::string Lock;

@@ -55,6 +55,8 @@ public:
   /// Something that the initializer or the destructor does, and that shows
   /// outside the process.
   Result traceOfLife(const Variable &Var);
+  /// Whether it uses a standard stream.
+  bool prints(const Root &From);
   /// A lock that the initializer takes, and that the first user may hold.
   Result sharedLock(const Variable &Var);
 
@@ -66,6 +68,8 @@ public:
   Result registration(const Variable &Var);
   /// A call by the initializer that we know nothing of.
   Result foreignCall(const Variable &Var);
+  /// As sharedLock, but it looks at who takes each lock.
+  Result contendedLock(const Variable &Var);
 
   // VisibleEffectsOfInputs.cpp
   /// A reason why the initializer may give another result if it runs later.
@@ -108,7 +112,7 @@ private:
 
   /// A function that may use \p Changed and rely on the initializer's change.
   const Routine *findReliantUser(const Variable &Var, const Variable &Changed);
-  bool locksOnlyOnce(const Routine &Start);
+  bool mayUserHold(const Variable &Lock, const Variable &Var);
 
   /// How the static or the setting that is read may change, or an empty string.
   std::string changeOf(const Variable &Reader, Effect Use);

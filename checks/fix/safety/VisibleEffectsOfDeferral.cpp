@@ -126,14 +126,88 @@ VisibleEffects::Result VisibleEffects::registration(const Variable &Var) {
   return std::nullopt;
 }
 
+/// Whether a call's result is used, so that it is made for an answer.
+static bool asks(const Step &Call) {
+  return Call.Result != Absent || !Call.operand(ResultOperand).empty();
+}
+
 VisibleEffects::Result VisibleEffects::foreignCall(const Variable &Var) {
+  // A local static is made to be built by whoever comes first.
+  DenseSet<const Routine *> Lazy;
+  for (const Routine *Code : Effects.calleesOf(*Var.Initializer))
+    if (Code->Owner && Code->Owner->Facts->Scope == StaticScope::Function)
+      for (const Routine *Callee : Effects.calleesOf(*Code))
+        Lazy.insert(Callee);
+  auto IsLazyQuery = [&](SymbolId Callee) {
+    return all_of(Effects.calleesOf(*Var.Initializer),
+                  [&](const Routine *Code) {
+                    return all_of(Code->Body->Steps, [&](const Step &Action) {
+                      return Action.Kind != StepKind::Call ||
+                             Whole.target({Code, &Action}) != Callee ||
+                             (Lazy.contains(Code) && asks(Action));
+                    });
+                  });
+  };
   for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors))
     if (Done.Does.Kind == EffectKind::Call &&
-        Whole.symbol(Done.Does.Id).Kind == Category::Other)
+        Whole.symbol(Done.Does.Id).Kind == Category::Other &&
+        (Lazy.empty() || !IsLazyQuery(Done.Does.Id)))
       if (Result Found = describe(
               "calls " + nameOf(Done) + ", whose effect we cannot see", Done))
         return Found;
   return std::nullopt;
+}
+
+/// Whether code may use \p Var while it holds a lock that is a static.
+bool VisibleEffects::mayUserHold(const Variable &Lock, const Variable &Var) {
+  return Effects.isOpen(Lock) ||
+         any_of(Whole.mentions(Lock.Id), [&](Site Each) {
+           if (Each.Code->Owner)
+             return true;
+           bool Unlocks = false;
+           for (Effect Done : Effects.effectsOf(
+                    Effects.rootOf(*Each.Code, Time::AfterLoad))) {
+             if (Done.Kind == EffectKind::UnknownCall ||
+                 (Done.Kind == EffectKind::Name && Done.Id == Var.Id))
+               return true;
+             Unlocks |= Done.Kind == EffectKind::Call &&
+                        Whole.symbol(Done.Id).Kind == Category::Unlocks;
+           }
+           // Its caller may be left with the lock.
+           return !Unlocks ||
+                  any_of(Each.Code->Body->Steps, [](const Step &Action) {
+                    return Action.Kind == StepKind::IndirectCall ||
+                           Action.Kind == StepKind::VirtualCall;
+                  });
+         });
+}
+
+VisibleEffects::Result VisibleEffects::contendedLock(const Variable &Var) {
+  Result Found = sharedLock(Var);
+  auto IsContended = [&](const Routine *Code) {
+    // No one holds the lock of a call_once that they have not entered.
+    if (const Symbol &Own = Whole.symbol(Code->Id);
+        Own.Kind == Category::Locks || OnceCallers.contains(Own.Name) ||
+        none_of(Code->Body->Steps, [&](const Step &Action) {
+          return Action.Kind == StepKind::Call &&
+                 Whole.symbol(Whole.target({Code, &Action})).Kind ==
+                     Category::Locks;
+        }))
+      return false;
+    bool NamesLock = false, MayBeHeld = false;
+    Code->Body->forEachReference([&](Digest Name, const Step &) {
+      const Variable *Lock =
+          Whole.variable(Whole.id(Code->File, Name), Code->File);
+      if (Lock && Lock->Facts->Shared.Synchronizes) {
+        NamesLock = true;
+        MayBeHeld |= mayUserHold(*Lock, Var);
+      }
+    });
+    return !NamesLock || MayBeHeld;
+  };
+  return Found && any_of(Effects.calleesOf(*Var.Initializer), IsContended)
+             ? Found
+             : std::nullopt;
 }
 
 } // namespace firstuse

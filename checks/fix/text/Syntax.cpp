@@ -450,6 +450,12 @@ bool isMacroParameter(const Token *Word) {
   return false;
 }
 
+bool isFailureWord(StringRef Word) {
+  return llvm::is_contained({"__FILE__", "__LINE__", "__builtin_FILE", "abort",
+                             "exit", "terminate", "throw", "assert"},
+                            Word);
+}
+
 bool isUnevaluated(const Token *Name) {
   for (const Token *Open = Name->Parent; *Open; Open = Open->Parent)
     if (Open->Prev->is("decltype", "sizeof", "noexcept", "requires") ||

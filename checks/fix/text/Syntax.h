@@ -76,6 +76,8 @@ bool isMacroParameter(const Token *Word);
 /// Whether a macro's name says that it checks a condition, so that the text of
 /// its arguments is only printed when the check fails.
 bool isAssertionName(llvm::StringRef Macro);
+/// Whether a macro that expands to this word is taken to report a failure.
+bool isFailureWord(llvm::StringRef Word);
 /// Whether it is in the operand of `decltype`, `sizeof` or the like.
 bool isUnevaluated(const Token *Name);
 /// Whether it is in the argument of `assert`, or of a macro named like that.
