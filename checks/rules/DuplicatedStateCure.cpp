@@ -337,7 +337,7 @@ void unifyCures(ArrayRef<Finding *> Members) {
     else
       Next->Smaller = std::monostate();
     if (const SingleCopy *Fix = singleCopyOf(Next->Fix);
-        Fix && StayInPlace && MayStayInPlace)
+        Fix && (StayInPlace || StayVariables) && MayStayInPlace)
       Next->Fix =
           ExportInPlaceFix{Fix->Fallback, Fix->ExportMacro.value_or("")};
   }

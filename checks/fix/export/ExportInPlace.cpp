@@ -57,10 +57,18 @@ Outliner::findVisibilityMacro(const Location &Target,
                               llvm::StringRef Configured) {
   std::optional<ExportMacro> Macro =
       findExportMacro(Sources.tokenAt(Target), Configured, Sources);
+  // The parts of one template are in one library, whatever their folders.
+  if (!Macro && PreviousMacro &&
+      llvm::any_of(Sources.definitionsOf(PreviousMacro->Name),
+                   [&](const Token *Name) {
+                     return Sources.includes(Target.File, Name->File->path());
+                   }))
+    return ExportMacro{PreviousMacro->Name, ""};
   if (!Macro || !Configured.empty() ||
+      (PreviousMacro && PreviousMacro->Name == Macro->Name) ||
       hasAny(expansionOf(Macro->Name, Sources),
              {"\"default\"", "Q_DECL_EXPORT", "BOOST_SYMBOL_EXPORT"}))
-    return Macro;
+    return PreviousMacro = Macro;
   // It has served only DLLs so far.
   const Token *Empty = findDefinitionForElf(Macro->Name, Sources);
   if (!Empty || Empty->File->path() != Target.File)
@@ -69,20 +77,29 @@ Outliner::findVisibilityMacro(const Location &Target,
       Name && Done.insert(Name).second)
     bufferOf(Name).replace(Name->End, Name->End,
                            " __attribute__((visibility(\"default\")))");
-  return Macro;
+  return PreviousMacro = Macro;
 }
 
 void Outliner::exportInline(const Token *First, const Location &Target,
                             llvm::StringRef Configured) {
+  PreviousMacro.reset();
   auto Macro = findVisibilityMacro(Target, Configured);
   if (Macro && mayImport(*Macro, Sources))
     Macro.reset();
   mark(First, Macro, ExportAttribute);
 }
 
+std::optional<Refusal> Outliner::exportInPlace(const ExportInPlaceFix &Fix) {
+  PreviousMacro.reset();
+  for (const Location &Target : Fix.Declarations)
+    if (std::optional<Refusal> Refused = exportInPlace(Target, Fix.ExportMacro))
+      return Refused;
+  PreviousMacro.reset();
+  return std::nullopt;
+}
+
 std::optional<Refusal> Outliner::exportInPlace(const Location &Target,
                                                llvm::StringRef Configured) {
-
   const Token *Name = locate(Target);
   // In the body of a macro, the target is the start of the declaration.
   if (Name && *Name->Hash) {

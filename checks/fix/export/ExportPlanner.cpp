@@ -71,13 +71,10 @@ std::optional<Refusal> ExportPlanner::apply(const Finding &Fault,
                ? Out.move(Moves.at(Fault.Variable))
                : std::nullopt;
   const ExportInPlaceFix &Fix = InPlace.at(&Fault);
-  for (const Location &Target : Fix.Declarations) {
+  for (const Location &Target : Fix.Declarations)
     if (std::optional<Refusal> Denied = Orders.mayEdit(Target))
       return Denied;
-    if (auto Refused = Out.exportInPlace(Target, Fix.ExportMacro))
-      return Refused;
-  }
-  return std::nullopt;
+  return Out.exportInPlace(Fix);
 }
 
 /// Empty unless the finding is about a static member.

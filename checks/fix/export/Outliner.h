@@ -47,9 +47,7 @@ public:
   std::optional<Refusal> move(const Move &Order);
   /// Makes a per-file variable inline, or defines an inline one in a source.
   bool shareVariable(const Move &Order);
-  /// Exports what has the name at \p Target, and leaves it where it is.
-  std::optional<Refusal> exportInPlace(const Location &Target,
-                                       llvm::StringRef Configured);
+  std::optional<Refusal> exportInPlace(const ExportInPlaceFix &Fix);
   /// The earlier edits and ours, on the original text.
   std::vector<Edit> finish();
 
@@ -58,6 +56,9 @@ private:
   accessor::EditBuffer &bufferOf(const Token *Inside) {
     return bufferOf(Inside->File->path());
   }
+  /// Exports what has the name at \p Target, and leaves it where it is.
+  std::optional<Refusal> exportInPlace(const Location &Target,
+                                       llvm::StringRef Configured);
   const Token *locate(const Location &Before);
 
   std::string exportFor(const Move &Order, const Sharing &AtHome,
@@ -91,6 +92,8 @@ private:
   SourceSet Edited;
   std::map<std::string, accessor::EditBuffer> Buffers;
   std::set<const Token *> Done;
+  /// The one that the last declaration of the same fix got.
+  std::optional<ExportMacro> PreviousMacro;
   std::set<std::pair<std::string, std::string>> Included;
   std::map<std::string, std::vector<Definition>> Definitions;
   /// By unnamed namespace, the first and last tokens of what leaves it.

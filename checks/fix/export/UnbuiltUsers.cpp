@@ -6,6 +6,7 @@
 
 #include "checks/fix/export/UnbuiltUsers.h"
 #include "checks/fix/accessor/Statement.h"
+#include "checks/fix/text/Conditionals.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
@@ -67,6 +68,23 @@ static bool hasObject(const Token *Inside, StringRef Class) {
                                });
 }
 
+/// Whether the name is looked up in another class, which declares it too.
+static bool isOfOtherClass(const Token *Word, StringRef Class,
+                           SourceSet &Sources) {
+  llvm::SmallVector<StringRef> Scope =
+      Word->Prev->is("::") ? qualifiersOf(Word) : scopeOf(Word).Path;
+  return !Word->Prev->is(".", "->") && !Scope.empty() &&
+         Scope.back() != unqualified(Class) &&
+         llvm::any_of(Sources.occurrences(Word->Text),
+                      [&](const Token *Member) {
+                        if (*Member->Hash || !isDeclared(Member))
+                          return false;
+                        accessor::Scope Around = scopeOf(Member);
+                        return Around.InClass && !Around.Path.empty() &&
+                               Around.Path.back() == Scope.back();
+                      });
+}
+
 std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
                                   StringRef Header, SourceSet &Sources,
                                   const Summary *Home) {
@@ -78,7 +96,8 @@ std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
   for (size_t Next = 0; Next < Names.size() && !Users.empty(); ++Next)
     for (const Token *Word : Sources.occurrences(Names[Next])) {
       StringRef Path = Word->File->path();
-      if (Next == 0 && ObjectsNeedHome && hasObject(Word, Class))
+      if (Next == 0 && ((ObjectsNeedHome && hasObject(Word, Class)) ||
+                        isOfOtherClass(Word, Class, Sources)))
         continue;
       if (isMainFileName(Path)) {
         Spellers.insert(Path);
@@ -131,6 +150,18 @@ bool isOwnSource(const Summary &Home, StringRef Header, SourceSet &Sources) {
   return !IsDeclared;
 }
 
+/// Whether a macro could define its argument as a member of \p Scope.
+static bool mayOpenScope(const Token *Argument, llvm::ArrayRef<StringRef> Scope,
+                         SourceSet &Sources) {
+  const Token *Open = Argument->Parent;
+  return Scope.empty() ||
+         llvm::is_contained(scopeOf(Argument).Path, Scope.back()) ||
+         expansionOf(Open->Prev->Text, Sources).count(Scope.back()) ||
+         llvm::any_of(
+             Span{Open, *Open->Partner ? Open->Partner : Open}.tokens(),
+             [&](const Token &Next) { return Next.Text == Scope.back(); });
+}
+
 bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
                    SourceSet &Sources) {
   std::set<StringRef> Callers;
@@ -151,7 +182,8 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
       if (!Word->Next->is("(")) {
         // A macro may define a stand-in for it.
         if (!Around.InFunction && !Around.InClass && Word->Parent->is("(") &&
-            statementStart(Word) == Word->Parent->Prev)
+            statementStart(Word) == Word->Parent->Prev &&
+            mayOpenScope(Word, Scope, Sources))
           return false;
         continue;
       }

@@ -8,6 +8,7 @@
 #include "checks/fix/export/Surroundings.h"
 #include "checks/fix/text/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace firstuse::accessor;
 using namespace firstuse::exporter;
@@ -74,11 +75,12 @@ static const Token *statementOf(const Token *Inside) {
              : nullptr;
 }
 
-/// The directive of \p File that includes a header, and no other, or null.
+/// The directive of \p File that names a header, or null. The folder may be one
+/// of links, and a wrong guess does not compile.
 static const Token *directiveFor(const SourceFile &File, StringRef Header) {
   for (const Token &Next : File.tokens())
-    if (StringRef Name = includedBy(Next);
-        !Name.empty() && Header.ends_with(("/" + Name).str()))
+    if (llvm::sys::path::filename(includedBy(Next)) ==
+        llvm::sys::path::filename(Header))
       return &Next;
   return nullptr;
 }
