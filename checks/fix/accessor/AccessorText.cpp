@@ -213,11 +213,13 @@ void AccessorText::writeConstant(Lines &Into, StringRef Comment) const {
   if (Plan.HasMacroNamesake)
     Name = "(" + Name + ")";
   Span Value = Syntax.Initializer;
-  if (Plan.IsOnlyCopied && Syntax.hasNumberType() && Value.First->is("=") &&
-      !Value.First->Next->is("{")) {
+  if (Plan.returnsValue(*this)) {
+    if (Value.First->is("="))
+      Value.First = Value.First->Next;
+    if (Value.First->Partner == Value.Last)
+      Value = {Value.First->Next, Value.Last->Prev};
     Into.add(0, Specifiers + Type + " " + Name + "() { return " +
-                    Out.copy({Value.First->Next, Value.Last}) + "; }" +
-                    Comment);
+                    Out.copy(Value) + "; }" + Comment);
     return;
   }
   std::string Object = Plan.FreshName + "_constant";
@@ -256,9 +258,11 @@ void AccessorText::writeAccessor(Lines &Into, StringRef Comment) const {
   else
     Into.append(" {");
   std::string Name = pickName({"instance", "object", "value"});
-  if (NeedsStreams)
+  if (NeedsStreams) {
+    Out.include("iostream", Syntax.Whole.First);
     Into.add(1,
              "static const std::ios_base::Init " + pickName({"streams"}) + ";");
+  }
   writeObject(Into, 1, Name, Comment);
   // The member of a template is only instantiated if something uses it.
   if (StaysEager && has(Trait::Templated))

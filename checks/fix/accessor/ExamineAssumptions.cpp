@@ -122,19 +122,6 @@ const Token *Examiner::findSkippedSwitch(const std::set<Location> &Functions) {
   return nullptr;
 }
 
-/// Whether \p Name is declared here as a mutable variable outside functions.
-static bool isMutableStatic(const Token *Name) {
-  bool HasArguments = Name->Next->is("(") && !Name->Next->Next->isWord() &&
-                      !Name->Next->Next->is(")") && Name->Next->skip()->is(";");
-  return !*Name->Hash &&
-         (HasArguments || Name->Next->is("=", ";", "{", "[", ",")) &&
-         !Name->Prev->is("{", ",", "class", "struct", "enum") &&
-         isDeclared(Name) && !localScopeEnd(Name) &&
-         !statementHas(Name, {"constexpr", "typedef", "using"}) &&
-         (Name->Prev->is("*") || !statementHas(Name, {"const"})) &&
-         (!scopeOf(Name).InClass || statementHas(Name, {"static"}));
-}
-
 /// Whether it is an operand that nothing in sight declares, as a library's
 /// variable is, or one that a macro makes. Capitals stand for a constant.
 static bool isStranger(const Token &Name,

@@ -346,6 +346,30 @@ Examiner::Verdict Examiner::planVisibility(Rewrite &Plan) {
   return std::nullopt;
 }
 
+/// Whether an `if` on the variable hides the call of a function that some
+/// configuration lacks. Without optimization, only a constant drops the call.
+static bool guardsMissingCall(const Rewrite &Plan, SourceSet &Sources) {
+  auto MayBeMissing = [&](const Token &Callee) {
+    if (!Callee.isName() || !Callee.Next->is("("))
+      return false;
+    auto Definitions = llvm::make_filter_range(Sources.occurrences(Callee.Text),
+                                               definesFunction);
+    return !Definitions.empty() &&
+           llvm::all_of(Definitions, [](const Token *Name) {
+             return Name->File->isConditional(Name->Branch);
+           });
+  };
+  return llvm::any_of(Plan.Calls, [&](const Call &Made) {
+    const Token *Open = Made.Name.First->Parent, *Last = Open->Partner;
+    if (!Open->Prev->is("if") || !*Last)
+      return false;
+    while (*Last->Next && (!Last->is(";", "}") || Last->Next->is("else")))
+      Last = Last->Next->opens() && *Last->Next->Partner ? Last->Next->Partner
+                                                         : Last->Next;
+    return llvm::any_of(Span{Open, Last}.tokens(), MayBeMissing);
+  });
+}
+
 Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   const Entity &Subject = *Plan.Subject;
   Plan.FreshName =
@@ -388,8 +412,14 @@ Examiner::Verdict Examiner::chooseShape(Rewrite &Plan) {
   for (Part &Next : Plan.Parts) {
     const Statement &Syntax = Next.Syntax;
     const Token *Name = Syntax.Name.First;
-    if (Next.IsConstant)
+    if (Next.IsConstant) {
+      // Before C++17, a member needs a definition if a reference binds to it.
+      if ((Next.InClass && Subject.Standard < 2017 &&
+           !Plan.returnsValue(Next)) ||
+          guardsMissingCall(Plan, Sources))
+        return refuse(Obstacle::SkippedDeclaration, Name->location());
       continue;
+    }
     if (*Name->Hash && Plan.IsNoexcept)
       return refuse(Obstacle::DeclaredTypeUse, Name->location(), "noexcept");
     // An object without a destructor needs no help to stay alive.

@@ -96,6 +96,16 @@ struct Rewrite {
   /// spells a name that is made from them.
   std::string FreshName, FreshClassName;
 
+  /// Whether the function for a constant can return a copy of it.
+  bool returnsValue(const Part &Constant) const {
+    const Token *Open = Constant.Syntax.Initializer.First;
+    Open = Open->is("=") ? Open->Next : Open;
+    return IsOnlyCopied && Open->Next != Open->Partner &&
+           (Constant.Syntax.hasNumberType() ||
+            Constant.Syntax.typeTokens().back() ==
+                Parts.front().Syntax.typeTokens().back()) &&
+           Constant.Syntax.typeTokens().back() != "auto";
+  }
   bool has(Trait Which) const { return Subject->has(Which); }
   /// The name, and the template arguments after it.
   Span withArguments(const Token *Name) const {

@@ -180,6 +180,11 @@ ArrayRef<Word> ConstantWriter::tokensOf(const DeclaratorDecl &Declared) {
          return Next.is(",") && Next.Next == Text.token(Declared.getLocation());
        }))))
     return {};
+  // Some configuration may have the keyword already, by a macro or an #if.
+  const Word *Before = All.front().Prev;
+  if (Before->is("constexpr", "constinit") ||
+      (Before->isName() && !isSameEverywhere(*Before)))
+    return {};
   return isSameEverywhere(All) ? All : ArrayRef<Word>();
 }
 

@@ -158,9 +158,13 @@ bool writeFirstCall(const EarlierBuild &Plan, const EarlierBuild::Place &At,
   if (scopeOf(First).InFunction) {
     Call = (MustBeUsed ? "(void)" : "") + Call + ";";
   } else {
-    std::string Name =
-        (StringRef(Definition->Text).rtrim('_') + "_before_" + User->Text)
-            .str();
+    // Many classes have an instance().
+    llvm::SmallVector<StringRef> Scope = fullScopeOf(Definition);
+    StringRef Stem = Scope.empty() || !(Definition->Prev->is("::") ||
+                                        scopeOf(Definition).InClass)
+                         ? Definition->Text
+                         : Scope.back();
+    std::string Name = (Stem.rtrim('_') + "_before_" + User->Text).str();
     if (!Sources.filesSpelling(Name).empty())
       return false;
     Call = std::string(At.HasCxx17 ? "[[maybe_unused]]"

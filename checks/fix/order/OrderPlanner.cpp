@@ -49,10 +49,43 @@ private:
 
 } // namespace
 
+/// Whether another configuration may give the initializer an input that
+/// changes.
+static bool hasUnparsedInput(const EarlierBuild &Plan, SourceSet &Sources) {
+  auto MayBeSkipped = [&](const Token *Word) {
+    return Sources.role(Word->File->path()) == FileRole::Unbuilt ||
+           Word->File->isConditional(Word->Branch);
+  };
+  for (const std::string &Input : Plan.Inputs)
+    if (llvm::any_of(Sources.occurrences(Input), MayBeSkipped))
+      return true;
+  for (const Location &Function : Plan.AtBuild)
+    if (const Token *Name = Sources.tokenAt(Function); Name && *bodyAfter(Name))
+      for (const Token &Word : Span{Name, bodyAfter(Name)->Partner}.tokens())
+        if (Word.isName() && Word.Branch != Name->Branch &&
+            !Word.Prev->is(".", "->") &&
+            llvm::any_of(Sources.occurrences(Word.Text), isMutableStatic))
+          return true;
+  return false;
+}
+
+/// Whether the file defines the macro only if nothing has yet.
+static bool isFallback(const Token &Name) {
+  if (Name.macro() != &Name || !*Name.Next ||
+      !Name.File->isConditional(Name.Branch))
+    return false;
+  return llvm::any_of(Name.File->tokensIn(0, Name.Offset),
+                      [&](const Token &Test) {
+                        return Test.Text == Name.Text && *Test.Hash &&
+                               Test.Hash->Next->is("if", "ifndef");
+                      });
+}
+
 std::optional<Refusal> OrderPlanner::buildFirst(const Finding &Fault) {
   Refusal Fails = refuse(Obstacle::NeedsLargerCure, std::nullopt);
   std::optional<EarlierBuild> Plan = Advice.planEarlierBuild(Fault.Variable);
-  if (!Plan || !Advice.mayBuildEarlier(Fault.Variable, *Plan))
+  if (!Plan || hasUnparsedInput(*Plan, Sources) ||
+      !Advice.mayBuildEarlier(Fault.Variable, *Plan))
     return Fails;
   for (const EarlierBuild::Place &Next : Plan->Places)
     // A client's copy of inline code would need the accessor's symbol.
@@ -68,9 +101,10 @@ std::optional<Refusal> OrderPlanner::includeStreams(const Finding &Fault) {
   const Token *User = Sources.tokenAt(Fault.Where);
   NameSet Names = catalogueList("stream-names");
   for (const Token &Next : User->File->tokens())
-    if (Next.isName() && Names.contains(Next.Text) &&
-        (*Next.Hash || isDeclared(&Next) ||
-         (Next.Next->is("(") && !Next.Prev->is("::", ".", "->"))))
+    if (isFallback(Next) ||
+        (Next.isName() && Names.contains(Next.Text) &&
+         (*Next.Hash || isDeclared(&Next) ||
+          (Next.Next->is("(") && !Next.Prev->is("::", ".", "->")))))
       return refuse(Obstacle::StreamName, Next.location(), Next.Text);
   EditBuffer Out(*User->File);
   Out.include("iostream", User);

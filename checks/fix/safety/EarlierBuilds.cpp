@@ -65,6 +65,19 @@ bool EarlierBuilds::plan(const Variable &Var, EarlierBuild &Into) {
     return false;
   Into.Accessor = Whole.name(Accessor->Id);
   Into.Definition = Whole.locate(*Accessor);
+  if (Var.Initializer) {
+    for (const Routine *Code : Effects.calleesOf(*Var.Initializer))
+      if (Code->Body->Where.File)
+        Into.AtBuild.insert(Code->Owner ? Into.Definition
+                                        : Whole.locate(*Code));
+    for (Effect Each : Seen.construction(Var))
+      if (const Variable *Input = Each.isUse() && Each.Id != Var.Id
+                                      ? Whole.variable(Each.Id, Var.File)
+                                      : nullptr;
+          Input && !Input->Facts->isLibrary() && !Input->Facts->Const &&
+          Input->Facts->Scope != StaticScope::Function)
+        Into.Inputs.insert(Input->Facts->Spelling);
+  }
   for (const Root *User : Sequence.lateUsersOf(Var)) {
     // Then the new call links, and reaches the same copy.
     Site Example;
@@ -184,24 +197,33 @@ bool EarlierBuilds::commute(const Variable &Var, const Variable &User) {
   return !Disturbs(Own, Theirs) && !Disturbs(Theirs, Own);
 }
 
-/// Whether it is the only code of the process that touches a file.
-bool EarlierBuilds::hasFilesToItself(const Variable &Var) {
-  NameSet Printers = catalogueList("printers"),
-          Bookkeepers = catalogueList("bookkeepers");
+/// Whether only its own initializer and destructor lead to such calls. With
+/// \p Directly, others may call the functions that those do.
+bool EarlierBuilds::isOnlyCaller(const Variable &Var,
+                                 function_ref<bool(StringRef)> IsWanted,
+                                 bool Directly) {
   DenseSet<const Routine *> Own;
   for (const Routine *Start : {Var.Initializer, Var.Destructor})
     for (const Routine *Code : Effects.calleesOf(*Start))
       Own.insert(Code);
+  SetVector<NodeId> Callers;
   for (EffectId Id = 0, Count = Effects.Graph.effectCount(); Id < Count; ++Id)
-    if (Effect Each = Effects.Graph.effect(Id);
-        Each.Kind == EffectKind::Call && reachesOutside(Each, Whole) &&
-        !Printers.contains(Whole.name(Each.Id)) &&
-        !Bookkeepers.contains(Whole.name(Each.Id)))
+    if (Effect Each = Effects.Graph.effect(Id); Each.Kind == EffectKind::Call &&
+                                                reachesOutside(Each, Whole) &&
+                                                IsWanted(Whole.name(Each.Id)))
       for (const auto &Call : Effects.arrivalsAt(Each))
-        if (const Routine *Code = Effects.Graph[Call.From].Code;
-            !Own.contains(Code) && Whole.runTogether(Code->File, Var.File))
-          return false;
-  return !Around.isOpen(Var.File);
+        Callers.insert(Call.From);
+  for (size_t Next = 0; Next < Callers.size(); ++Next) {
+    const Routine &Code = *Effects.Graph[Callers[Next]].Code;
+    if (Code.Id == Var.Id || !Whole.runTogether(Code.File, Var.File))
+      continue;
+    if (!Own.contains(&Code))
+      return false;
+    if (!Directly)
+      for (const auto &Call : Effects.arrivalsAt(Callers[Next]))
+        Callers.insert(Call.From);
+  }
+  return true;
 }
 
 /// Whether its initializer does the same, and shows the same, at any time.
@@ -215,6 +237,22 @@ bool EarlierBuilds::isTimeless(const Variable &Var) {
                (Body.Throws ||
                 any_of(Body.Blocks, std::mem_fn(&Block::Aborts)));
       });
+  NameSet Printers = catalogueList("printers");
+  auto IsSteady = [&](StringRef Callee) {
+    if (Bookkeepers.contains(Callee))
+      return !Callee.ends_with("rlimit") ||
+             isOnlyCaller(
+                 Var, [](StringRef Other) { return Other.ends_with("rlimit"); },
+                 /*Directly=*/true);
+    return Openers.contains(Callee) && !Around.isOpen(Var.File) &&
+           isOnlyCaller(
+               Var,
+               [&](StringRef Other) {
+                 return !Printers.contains(Other) &&
+                        !Bookkeepers.contains(Other);
+               },
+               /*Directly=*/false);
+  };
   auto Changes = [&](Category Writer) {
     return Around.named(Writer, Var.File) != Absent;
   };
@@ -223,9 +261,7 @@ bool EarlierBuilds::isTimeless(const Variable &Var) {
            // The new call may be outside the `try` that the first one was in.
            if (reachesOutside(Each, Whole))
              return Each.Kind == EffectKind::UnknownCall || MayFail ||
-                    !(Bookkeepers.contains(Whole.name(Each.Id)) ||
-                      (Openers.contains(Whole.name(Each.Id)) &&
-                       hasFilesToItself(Var)));
+                    !IsSteady(Whole.name(Each.Id));
            if (Each.Kind == EffectKind::Call) {
              Category Kind = Whole.symbol(Each.Id).Kind;
              return (Kind == Category::ReadsEnvironment &&

@@ -39,7 +39,9 @@ private:
   bool followsAtOnce(const Root &User, const Routine &Accessor);
   bool isBuiltAnyway(const Variable &Var, const Root &User);
   bool commute(const Variable &Var, const Variable &User);
-  bool hasFilesToItself(const Variable &Var);
+  bool isOnlyCaller(const Variable &Var,
+                    llvm::function_ref<bool(llvm::StringRef)> IsWanted,
+                    bool Directly);
   bool isTimeless(const Variable &Var);
 
   Order &Sequence;

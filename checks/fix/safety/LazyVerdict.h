@@ -87,6 +87,9 @@ struct EarlierBuild {
     bool HasCxx17 = false;
   };
   std::vector<Place> Places;
+  /// The functions that its initializer runs, and the mutable statics it uses.
+  std::set<Location> AtBuild;
+  std::set<std::string> Inputs;
 };
 
 /// What the rewriter asks of the analysis.

@@ -66,7 +66,8 @@ public:
   // VisibleEffectsOfDeferral.cpp
   /// A change by the initializer that other code looks at, and so may rely on.
   Result registration(const Variable &Var);
-  /// A call by the initializer that we know nothing of.
+  /// A call by the initializer that we know nothing of, or that changes the
+  /// process.
   Result foreignCall(const Variable &Var);
   /// As sharedLock, but it looks at who takes each lock.
   Result contendedLock(const Variable &Var);

@@ -148,13 +148,26 @@ VisibleEffects::Result VisibleEffects::foreignCall(const Variable &Var) {
                     });
                   });
   };
-  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors))
-    if (Done.Does.Kind == EffectKind::Call &&
-        Whole.symbol(Done.Does.Id).Kind == Category::Other &&
+  NameSet Queries = catalogueList("queries"), Enders = catalogueList("enders");
+  for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors)) {
+    if (Done.Does.Kind != EffectKind::Call)
+      continue;
+    const Symbol &Callee = Whole.symbol(Done.Does.Id);
+    Result Found;
+    if (Callee.Kind == Category::Other &&
         (Lazy.empty() || !IsLazyQuery(Done.Does.Id)))
-      if (Result Found = describe(
-              "calls " + nameOf(Done) + ", whose effect we cannot see", Done))
-        return Found;
+      Found = describe("calls " + nameOf(Done) + ", whose effect we cannot see",
+                       Done);
+    else if (Callee.Kind == Category::System &&
+             !Queries.contains(Callee.Name) &&
+             !Printers.contains(Callee.Name) &&
+             !Bookkeepers.contains(Callee.Name) &&
+             !Yielders.contains(Callee.Name) && !Enders.contains(Callee.Name))
+      Found = describe(
+          "calls " + nameOf(Done) + ", which other code may rely on", Done);
+    if (Found)
+      return Found;
+  }
   return std::nullopt;
 }
 

@@ -47,7 +47,9 @@ static std::vector<Range> keepLines(StringRef Text, std::vector<Edit> &Edits) {
       unsigned Begin = Run->begin() - Text.begin(),
                End = Unseen[-1].end() - Text.begin();
       Piece.Length = Begin - Piece.Offset;
-      Kept.emplace_back(Begin, End - Begin);
+      // A line between two runs keeps its layout as they do.
+      unsigned From = Piece.Offset == Whole.Offset ? Begin : Piece.Offset;
+      Kept.emplace_back(From, End - From);
       Edits.push_back(std::exchange(Piece, {Whole.File, End, 0, ""}));
     }
     Piece.Length = Whole.end() - Piece.Offset;
@@ -101,9 +103,12 @@ std::vector<Edit> formatEdits(StringRef Text, std::vector<Edit> Edits) {
   for (const Replacement &Change : ByHand)
     Untouched.insert(Planned.getShiftedCodePosition(Change.getOffset()));
   std::vector<Edit> Spacing;
-  for (Range &Run : Kept)
-    Run =
-        Range(Planned.getShiftedCodePosition(Run.getOffset()), Run.getLength());
+  for (Range &Run : Kept) {
+    unsigned Begin = Planned.getShiftedCodePosition(Run.getOffset());
+    Run = Range(Begin, Planned.getShiftedCodePosition(Run.getOffset() +
+                                                      Run.getLength() - 1) +
+                           1 - Begin);
+  }
   for (const Replacement &Change :
        clang::format::reformat(*Style, applyEdits(Text, Edits), Ranges, Path))
     if (!Untouched.count(Change.getOffset()) &&

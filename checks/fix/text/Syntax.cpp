@@ -450,6 +450,18 @@ bool isMacroParameter(const Token *Word) {
   return false;
 }
 
+bool isMutableStatic(const Token *Name) {
+  bool HasArguments = Name->Next->is("(") && !Name->Next->Next->isWord() &&
+                      !Name->Next->Next->is(")") && Name->Next->skip()->is(";");
+  return !*Name->Hash &&
+         (HasArguments || Name->Next->is("=", ";", "{", "[", ",")) &&
+         !Name->Prev->is("{", ",", "class", "struct", "enum") &&
+         isDeclared(Name) && !localScopeEnd(Name) &&
+         !statementHas(Name, {"constexpr", "typedef", "using"}) &&
+         (Name->Prev->is("*") || !statementHas(Name, {"const"})) &&
+         (!scopeOf(Name).InClass || statementHas(Name, {"static"}));
+}
+
 bool isFailureWord(StringRef Word) {
   return llvm::is_contained({"__FILE__", "__LINE__", "__builtin_FILE", "abort",
                              "exit", "terminate", "throw", "assert"},

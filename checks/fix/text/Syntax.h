@@ -39,6 +39,8 @@ bool statementHas(const Token *Inside, llvm::ArrayRef<llvm::StringRef> Words);
 bool isBuiltinType(const Token *Word);
 /// Whether \p Name is the name that a declaration introduces.
 bool isDeclared(const Token *Name);
+/// Whether \p Name is declared here as a mutable variable outside functions.
+bool isMutableStatic(const Token *Name);
 
 struct Scope {
   /// The namespaces and classes whose members can be named unqualified.
