@@ -8,6 +8,7 @@ firstuse_library(rules
     DuplicatedStateEvidence.cpp
     DuplicatedStateHome.cpp
     DuplicatedStateMessage.cpp
+    DuplicatedStateVariable.cpp
     ExitOrder.cpp
     GlobalContainer.cpp
     InitOrder.cpp

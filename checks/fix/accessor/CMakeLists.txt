@@ -9,6 +9,7 @@ firstuse_library(accessor CLANG
     ExamineAssumptions.cpp
     ExamineDeclarations.cpp
     ExamineLoops.cpp
+    ExamineShape.cpp
     ExamineSkipped.cpp
     ExamineTypes.cpp
     Examiner.cpp

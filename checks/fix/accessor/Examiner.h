@@ -45,6 +45,8 @@ private:
 
   Verdict checkSharedDeclaration(const Declaration &Written, const Part &Mine,
                                  const Rewrite &Plan);
+
+  // ExamineShape.cpp
   Verdict chooseShape(Rewrite &Plan);
   Verdict planVisibility(Rewrite &Plan);
   llvm::ArrayRef<const Token *> allocators();

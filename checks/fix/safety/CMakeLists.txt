@@ -1,6 +1,7 @@
 firstuse_library(safety
   SOURCES
     Advisor.cpp
+    AdvisorAtExit.cpp
     Dependencies.cpp
     EarlierBuilds.cpp
     FixGoals.cpp
