@@ -244,6 +244,7 @@ void FlowLayout::addEdges(const CFGBlock &From, Block &Into) {
   if (Test)
     Testers[Test->Subject] = Numbers[From.getBlockID()];
   const auto *If = dyn_cast_or_null<IfStmt>(Terminator);
+  const auto *And = dyn_cast_or_null<BinaryOperator>(Terminator);
   const auto *Status = dyn_cast_or_null<BinaryOperator>(
       Condition ? Condition->IgnoreParenImpCasts() : nullptr);
   for (auto [Index, Next] : llvm::enumerate(From.succs())) {
@@ -257,7 +258,8 @@ void FlowLayout::addEdges(const CFGBlock &From, Block &Into) {
     else if (Test && !Switch)
       Edge = {0, Index == 0 ? Test->IfTrue : Test->IfFalse, Test->Constant};
     Edge.To = Numbers[Next->getBlockID()];
-    Edge.OnError = If && Status &&
+    Edge.OnError = (If || (And && And->getOpcode() == BO_LAnd && Index == 0)) &&
+                   Status &&
                    Status->getOpcode() == (Index == 0 ? BO_NE : BO_EQ) &&
                    (Index == 0 || If->getElse()) &&
                    (isSuccessCode(Status->getLHS(), Known) ||

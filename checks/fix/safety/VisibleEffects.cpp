@@ -254,7 +254,7 @@ VisibleEffects::Result VisibleEffects::traceOfLife(const Variable &Var) {
   Tolerance Allowed;
   Allowed.Bookkeeping = true;
   std::vector<Deed> All = deedsOf(initializerOf(Var), Paths::WithoutErrors);
-  append_range(All, deedsOfDestructor(Var, Paths::WithoutErrors));
+  append_range(All, deedsOfDestructor(Var, Paths::WithoutErrors, Allowed));
   if (Result Found = outsideEffect(All, Allowed))
     return Found;
   return output(All, Var.File, Allowed);

@@ -34,7 +34,7 @@ struct Tolerance {
   bool DeviceCalls = false;
   /// The C library flushes what is left open, though in an order of its own.
   bool Flushes = true;
-  /// A yield, and a message that is switched off.
+  /// What deedsOfDestructor leaves out.
   bool Cures = false;
   /// Those of the catalogue's [bookkeepers].
   bool Bookkeeping = false;
@@ -129,8 +129,10 @@ private:
   llvm::ArrayRef<Deed> atExit(const Root &From,
                               Paths Which = Paths::WithoutErrors);
   /// Without what can't happen in this object's destructor, or does not matter.
-  std::vector<Deed> deedsOfDestructor(const Variable &Var, Paths Which);
-  llvm::DenseSet<EffectId> effectsOnceBuilt(const Variable &Var, Paths Which);
+  std::vector<Deed> deedsOfDestructor(const Variable &Var, Paths Which,
+                                      Tolerance Allowed);
+  llvm::DenseSet<EffectId> effectsOnceBuilt(const Variable &Var, Paths Which,
+                                            bool AllAreBuilt);
   bool mayWaitForThread(const Routine &Destructor, SymbolId Yield);
   Result changeSeenAtExit(const Variable &Var, const Deed &Done);
   /// Whether what the root reads of \p Changed may come to be seen.

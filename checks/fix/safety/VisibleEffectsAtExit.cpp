@@ -241,7 +241,7 @@ VisibleEffects::Result VisibleEffects::ofDestructor(const Variable &Var,
   Paths Which = Recovers ? Paths::All : Paths::WithoutErrors;
   std::vector<Deed> All =
       Allowed.Cures
-          ? deedsOfDestructor(Var, Which)
+          ? deedsOfDestructor(Var, Which, Allowed)
           : atExit(Effects.rootOf(*Var.Destructor, Time::AfterLoad), Which)
                 .vec();
   if (Result Found = outsideEffect(All, Allowed))

@@ -11,9 +11,11 @@ using namespace llvm;
 
 namespace firstuse {
 
-/// The local statics that its initializer has built are not built again.
+/// The local statics that its initializer has built are not built again. With
+/// \p AllAreBuilt, no other is either.
 DenseSet<EffectId> VisibleEffects::effectsOnceBuilt(const Variable &Var,
-                                                    Paths Which) {
+                                                    Paths Which,
+                                                    bool AllAreBuilt) {
   Phase &Late = Effects.phase(Time::AfterLoad);
   DenseSet<NodeId> Seen;
   if (Var.Facts->Dynamic)
@@ -31,7 +33,9 @@ DenseSet<EffectId> VisibleEffects::effectsOnceBuilt(const Variable &Var,
         continue;
       if (Each.ToEffect)
         Found.insert(Each.Target);
-      else if (Seen.insert(Each.Target).second)
+      else if ((!AllAreBuilt || !Effects.Graph[Each.Target].Code->Owner ||
+                Effects.Graph[Each.Target].Deferred) &&
+               Seen.insert(Each.Target).second)
         Pending.push_back(Each.Target);
     }
   return Found;
@@ -67,13 +71,18 @@ bool VisibleEffects::mayWaitForThread(const Routine &Destructor,
 }
 
 std::vector<VisibleEffects::Deed>
-VisibleEffects::deedsOfDestructor(const Variable &Var, Paths Which) {
+VisibleEffects::deedsOfDestructor(const Variable &Var, Paths Which,
+                                  Tolerance Allowed) {
   Root End = Effects.rootOf(*Var.Destructor, Time::AfterLoad);
   std::vector<Deed> All = atExit(End, Which).vec();
   if (!outsideEffect(All, {/*Releases=*/true, /*DeviceCalls=*/true}) &&
       !output(All, Var.File, {}))
     return All;
-  DenseSet<EffectId> Possible = effectsOnceBuilt(Var, Which);
+  DenseSet<EffectId> Possible =
+      effectsOnceBuilt(Var, Which, /*AllAreBuilt=*/false);
+  DenseSet<EffectId> Direct =
+      effectsOnceBuilt(Var, Which, /*AllAreBuilt=*/true);
+  NameSet Loaders = catalogueList("loaders");
   Shutdown Flags(Effects);
   erase_if(All, [&](const Deed &Done) {
     if (Done.From.Start != End.Start || Done.Does.Kind == EffectKind::Dispatch)
@@ -85,6 +94,9 @@ VisibleEffects::deedsOfDestructor(const Variable &Var, Paths Which) {
         (Done.Does.Kind != EffectKind::Write || !isLibraryStatic(Done.Does.Id)))
       return false;
     const Symbol &Named = Whole.symbol(Done.Does.Id);
+    // A table of the runtime's functions is loaded only for the calls that go.
+    if (Allowed.DeviceCalls && Loaders.contains(Named.Name))
+      return !Direct.contains(Effects.Graph.idOf(Done.Does));
     if (Yielders.contains(Named.Name))
       return !mayWaitForThread(*Var.Destructor, Done.Does.Id);
     // A client might set the flag, so no more than a message may hang on it.
