@@ -1,5 +1,6 @@
 firstuse_library(analysis
   SOURCES
+    Clients.cpp
     Components.cpp
     ControlFlow.cpp
     DlopenEvaluator.cpp
@@ -10,8 +11,10 @@ firstuse_library(analysis
     FrameCalls.cpp
     FrameMemory.cpp
     FrameSummary.cpp
+    Modelling.cpp
     Order.cpp
     OrderAtExit.cpp
+    OrderOfBuild.cpp
     Paths.cpp
     Phase.cpp
     PhaseClosure.cpp
@@ -21,4 +24,5 @@ firstuse_library(analysis
     ShutdownSteps.cpp
     Summarizer.cpp
     Term.cpp
+    Unknowns.cpp
   USES link)

@@ -31,8 +31,10 @@ ControlFlow::ControlFlow(ArrayRef<Block> Blocks) : All(Blocks.size()) {
   for (std::uint32_t Here = Blocks.size(); Here-- > 0;) {
     Facts &Own = All[Here];
     Own.Fails = Blocks[Here].Aborts || !Blocks[Here].Successors.empty();
+    bool LeadsToError = Own.Fails;
     for (const Block::Edge &Edge : Blocks[Here].Successors) {
       Own.Fails &= Edge.To > Here && All[Edge.To].Fails;
+      LeadsToError &= Edge.To > Here && All[Edge.To].Complains;
       bool Returns =
           Edge.To + 1 == Blocks.size() || All[Edge.To].PostDominator != Absent;
       if (Edge.To <= Here || Edge.OnError || !Returns)
@@ -44,11 +46,16 @@ ControlFlow::ControlFlow(ArrayRef<Block> Blocks) : All(Blocks.size()) {
             std::pair(All[std::min(A, B)].PostDominator, std::max(A, B));
       Own.PostDominator = A;
     }
+    Own.Complains = LeadsToError || Blocks[Here].ReportsError;
   }
   // A function that never returns, as main may not, has no error paths.
   if (!All.empty() && All.front().Fails)
     for (Facts &Each : All)
       Each.Fails = false;
+  AlwaysFails = !All.empty() && All.front().Complains;
+  if (AlwaysFails)
+    for (Facts &Each : All)
+      Each.Complains = false;
 }
 
 } // namespace firstuse

@@ -30,6 +30,8 @@ public:
     std::uint32_t PostDominator = Absent;
     /// Every path from it ends in an error, though the function can return.
     bool Fails = false;
+    /// The same, where an error that is only returned or logged counts too.
+    bool Complains = false;
   };
   const Facts &operator[](std::uint32_t Number) const { return All[Number]; }
 
@@ -38,7 +40,11 @@ public:
     return All[All[Number].Dominator].PostDominator == Number;
   }
 
+  /// Whether every path aborts or reports an error.
+  bool alwaysFails() const { return AlwaysFails; }
+
 private:
+  bool AlwaysFails = false;
   std::vector<Facts> All;
 };
 

@@ -62,7 +62,14 @@ struct Effect {
 };
 
 /// How surely a step runs when its function does. The weakest comes last.
-enum class Likelihood : std::uint8_t { Always, Sometimes, OnError };
+enum class Likelihood : std::uint8_t {
+  Always,
+  Sometimes,
+  /// On the way to an error that is only returned or logged. That lowers a
+  /// finding's level, but a working program may well come there.
+  OnFailure,
+  OnError,
+};
 
 /// A comparison of a parameter with a constant.
 struct Test {
@@ -144,6 +151,8 @@ struct FunctionEffects {
   std::vector<Latent> Operations;
   /// For each Fresh term, the allocation that it is an instance of.
   std::vector<std::uint64_t> Origins;
+  /// Every call of it aborts or reports an error.
+  bool Fails = false;
 };
 
 struct Edge {

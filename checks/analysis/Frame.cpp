@@ -333,12 +333,12 @@ const std::optional<Condition> &Frame::conditionOf(std::uint32_t Wanted) {
     else if (!Ways.empty())
       If = Conditions[Own.Dominator];
     if (If && Ways.size() > 1 && !Flow->followsDominator(Conditions.size()))
-      If->weaken(all_of(Ways,
-                        [](const Condition &Way) {
-                          return Way.When == Likelihood::OnError;
-                        })
-                     ? Likelihood::OnError
-                     : Likelihood::Sometimes);
+      If->weaken(std::max(Likelihood::Sometimes,
+                          min_element(Ways, [](const auto &A, const auto &B) {
+                            return A.When < B.When;
+                          })->When));
+    if (If && Own.Complains)
+      If->weaken(Likelihood::OnFailure);
     if (If && Own.Fails)
       If->weaken(Likelihood::OnError);
     Conditions.push_back(If);

@@ -143,6 +143,7 @@ private:
   // Calls.
   ValueSet call(SymbolId Callee, llvm::ArrayRef<ValueSet> Given,
                 const Occasion &At);
+  void callDevice(const ModelledCall &Model, const Occasion &At);
   ValueSet instantiate(const Routine &Callee, llvm::ArrayRef<ValueSet> Given,
                        const Occasion &At);
   void perform(const Operation &Does, const ValueSet &Subjects,

@@ -100,6 +100,8 @@ ValueSet Frame::call(SymbolId Callee, ArrayRef<ValueSet> Given,
     Definitions = Whole.callees(Callee, Code.File);
   if (Definitions.empty()) {
     addEffect({EffectKind::Call, Callee}, At);
+    if (const ModelledCall *Model = Whole.modelOf(Callee))
+      callDevice(*Model, At);
     // A method that we can't see surely uses its object.
     if (Current && Current->Kind == StepKind::Call && !At.Caller)
       access(OperationKind::Read, Given[ThisOperand], At);
@@ -108,10 +110,25 @@ ValueSet Frame::call(SymbolId Callee, ArrayRef<ValueSet> Given,
     return TermTable::Unknown;
   }
   ValueSet Result;
-  for (const Routine *Each : Definitions)
-    Result.insert(
-        instantiate(*Each, Given, Definitions.size() > 1 ? At.weakened() : At));
+  for (const Routine *Each : Definitions) {
+    Occasion Own = Definitions.size() > 1 ? At.weakened() : At;
+    // A branch that calls such a function is on the way to an error.
+    if ((At.If.When != Likelihood::Always || At.If.isGuarded()) &&
+        Callees.effectsOf(*Each).Effects.Fails)
+      Own.If.weaken(Likelihood::OnFailure);
+    Result.insert(instantiate(*Each, Given, Own));
+  }
   return Result;
+}
+
+void Frame::callDevice(const ModelledCall &Model, const Occasion &At) {
+  using Frequency = FunctionModel::Frequency;
+  if (Model.DeviceCall == Absent)
+    return;
+  Occasion Own = Model.Does.When == Frequency::Always ? At : At.weakened();
+  if (Model.Does.When == Frequency::OnError)
+    Own.If.weaken(Likelihood::OnFailure);
+  addEffect({EffectKind::Call, Model.DeviceCall}, Own);
 }
 
 ValueSet Frame::instantiate(const Routine &Callee, ArrayRef<ValueSet> Given,

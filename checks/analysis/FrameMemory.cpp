@@ -107,7 +107,17 @@ void Frame::storeInStatic(TermId Address, const ValueSet &Values,
 }
 
 void Frame::access(OperationKind Kind, const ValueSet &Addresses,
-                   const Occasion &At) {
+                   const Occasion &Surely) {
+  // A pointer that may be one of several is not sure to be any of them.
+  auto Targets = map_range(
+      make_filter_range(Addresses,
+                        [&](TermId Each) {
+                          return Terms.kind(Each) != TermKind::Class &&
+                                 Terms.kind(Each) != TermKind::Disposer;
+                        }),
+      [&](TermId Each) { return Terms.objectOf(Each); });
+  Occasion Weaker = Surely.weakened();
+  const Occasion &At = all_equal(Targets) ? Surely : Weaker;
   EffectKind Made = Kind == OperationKind::Read    ? EffectKind::Read
                     : Kind == OperationKind::Write ? EffectKind::Write
                                                    : EffectKind::Escape;

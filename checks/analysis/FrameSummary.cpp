@@ -178,6 +178,7 @@ FunctionEffects Frame::summarize() {
 
   // A caller needs fewer passes if it makes the stores before it loads.
   FunctionEffects Made;
+  Made.Fails = Flow ? Flow->alwaysFails() : Code.Body->Fails;
   Made.Operations.reserve(Latents.size());
   for (bool Stores : {true, false})
     for (Latent &Each : Latents)

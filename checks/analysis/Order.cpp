@@ -43,7 +43,7 @@ UnorderedReason Order::compare(InitPosition First, InitPosition Second) const {
     return UnorderedReason::DefinedLater;
   return IsDefined(First, DefinitionKind::Inline) &&
                  IsDefined(Second, DefinitionKind::Single) &&
-                 Whole.summary(First.File).MicrosoftAbi
+                 hasMicrosoftOrder(First.File)
              ? UnorderedReason::MicrosoftInline
              : UnorderedReason::None;
 }
@@ -57,7 +57,8 @@ UnorderedReason Order::whyUnordered(const Variable &Var,
   // Whichever file's copy of the initializer runs first does the work.
   for (const Variable *Copy : Whole.definitions(Var.Id)) {
     if (!Whole.layout().shareBinary(Copy->File, Var.File) &&
-        (Copy->Facts->Hidden || Var.Facts->Hidden))
+        (Copy->Facts->Hidden || Var.Facts->Hidden ||
+         (JudgesWindows && !Var.Facts->Shared.crossesDlls())))
       continue;
     UnorderedReason OfCopy = compare(positionOf(*Copy), User);
     if (OfCopy == UnorderedReason::None)
@@ -79,7 +80,6 @@ ArrayRef<const Root *> Order::loadRootsThat(Effect Does, bool Surely) {
   return Entry->second;
 }
 
-/// Whether \p User reads a flag that tells if a constructor or destructor ran.
 bool Order::checksFlagOf(const Root &User, const Root &Lifecycle) {
   if (!FlagWrites)
     FlagWrites = Effects.select([&](Effect Each) {
@@ -98,9 +98,8 @@ bool Order::checksFlagOf(const Root &User, const Root &Lifecycle) {
       });
 }
 
-/// Whether it is a library's class, such as std::unique_ptr, that deletes what
-/// it points to and shares that with no one.
-static bool isSoleOwner(const Variable &Var) {
+/// Only a library's class is known to, such as std::unique_ptr.
+bool Order::isSoleOwner(const Variable &Var) {
   ArrayRef<Step> Steps = Var.Destructor->Body->Steps;
   return none_of(
              Steps,
@@ -113,16 +112,12 @@ static bool isSoleOwner(const Variable &Var) {
          });
 }
 
-std::vector<Conflict>
-Order::findUses(ArrayRef<Root> Roots,
-                function_ref<bool(const Variable &)> IsCandidate,
-                Judge Decide) {
+std::vector<Conflict> Order::findUses(ArrayRef<Root> Roots, Filter IsCandidate,
+                                      Judge Decide) {
   EffectSet Used = 0;
   for (const Root &Each : Roots)
     Used = Sets.unite(Used, Effects.effectSet(Each));
-  // Each static is settled once for a file, so that many roots over one call
-  // graph do not cost the product.
-  EffectSet Open = 0, Settled = 0;
+  EffectSet Open = 0;
   for (EffectId Id : Sets.members(Used))
     if (Effect Use = Effects.Graph.effect(Id);
         Use.Kind <= EffectKind::Write &&
@@ -134,7 +129,18 @@ Order::findUses(ArrayRef<Root> Roots,
       Open = Sets.unite(Open, Sets.single(Id));
 
   std::vector<Conflict> Found;
+  for (HazardLevel Level : BuildLevels)
+    findUsesAt(Level, Roots, IsCandidate, Decide, Open, Found);
+  return Found;
+}
+
+void Order::findUsesAt(HazardLevel Level, ArrayRef<Root> Roots,
+                       Filter IsCandidate, Judge Decide, EffectSet &Open,
+                       std::vector<Conflict> &Found) {
   Shutdown State(Effects);
+  // Each static is settled once for a file, so that many roots over one call
+  // graph do not cost the product.
+  EffectSet Settled = 0;
   FileIndex Previous = Absent;
   for (const Root &User : Roots) {
     const Variable *Owner = User.owner();
@@ -144,15 +150,25 @@ Order::findUses(ArrayRef<Root> Roots,
     if (std::exchange(Previous, User.file()) != User.file())
       Settled = 0;
     EffectSet Own = Sets.intersect(Effects.effectSet(User), Open);
+    Own = Sets.subtract(Own, IsInOrder ? Settled : 0);
+    if (!Own || !runsAt(User, Level))
+      continue;
     for (EffectId Id :
-         Sets.members(Sets.subtract(Own, IsInOrder ? Settled : 0))) {
+         Sets.members(Sets.intersect(Own, Effects.effectsAt(User, Level)))) {
       Effect Use = Effects.Graph.effect(Id);
       const Variable *Var = Whole.variable(Use.Id, User.file());
       // A constructor or a destructor may well use its own object.
       if (!Var || Use.Id == User.Code->Id || !IsCandidate(*Var) ||
           !Whole.runTogether(Var->File, User.file()))
         continue;
-      Verdict Result = Decide(*Var, User);
+      bool IsLucky = Level == HazardLevel::Certain &&
+                     !(User.Runs == Time::AtLoad ? isSurelyEarly(*Var, User)
+                                                 : isSurelyLate(*Var, User));
+      Verdict Result = IsLucky ? Verdict::SafeFromHere
+                               : Decide(*Var, User,
+                                        Level == HazardLevel::Remote
+                                            ? Paths::All
+                                            : Paths::WithoutFailures);
       if (Result == Verdict::SafeFromHere && IsInOrder)
         Settled = Sets.unite(Settled, Sets.single(Id));
       if (Result != Verdict::Hazard)
@@ -166,13 +182,12 @@ Order::findUses(ArrayRef<Root> Roots,
           (Meant && Meant->Facts->Where.File != Var->Facts->Where.File) ||
           State.rulesOut(User, Use, Var))
         continue;
-      Found.push_back({&User, Use, std::move(Path), Var});
+      Found.push_back({&User, Use, std::move(Path), Var, Level});
       if (Whole.definitions(Use.Id).size() == 1 ||
           Var->Facts->Defined != DefinitionKind::Single)
         Open = Sets.subtract(Open, Sets.single(Id));
     }
   }
-  return Found;
 }
 
 /// Code that gets a static's address from memory can't have it before someone
@@ -202,7 +217,7 @@ std::vector<Conflict> Order::earlyUses() {
       [](const Variable &Var) {
         return Var.Facts->Dynamic && !Var.Facts->isLazy();
       },
-      [&](const Variable &Var, const Root &User) {
+      [&](const Variable &Var, const Root &User, Paths) {
         if (whyUnordered(Var, *User.Code) == UnorderedReason::None)
           return Verdict::SafeFromHere;
         if (!Effects.may(User, {EffectKind::Name, Var.Id}) &&
@@ -252,32 +267,41 @@ std::vector<Conflict> Order::earlyStreamUses() {
     append_range(Builders,
                  loadRootsThat(Effects.Graph.effect(Id), /*Surely=*/true));
   std::vector<Conflict> Found;
-  for (const Root &User : Effects.loadRoots()) {
-    // One #include cures a whole file.
-    if (!Found.empty() && Found.back().User->file() == User.file())
-      continue;
-    EffectSet Own = Sets.intersect(Effects.effectSet(User), Uses);
-    if (Own && !hasStreams(User, Builders))
-      if (std::optional<Conflict> Use = nearest(User, Own);
-          Use && (!Builds || none_of(Use->Path, FollowsBuild)))
+  // One #include cures a whole file.
+  BitVector Reported(Whole.fileCount());
+  // Which files have <iostream> is known only for those that we see.
+  for (HazardLevel Level : {HazardLevel::Possible, HazardLevel::Remote})
+    for (const Root &User : Effects.loadRoots()) {
+      if (Reported[User.file()] ||
+          !Sets.intersect(Effects.effectSet(User), Uses) ||
+          hasStreams(User, Builders))
+        continue;
+      if (std::optional<Conflict> Use = nearest(User, Uses, Level);
+          Use && (!Builds || none_of(Use->Path, FollowsBuild))) {
+        Reported.set(User.file());
         Found.push_back(std::move(*Use));
-  }
+      }
+    }
   return Found;
 }
 
-/// Of a root's effects \p Among, the one with the shortest way to it.
-std::optional<Conflict> Order::nearest(const Root &User, EffectSet Among) {
-  std::optional<Conflict> Best;
+/// Of a root's effects \p Among that reach the level, the one with the shortest
+/// way to it.
+std::optional<Conflict> Order::nearest(const Root &User, EffectSet Among,
+                                       HazardLevel Level) {
+  Among = Sets.intersect(Among, Effects.effectsAt(User, Level));
+  if (!Among)
+    return std::nullopt;
   Shutdown State(Effects);
-  while (Among && !Best) {
+  while (Among) {
     auto [Path, Found] = Effects.pathToAny(User, Among);
     if (Path.empty())
       break;
-    if (!State.rulesOut(User, Effects.Graph.effect(Found)))
-      Best = {&User, Effects.Graph.effect(Found), std::move(Path)};
+    if (Effect Does = Effects.Graph.effect(Found); !State.rulesOut(User, Does))
+      return Conflict{&User, Does, std::move(Path), nullptr, Level};
     Among = Sets.subtract(Among, Sets.single(Found));
   }
-  return Best;
+  return std::nullopt;
 }
 
 std::vector<Conflict> Order::deviceCalls(ArrayRef<Root> Roots) {
@@ -295,9 +319,19 @@ std::vector<Conflict> Order::deviceCalls(ArrayRef<Root> Roots) {
                  checksFlagOf(User, Other);
         }))
       continue;
-    if (std::optional<Conflict> Call = nearest(User, Own))
-      Found.push_back(std::move(*Call));
+    for (HazardLevel Level : BuildLevels) {
+      if (!runsAt(User, Level))
+        continue;
+      if (std::optional<Conflict> Call = nearest(User, Own, Level)) {
+        Found.push_back(std::move(*Call));
+        break;
+      }
+      Own = Sets.subtract(Own, Effects.effectsAt(User, Level));
+    }
   }
+  sort(Found, [](const Conflict &A, const Conflict &B) {
+    return std::tie(A.Level, A.User) < std::tie(B.Level, B.User);
+  });
   return Found;
 }
 

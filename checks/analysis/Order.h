@@ -14,6 +14,7 @@
 #define FIRSTUSE_CHECKS_ANALYSIS_ORDER_H
 
 #include "checks/analysis/ProgramEffects.h"
+#include "checks/link/LinkOrder.h"
 #include <map>
 
 namespace firstuse {
@@ -32,25 +33,43 @@ enum class UnorderedReason : std::uint8_t {
 
 /// Something that a root does at the wrong time, and the way to it.
 struct Conflict {
+  /// Null only where a client's own code names a static.
   const Root *User;
   Effect Does;
   CallPath Path;
   /// Null for a call, and for a static that the program does not define.
   const Variable *Used = nullptr;
+  HazardLevel Level = HazardLevel::Possible;
 };
+
+/// The levels of what the build itself sets off, the surest first.
+constexpr HazardLevel BuildLevels[] = {
+    HazardLevel::Certain, HazardLevel::Possible, HazardLevel::Remote};
 
 class Order {
 public:
-  explicit Order(ProgramEffects &Effects)
-      : Effects(Effects), Whole(Effects.Whole), Sets(Effects.Graph.Sets) {}
+  explicit Order(ProgramEffects &Effects, bool JudgesWindows = false)
+      : Effects(Effects), JudgesWindows(JudgesWindows), Whole(Effects.Whole),
+        Sets(Effects.Graph.Sets), Linked(Whole) {}
 
   ProgramEffects &Effects;
+  /// The rules of the MSVC ABI and of DLLs hold too, whatever the target.
+  const bool JudgesWindows;
+
+  // The lists of conflicts have the surest first.
 
   // Order.cpp
   /// \p Var is not lazy, and \p User runs at load.
   UnorderedReason whyUnordered(const Variable &Var, const Routine &User) const {
     return whyUnordered(Var, positionOf(User));
   }
+  /// Whether the variables of a file are not sure to follow its inline ones.
+  bool hasMicrosoftOrder(FileIndex File) const {
+    return JudgesWindows || Whole.summary(File).MicrosoftAbi;
+  }
+  /// Whether \p User reads a flag that tells if a constructor or destructor
+  /// ran.
+  bool checksFlagOf(const Root &User, const Root &Lifecycle);
   /// The load-time roots that have an effect, \p Surely or on some path.
   llvm::ArrayRef<const Root *> loadRootsThat(Effect Does, bool Surely);
   /// For each static, a use that may come before it is initialized.
@@ -76,6 +95,14 @@ public:
   const Variable *interposingCopy(const Variable &Var, const Root &User) const;
   /// The call that registers a handler.
   Site registrationOf(const Root &Handler);
+  /// Whether it deletes what it points to, and shares that with no one.
+  static bool isSoleOwner(const Variable &Var);
+
+  // OrderOfBuild.cpp: what happens in every run of the build as it is linked.
+  /// Whether the root runs as surely as a hazard of that level needs.
+  bool runsAt(const Root &Start, HazardLevel Level);
+  bool isSurelyEarly(const Variable &Var, const Root &User);
+  bool isSurelyLate(const Variable &Var, const Root &User);
 
 private:
   /// A place in the sequence of a binary's initializers.
@@ -92,33 +119,47 @@ private:
     SafeFromHere,
     Hazard,
   };
-  using Judge = llvm::function_ref<Verdict(const Variable &, const Root &)>;
+  using Judge =
+      llvm::function_ref<Verdict(const Variable &, const Root &, Paths)>;
 
   static InitPosition positionOf(const Routine &Code);
   static InitPosition positionOf(const Variable &Var);
   UnorderedReason whyUnordered(const Variable &Var, InitPosition User) const;
   UnorderedReason compare(InitPosition First, InitPosition Second) const;
-  std::vector<Conflict>
-  findUses(llvm::ArrayRef<Root> Roots,
-           llvm::function_ref<bool(const Variable &)> IsCandidate,
-           Judge Decide);
-  bool checksFlagOf(const Root &User, const Root &Lifecycle);
-  std::optional<Conflict> nearest(const Root &User, EffectSet Among);
+  using Filter = llvm::function_ref<bool(const Variable &)>;
+  std::vector<Conflict> findUses(llvm::ArrayRef<Root> Roots, Filter IsCandidate,
+                                 Judge Decide);
+  /// Takes what it finds out of \p Open.
+  void findUsesAt(HazardLevel Level, llvm::ArrayRef<Root> Roots,
+                  Filter IsCandidate, Judge Decide, EffectSet &Open,
+                  std::vector<Conflict> &Found);
+  std::optional<Conflict> nearest(const Root &User, EffectSet Among,
+                                  HazardLevel Level);
   bool isHandedOutEarly(const Variable &Var);
 
-  Verdict judgeAtExit(const Variable &Var, const Root &User);
+  /// \p Which are the paths by which the user may be built or registered.
+  Verdict judgeAtExit(const Variable &Var, const Root &User, Paths Which);
   bool outlivesExitFunction(const Variable &Var, const Routine &Function) const;
   bool isBuiltBefore(const Variable &Var, InitPosition Later);
-  bool isBuiltBefore(const Variable &Var, Effect Later);
+  bool isBuiltBefore(const Variable &Var, Effect Later, Paths Which);
   bool isBuiltOnlyBy(const Variable &Var, const Root &User);
   /// The root that starts at a node, unless we see the calls of its function.
   const Root *rootAt(NodeId Start);
 
+  bool surelyRuns(const Root &Start);
+  bool surelyPrecedes(InitPosition First, InitPosition Second);
+  bool surelyPrecedes(InitPosition First, const Variable &Var);
+  bool surelyHappens(Effect Event, FileIndex Near);
+  bool surelyFollows(Effect Later, Effect Earlier, const Routine &Code,
+                     unsigned Depth);
+  std::vector<Root> mainsWith(FileIndex File);
+
   const Program &Whole;
   EffectSets &Sets;
+  LinkOrder Linked;
   std::map<std::pair<EffectId, bool>, std::vector<const Root *>> RootsByEffect;
   llvm::DenseMap<NodeId, const Root *> RootsByStart;
-  std::optional<EffectSet> FlagWrites, Calls;
+  std::optional<EffectSet> FlagWrites, Calls, QuickExits, OnlyOnFailure;
 };
 
 } // namespace firstuse

@@ -16,8 +16,8 @@ std::vector<Conflict> Order::lateUses() {
   return findUses(
       Effects.exitRoots(),
       [&](const Variable &Var) { return isSpoiledAtExit(Var); },
-      [&](const Variable &Var, const Root &User) {
-        Verdict Result = judgeAtExit(Var, User);
+      [&](const Variable &Var, const Root &User, Paths Which) {
+        Verdict Result = judgeAtExit(Var, User, Which);
         return Result == Verdict::Hazard &&
                        checksFlagOf(User, Effects.rootOf(*Var.Destructor,
                                                          Time::AfterLoad))
@@ -33,7 +33,7 @@ std::vector<const Root *> Order::lateUsersOf(const Variable &Var) {
     auto Makes = [&](EffectKind Kind) {
       Effect Use{Kind, Var.Id};
       return Effects.may(User, Use) &&
-             judgeAtExit(Var, User) == Verdict::Hazard &&
+             judgeAtExit(Var, User, Paths::All) == Verdict::Hazard &&
              !State.rulesOut(User, Use, &Var);
     };
     if (User.Code->Id != Var.Id && Whole.runTogether(Var.File, User.file()) &&
@@ -66,7 +66,8 @@ Site Order::registrationOf(const Root &Handler) {
   return lastInProject(Path);
 }
 
-Order::Verdict Order::judgeAtExit(const Variable &Var, const Root &User) {
+Order::Verdict Order::judgeAtExit(const Variable &Var, const Root &User,
+                                  Paths Which) {
   auto Outlives = [](bool Does) {
     return Does ? Verdict::Safe : Verdict::Hazard;
   };
@@ -93,7 +94,7 @@ Order::Verdict Order::judgeAtExit(const Variable &Var, const Root &User) {
                [](Site Each) { return Each.Action->Kind == StepKind::Join; }));
   if (User.Kind == RootKind::ExitHandler)
     return Outlives(
-        isBuiltBefore(Var, {EffectKind::Register, User.Registration}));
+        isBuiltBefore(Var, {EffectKind::Register, User.Registration}, Which));
   if (!Owner)
     return Outlives(outlivesExitFunction(Var, *User.Code));
   if (!Owner->Facts->isLazy())
@@ -103,7 +104,7 @@ Order::Verdict Order::judgeAtExit(const Variable &Var, const Root &User) {
       Var.Facts->Scope != StaticScope::Function &&
       Owner->Facts->Scope != StaticScope::Function)
     return Outlives(&Var < Owner);
-  return Outlives(isBuiltBefore(Var, {EffectKind::Build, Owner->Id}));
+  return Outlives(isBuiltBefore(Var, {EffectKind::Build, Owner->Id}, Which));
 }
 
 /// The copy of an inline function that the loader picks is the one that
@@ -181,16 +182,16 @@ const Root *Order::rootAt(NodeId Start) {
              : Found;
 }
 
-bool Order::isBuiltBefore(const Variable &Var, Effect Later) {
+bool Order::isBuiltBefore(const Variable &Var, Effect Later, Paths Which) {
   auto Meets = [&](FileIndex File) {
     return Whole.runTogether(File, Var.File);
   };
   if (!Var.Facts->isLazy())
-    return all_of(loadRootsThat(Later, /*Surely=*/false),
-                  [&](const Root *Each) {
-                    return !Meets(Each->file()) ||
-                           isBuiltBefore(Var, positionOf(*Each->Code));
-                  });
+    return all_of(
+        loadRootsThat(Later, /*Surely=*/false), [&](const Root *Each) {
+          return !Meets(Each->file()) || !Effects.may(*Each, Later, Which) ||
+                 isBuiltBefore(Var, positionOf(*Each->Code));
+        });
 
   // Every way to the effect, from every root, must build the static first.
   Effect Build{EffectKind::Build, Var.Id};
@@ -205,8 +206,8 @@ bool Order::isBuiltBefore(const Variable &Var, Effect Later) {
     CallPath Path;
     appendSites(By.Path, Path);
     const Node &Here = Effects.Graph[From];
-    if (Seen.contains(From) || (!Here.Deferred && !Meets(Here.Code->File)) ||
-        any_of(Path, IsBuiltAt))
+    if (Seen.contains(From) || !takes(Which, By) ||
+        (!Here.Deferred && !Meets(Here.Code->File)) || any_of(Path, IsBuiltAt))
       continue;
     Seen.insert(From);
     append_range(Pending, Effects.arrivalsAt(From));

@@ -12,8 +12,15 @@ namespace firstuse {
 
 using Verb = PathStep::Verb;
 
+std::string describeSymbol(const Program &Whole, SymbolId Id) {
+  ArrayRef<const Variable *> All = Whole.definitions(Id);
+  if (All.empty() || All.front()->Facts->Holder.empty())
+    return quote(Whole.name(Id));
+  return quote(Whole.name(Id)) + " in " + quote(All.front()->Facts->Holder);
+}
+
 std::string describeRoot(const Program &Whole, const Root &Start) {
-  std::string Name = quote(Whole.name(Start.Code->Id));
+  std::string Name = describeSymbol(Whole, Start.Code->Id);
   switch (Start.Kind) {
   case RootKind::Initializer:
     return "the initializer of " + Name;
@@ -62,14 +69,32 @@ static bool names(const Program &Whole, Site Where, SymbolId Static) {
   });
 }
 
-void addPath(Finding &Report, const Program &Whole, const Conflict &Fault) {
-  Report.Root = describeRoot(Whole, *Fault.User);
+/// The edge that the last step of a path is.
+static PathStep lastEdge(const Program &Whole, Effect Does) {
+  if (Does.Id == Absent)
+    return {Verb::CallsIndirectly, "unknown code"};
+  if (const ModelledCall *Model = Whole.modelOf(Does.Id))
+    return {Verb::Calls, Whole.name(Model->Function)};
+  const Symbol &Target = Whole.symbol(Does.Id);
+  return {Does.isAccess() || Target.Kind == Category::Managed ? Verb::Uses
+          : Does.Kind == EffectKind::Name                     ? Verb::Returns
+          : Does.Kind == EffectKind::UnknownCall ? Verb::CallsVirtually
+                                                 : Verb::Calls,
+          Target.Name};
+}
+
+std::vector<Note> describePath(const Program &Whole, const Conflict &Fault) {
+  std::vector<Note> Notes;
+  auto Add = [&](Site Where, StringRef Subject, const PathStep &Edge) {
+    Notes.push_back({Whole.locate(Where),
+                     Subject.str() + Edge.phrase(" " + quote(Edge.Target)),
+                     Edge});
+  };
   ArrayRef<Site> Path = Fault.Path;
-  bool IsUse = Fault.Does.isAccess() ||
-               Whole.symbol(Fault.Does.Id).Kind == Category::Managed;
+  PathStep Last = lastEdge(Whole, Fault.Does);
   // Where a call is given the static, what the callee does with it is plain.
   const Site *Naming = find_if(Path, [&](Site Each) {
-    return IsUse && names(Whole, Each, Fault.Does.Id);
+    return Last.Action == Verb::Uses && names(Whole, Each, Fault.Does.Id);
   });
   if (Naming != Path.end())
     Path = {Path.begin(), Naming + 1};
@@ -78,15 +103,23 @@ void addPath(Finding &Report, const Program &Whole, const Conflict &Fault) {
   for (const Site *Current = find_if(Path, IsShown), *Next;
        Current != Path.end(); Current = Next) {
     Next = std::find_if(Current + 1, Path.end(), IsShown);
-    PathStep Edge{IsUse ? Verb::Uses : Verb::Calls, Whole.name(Fault.Does.Id)};
-    if (Next != Path.end())
-      Edge = {verbOf({Current, Next}), Whole.name(Next->Code->Id)};
-    Report.Path.push_back(
-        {Whole.locate(*Current),
-         (Current == find_if(Path, IsShown) ? "it " : "which ") +
-             Edge.phrase(" " + quote(Edge.Target)),
-         Edge});
+    Add(*Current, Notes.empty() ? "it " : "which ",
+        Next == Path.end()
+            ? Last
+            : PathStep{verbOf({Current, Next}), Whole.name(Next->Code->Id)});
   }
+  if (const ModelledCall *Model =
+          Fault.Does.Id == Absent ? nullptr : Whole.modelOf(Fault.Does.Id);
+      Model && Model->DeviceCall == Fault.Does.Id && !Notes.empty())
+    Add(lastInProject(Path), "whose model says that it ",
+        {Verb::Calls, Model->Does.DeviceCall});
+  return Notes;
+}
+
+void addPath(Finding &Report, const Program &Whole, const Conflict &Fault) {
+  Report.Root = describeRoot(Whole, *Fault.User);
+  Report.Level = Fault.Level;
+  append_range(Report.Path, describePath(Whole, Fault));
 }
 
 std::string describeDeviceCall(const Program &Whole, SymbolId Callee) {

@@ -16,10 +16,16 @@ inline std::string quote(llvm::StringRef Name) {
   return ("'" + Name + "'").str();
 }
 
+/// Such as "'x'", or "'x' in 'f'" for a local static.
+std::string describeSymbol(const Program &Whole, SymbolId Id);
+
 /// Such as "the initializer of 'x'" or "the atexit handler 'f'".
 std::string describeRoot(const Program &Whole, const Root &Start);
 
-/// Sets the root of \p Report, and adds a note for each step of the way.
+/// A note for each step of the way.
+std::vector<Note> describePath(const Program &Whole, const Conflict &Fault);
+
+/// Sets the root and the level of \p Report, and adds those notes.
 void addPath(Finding &Report, const Program &Whole, const Conflict &Fault);
 
 /// Such as "calls cudaFree" or "launches the kernel 'scale'".

@@ -21,7 +21,13 @@
 namespace firstuse {
 
 /// Which of a node's paths count.
-enum class Paths : std::uint8_t { All, WithoutErrors };
+enum class Paths : std::uint8_t { All, WithoutErrors, WithoutFailures };
+
+inline bool takes(Paths Which, const Edge &Each) {
+  return Which == Paths::All ||
+         Each.When < (Which == Paths::WithoutErrors ? Likelihood::OnError
+                                                    : Likelihood::OnFailure);
+}
 
 class Phase {
 public:
@@ -114,7 +120,7 @@ private:
   llvm::DenseSet<SymbolId> Held;
   llvm::DenseMap<NodeId, std::vector<Edge>> Resolved;
   llvm::MapVector<NodeId, Handlers> Registered;
-  std::array<llvm::DenseMap<NodeId, EffectSet>, 2> May;
+  std::array<llvm::DenseMap<NodeId, EffectSet>, 3> May;
   llvm::DenseMap<NodeId, EffectSet> Must;
 };
 

@@ -17,7 +17,7 @@ EffectSet Phase::may(NodeId Id, Paths Which) {
     return Found->second;
   auto Edges = [&](NodeId From) {
     return make_filter_range(edgesOf(From), [Which](const Edge &Each) {
-      return Which == Paths::All || Each.When != Likelihood::OnError;
+      return takes(Which, Each);
     });
   };
   auto IsKept = [&](Effect Each) {

@@ -137,6 +137,15 @@ Answer ProgramEffects::does(const Root &From, Effect What, Paths Which) {
   return Answer::Never;
 }
 
+EffectSet ProgramEffects::effectsAt(const Root &From, HazardLevel Level) {
+  if (Level >= HazardLevel::Remote)
+    return effectSet(From);
+  EffectSet Usual = effectSet(From, Paths::WithoutFailures);
+  return Level == HazardLevel::Possible
+             ? Usual
+             : Graph.Sets.intersect(Usual, phase(From.Runs).must(From.Start));
+}
+
 std::vector<Effect> ProgramEffects::effectsOf(const Root &From, Paths Which) {
   std::vector<Effect> All;
   for (EffectId Id : Graph.Sets.members(effectSet(From, Which)))

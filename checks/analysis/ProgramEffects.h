@@ -84,6 +84,8 @@ public:
   EffectSet effectSet(const Root &From, Paths Which = Paths::All) {
     return phase(From.Runs).may(From.Start, Which);
   }
+  /// What the root does as surely as a hazard of that level needs.
+  EffectSet effectsAt(const Root &From, HazardLevel Level);
   std::vector<Effect> effectsOf(const Root &From, Paths Which = Paths::All);
   /// All the effects in the program that pass \p Filter.
   EffectSet select(llvm::function_ref<bool(Effect)> Filter);
@@ -96,6 +98,8 @@ public:
   /// The functions that a call through a pointer may run, unless the pointer
   /// comes from a parameter.
   llvm::SmallVector<SymbolId, 2> targetsOf(Site Call);
+  /// Those whose addresses it may return.
+  llvm::SmallVector<SymbolId, 1> staticsReturnedBy(const Routine &Code);
   /// The function, and all that it may call.
   std::vector<const Routine *> calleesOf(const Routine &Code);
 

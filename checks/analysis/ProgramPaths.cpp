@@ -23,7 +23,8 @@ std::pair<CallPath, EffectId> ProgramEffects::pathToAny(const Root &From,
   };
   Phase &Own = phase(From.Runs);
 
-  for (Paths Which : {Paths::WithoutErrors, Paths::All}) {
+  for (Paths Which :
+       {Paths::WithoutFailures, Paths::WithoutErrors, Paths::All}) {
     // Breadth first, and only into the nodes that have the effect.
     MapVector<NodeId, Arrival> Seen;
     if (Graph.Sets.intersect(effectSet(From, Which), Wanted))
@@ -31,7 +32,7 @@ std::pair<CallPath, EffectId> ProgramEffects::pathToAny(const Root &From,
     for (size_t Next = 0; Next < Seen.size(); ++Next) {
       NodeId Here = Seen.begin()[Next].first;
       for (const Edge &Each : Own.edgesOf(Here)) {
-        if (Which == Paths::WithoutErrors && Each.When == Likelihood::OnError)
+        if (!takes(Which, Each))
           continue;
         if (Each.ToEffect && Graph.Sets.contains(Wanted, Each.Target)) {
           SmallVector<const Trace *> Backwards;
@@ -68,6 +69,19 @@ SmallVector<SymbolId, 2> ProgramEffects::targetsOf(Site Call) {
   return Own.targetsOf(
       OperationKind::Call, Absent,
       phase(Time::AfterLoad).resolve(Own.operand(*Call.Action, CalleeOperand)));
+}
+
+SmallVector<SymbolId, 1>
+ProgramEffects::staticsReturnedBy(const Routine &Code) {
+  SmallVector<SymbolId, 1> All;
+  for (const Latent &Each : Functions.effectsOf(Code).Effects.Operations)
+    if (Each.Does.Kind == OperationKind::Return)
+      for (TermId Value :
+           phase(Time::AfterLoad).resolve(Each.Does.Operands.front()))
+        if (Term Object = Graph.Terms[Graph.Terms.objectOf(Value)];
+            Object.Kind == TermKind::Static)
+          All.push_back(Object.Id);
+  return All;
 }
 
 std::vector<const Routine *> ProgramEffects::calleesOf(const Routine &Code) {

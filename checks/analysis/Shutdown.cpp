@@ -21,22 +21,33 @@ Shutdown::Shutdown(ProgramEffects &Effects) : Effects(Effects) {
   });
 }
 
-bool Shutdown::rulesOut(const Root &User, Effect Does, const Variable *Used) {
+bool Shutdown::findTests(const Root &User, Effect Does) {
   Tested.clear();
   Exposed.clear();
   Goal = Does;
   // If we can't retrace the way, we can't tell that it is closed either.
-  if (User.Runs != Time::AfterLoad || !reachesGoal(User, {}) || Tested.empty())
+  return reachesGoal(User, {}) && !Tested.empty();
+}
+
+bool Shutdown::closes(const Root &User, Effect Does,
+                      function_ref<Reached()> Before) {
+  Goal.reset();
+  Budget = MaxCalls;
+  Reached End = Before();
+  Goal = Does;
+  return End && Budget > 0 && !reachesGoal(User, *End);
+}
+
+bool Shutdown::isClosedBy(const Variable &Used, const Root &User, Effect Does) {
+  return findTests(User, Does) &&
+         closes(User, Does, [&] { return run(*Used.Destructor, {}); });
+}
+
+bool Shutdown::rulesOut(const Root &User, Effect Does, const Variable *Used) {
+  if (User.Runs != Time::AfterLoad || !findTests(User, Does))
     return false;
-  auto Closes = [&](function_ref<Reached()> Before) {
-    Goal.reset();
-    Budget = MaxCalls;
-    Reached End = Before();
-    Goal = Does;
-    return End && Budget > 0 && !reachesGoal(User, *End);
-  };
   if (Used && Used->Destructor &&
-      Closes([&] { return run(*Used->Destructor, {}); }))
+      closes(User, Does, [&] { return run(*Used->Destructor, {}); }))
     return true;
 
   SmallVector<const Routine *> Mains;
@@ -54,7 +65,7 @@ bool Shutdown::rulesOut(const Root &User, Effect Does, const Variable *Used) {
       Exposed.push_back(Cell);
   }
   return Start && all_of(Mains, [&](const Routine *Main) {
-           return Closes([&] {
+           return closes(User, Does, [&] {
              Reached End = runMain(*Main, *Start);
              runEarlierExitCode(User, End);
              return End;
@@ -106,10 +117,7 @@ bool Shutdown::isOverwritten(TermId Cell) {
 }
 
 bool Shutdown::isSwitchedOff(const Root &User, Effect Does) {
-  Tested.clear();
-  Exposed.clear();
-  Goal = Does;
-  if (!reachesGoal(User, {}) || Tested.empty())
+  if (!findTests(User, Does))
     return false;
   Reached Start = firstValues(User.file(), /*WithLocals=*/true);
   if (!Start || Budget == 0)

@@ -30,6 +30,8 @@ public:
   /// Whether every main leaves a state in which \p User can't have the effect,
   /// or else the destructor of \p Used does.
   bool rulesOut(const Root &User, Effect Does, const Variable *Used = nullptr);
+  /// The same for a user that a client calls, whose main we don't have.
+  bool isClosedBy(const Variable &Used, const Root &User, Effect Does);
   /// Whether the way to the effect is closed by flags that keep their first
   /// values for good. Unlike the above, this does not depend on main.
   bool isSwitchedOff(const Root &User, Effect Does);
@@ -56,6 +58,11 @@ private:
   /// The first values of the cells that are tested.
   Reached firstValues(FileIndex File, bool WithLocals);
   bool reachesGoal(const Root &User, const State &Start);
+  /// Whether the root can't have the effect in the state that \p Before leaves.
+  bool closes(const Root &User, Effect Does,
+              llvm::function_ref<Reached()> Before);
+  /// Finds the cells that the way to the effect tests. False if there are none.
+  bool findTests(const Root &User, Effect Does);
   /// The state in which \p Main returns, or calls exit.
   Reached runMain(const Routine &Main, const State &Start);
   /// Adds what the exit-time code that may come before \p User changes.

@@ -99,6 +99,22 @@ Error validateChecks(StringRef Globs, bool Shared) {
 
 bool mentionsOurChecks(StringRef Globs) { return Globs.contains(Prefix); }
 
+bool isNamedIn(StringRef Globs, StringRef Check) {
+  SmallVector<StringRef> All;
+  SplitString(Globs, All, ",\n");
+  return any_of(All, [&](StringRef Glob) {
+    clang::tidy::GlobList Pattern(Glob);
+    return Pattern.contains(Check) &&
+           count_if(allChecks(), [&](const CheckInfo &Each) {
+             return Pattern.contains(Each.Name);
+           }) == 1;
+  });
+}
+
+bool listsPublicHeaders(const Settings &Options) {
+  return !Options.names(Prefix, "PublicHeaders").empty();
+}
+
 bool isListedAsPublic(const Settings &Options, StringRef File, StringRef Root) {
   const NameSet &Listed = Options.names(Prefix, "PublicHeaders");
   return Listed.contains(File) ||

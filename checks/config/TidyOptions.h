@@ -44,6 +44,13 @@ std::string didYouMean(llvm::StringRef Typed,
 
 std::vector<std::string> checkNames();
 
+/// Whether firstuse.PublicHeaders is set.
+bool listsPublicHeaders(const Settings &Options);
+
+/// Whether one of the globs turns the check on by its name, and not with
+/// others.
+bool isNamedIn(llvm::StringRef Globs, llvm::StringRef Check);
+
 } // namespace firstuse
 
 #endif // FIRSTUSE_CHECKS_CONFIG_TIDYOPTIONS_H

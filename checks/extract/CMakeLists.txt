@@ -5,9 +5,11 @@ firstuse_library(extract CLANG
     DlopenCalls.cpp
     DlopenValues.cpp
     DlopenWalker.cpp
+    ErrorReports.cpp
     Extract.cpp
     FlowLayout.cpp
     GccInitialization.cpp
+    Interface.cpp
     Lending.cpp
     LibraryBodies.cpp
     LibraryCall.cpp

@@ -9,7 +9,9 @@
 
 #include "checks/extract/Contents.h"
 #include "checks/extract/Dlopen.h"
+#include "checks/extract/Interface.h"
 #include "checks/extract/Statics.h"
+#include "checks/model/SourceSuffixes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/CXXInheritance.h"
@@ -198,6 +200,7 @@ private:
     Body.Private = Definition->getAccess() == AS_private;
     Body.ReturnsMutable =
         !Result.isNull() && !Result.isConstant(Unit.Context) && !Body.Private;
+    describeInterface(Unit, *Definition, Body);
     if (const auto *Early = Definition->getAttr<ConstructorAttr>()) {
       Body.Role = FunctionRole::RunsAtLoad;
       Body.Priority =
@@ -248,6 +251,10 @@ Summary extractSummary(ASTContext &Context, const Catalogue &Known,
                        StringRef Root, const Contents &Wanted) {
   Extraction Unit(Context, Context.getSourceManager(), Known, Root,
                   Wanted.Files);
+  Unit.Facts.IsHeader =
+      !Unit.Facts.Files.empty() &&
+      llvm::sys::path::has_extension(Unit.Facts.Files.front()) &&
+      isHeaderName(Unit.Facts.Files.front());
   Unit.Facts.MicrosoftAbi = Context.getTargetInfo().getCXXABI().isMicrosoft();
   Unit.Facts.GuardsStatics = Context.getLangOpts().ThreadsafeStatics;
   Unit.Facts.HasInlineVariables = Context.getLangOpts().CPlusPlus17;

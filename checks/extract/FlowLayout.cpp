@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/FlowLayout.h"
+#include "checks/extract/ErrorReports.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -168,6 +169,10 @@ FlowLayout::FlowLayout(const Decl &Owner, const Stmt &Code,
   Blocks.resize(Order.size());
   for (auto [From, Into] : llvm::zip(Order, Blocks))
     addEdges(*From, Into);
+  for (const CFGBlock *Each : Order)
+    if (const CFGBlock *Failed = findErrorReport(*Each, Known);
+        Failed && Numbers[Failed->getBlockID()] != Absent)
+      Blocks[Numbers[Failed->getBlockID()]].ReportsError = true;
   // Any step may throw, so a handler is taken to follow the entry.
   for (const CFGBlock *Handler : Handlers)
     Blocks.front().Successors.push_back(

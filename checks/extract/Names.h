@@ -56,6 +56,7 @@ public:
   bool isLibrary(const clang::NamedDecl &Named);
   bool isStandard(const clang::NamedDecl &Named);
   std::string spell(clang::QualType Type) const;
+  std::string spell(const clang::NamedDecl &Named) const;
   /// The key of a function or a static.
   std::string mangle(const clang::NamedDecl &Named);
 
@@ -63,7 +64,6 @@ private:
   Digest add(Symbol New);
   Category categoryOfBuiltin(llvm::StringRef Name, unsigned Builtin) const;
   std::string mangle(clang::QualType Type);
-  std::string spell(const clang::NamedDecl &Named) const;
 
   clang::ASTContext &Context;
   const SourceFiles &Files;

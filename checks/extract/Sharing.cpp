@@ -310,6 +310,7 @@ Sharing describeSharing(Extraction &Unit, const VarDecl &Definition) {
   if (Unit.Facts.isInSource(*Where))
     return Facts;
   Facts.PerFile = !Written.isExternallyVisible();
+  Facts.SaysInline = Definition.isInlineSpecified();
   if (Facts.PerFile)
     Facts.DefinitionHash = hashDefinition(Definition, Owner);
   describeVisibility(Unit, Definition, Owner, Facts);

@@ -7,9 +7,11 @@
 #include "checks/extract/Statics.h"
 #include "checks/extract/BodyWalker.h"
 #include "checks/extract/GccInitialization.h"
+#include "checks/extract/Interface.h"
 #include "checks/extract/SfinaeKey.h"
 #include "checks/extract/Sharing.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -70,6 +72,32 @@ static bool isFlag(QualType Type) {
   return Type.getAtomicUnqualifiedType()->isBooleanType();
 }
 
+/// Whether strings that are built so need no memory of their own. libstdc++ and
+/// libc++ both keep that much in the object, and do not clear it at its end.
+static bool isShortText(const Expr *Init, const ASTContext &Context) {
+  constexpr unsigned MostBytes = 16;
+  const auto *Built = dyn_cast_or_null<CXXConstructExpr>(
+      Init ? Init->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit()
+           : nullptr);
+  if (!Built) {
+    const auto *List =
+        dyn_cast_or_null<InitListExpr>(Init ? Init->IgnoreImplicit() : nullptr);
+    return List && llvm::all_of(List->inits(), [&](const Expr *Each) {
+             return isShortText(Each, Context);
+           });
+  }
+  // The string of GCC's old ABI is a pointer alone.
+  if (Context.getTypeSizeInChars(Context.getBaseElementType(Built->getType()))
+          .getQuantity() <= MostBytes)
+    return false;
+  if (Built->getNumArgs() == 0)
+    return true;
+  const auto *Text =
+      dyn_cast<StringLiteral>(Built->getArg(0)->IgnoreParenImpCasts());
+  return Text ? Text->getByteLength() + Text->getCharByteWidth() <= MostBytes
+              : Built->isElidable() && isShortText(Built->getArg(0), Context);
+}
+
 static std::vector<std::string> definingMacros(SourceLocation Name,
                                                const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
@@ -124,6 +152,11 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   Facts.Name = Unit.Symbols.storage(Definition);
   Facts.Spelling = Definition.getNameAsString();
   Facts.Where = Where.value_or(Point());
+  for (const DeclContext *Around = Definition.getDeclContext(); Around;
+       Around = Around->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Around);
+        Function && (Facts.Holder.empty() || !isLambdaCallOperator(Function)))
+      Facts.Holder = Unit.Symbols.spell(*Function);
   Facts.Type = Unit.Symbols.spell(Type.getUnqualifiedType());
   if (const CXXRecordDecl *Record =
           Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
@@ -147,6 +180,10 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   if (Where) {
     Facts.Shared = describeSharing(Unit, Definition);
     Facts.SfinaeKeys = findSfinaeKeys(Unit, Definition);
+    describeInterface(Unit, Definition, Facts);
+    Facts.SurvivesDestruction = Facts.Const && !Facts.Shared.OnWindows &&
+                                Facts.ClassName == "std::basic_string" &&
+                                isShortText(Definition.getInit(), Unit.Context);
   }
   if (const auto *Priority = Definition.getAttr<InitPriorityAttr>())
     Facts.Priority = Priority->getPriority();

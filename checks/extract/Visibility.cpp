@@ -10,6 +10,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -176,6 +177,29 @@ static bool hasExportedNeighbour(const Decl &Written) {
   return false;
 }
 
+/// Whether the text before the name of the declaration, or of a class around
+/// it, has an export macro. One that is only for Windows leaves no attribute.
+static bool spellsExportMacro(const NamedDecl &Named, const Catalogue &Known) {
+  const SourceManager &Sources = Named.getASTContext().getSourceManager();
+  auto [File, Offset] =
+      Sources.getDecomposedLoc(Sources.getFileLoc(Named.getLocation()));
+  StringRef Before = Sources.getBufferData(File).take_front(Offset);
+  size_t Start = Before.find_last_of(";{}#/") + 1;
+  // The rest of a directive, or of a comment, is no part of the declaration.
+  if (StringRef Passed = Before.take_front(Start);
+      Passed.ends_with("#") ||
+      (Passed.ends_with("/") && !Passed.ends_with("*/")))
+    Start = Before.find('\n', Start);
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Before.substr(Start), Words, " \t\r\n(*&:");
+  const auto *Class = dyn_cast<CXXRecordDecl>(Named.getDeclContext());
+  return llvm::any_of(Words,
+                      [&](StringRef Word) {
+                        return Known.ExportMacros.contains(Word);
+                      }) ||
+         (Class && spellsExportMacro(*Class, Known));
+}
+
 void describeVisibility(Extraction &Unit, const VarDecl &Definition,
                         const DeclaratorDecl &Owner, Sharing &Facts) {
   const TargetInfo &Target = Unit.Context.getTargetInfo();
@@ -184,6 +208,10 @@ void describeVisibility(Extraction &Unit, const VarDecl &Definition,
   Facts.Marked = markingOf(Owner);
   if (Facts.PerFile)
     return;
+  Facts.HasExportMacro =
+      llvm::any_of(patternOf(Owner).redecls(), [&](const Decl *Other) {
+        return spellsExportMacro(*cast<NamedDecl>(Other), Unit.Known);
+      });
   // MinGW exports a function without its statics.
   Facts.Hidden =
       Facts.OnWindows

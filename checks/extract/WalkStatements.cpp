@@ -257,8 +257,12 @@ void BodyWalker::finish() {
   }
   if (llvm::all_of(Body.Blocks, [](const Block &Each) {
         return Each.Successors.size() < 2;
-      }))
+      })) {
+    Body.Fails = llvm::any_of(Body.Blocks, [](const Block &Each) {
+      return Each.Aborts || Each.ReportsError;
+    });
     Body.Blocks.clear();
+  }
   Steps.removeDeadSteps();
   if (Body.Steps.empty())
     Body.Blocks.clear();

@@ -3,6 +3,7 @@ firstuse_library(link
     Binding.cpp
     Emission.cpp
     Layout.cpp
+    LinkOrder.cpp
     Program.cpp
     VersionScript.cpp
   USES model)

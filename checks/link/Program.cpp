@@ -14,7 +14,7 @@ using namespace llvm;
 namespace firstuse {
 
 Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
-                 bool Partial)
+                 bool Partial, const LibraryModels &Models)
     : Summaries(std::move(All)), Links(Units, Summaries.size()),
       Partial(Partial) {
   numberSymbols();
@@ -40,6 +40,7 @@ Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
         if (From.namesSymbol() && From.Kind != SourceKind::Class &&
             (!Code.Owner || From.Id != Code.Body->Name))
           Mentions[id(Code.File, From.Id)].push_back({&Code, &Action});
+  applyModels(Models);
   findOpenFiles();
   Emitted = std::make_unique<Emission>(*this);
   Binaries = std::make_unique<Binding>(*this);
@@ -134,6 +135,35 @@ void Program::addClasses(FileIndex File) {
               .second)
         Overriders[Method].push_back(Overrider);
     }
+}
+
+void Program::applyModels(const LibraryModels &Models) {
+  using Extent = FunctionModel::Extent;
+  for (SymbolId Id = 0, Count = Entities.size(); Id < Count; ++Id) {
+    const FunctionModel *Does =
+        Entities[Id].Routines.empty() && Entities[Id].Variables.empty() &&
+                symbol(Id).Kind == Category::Other && !symbol(Id).Internal
+            ? Models.find(symbol(Id))
+            : nullptr;
+    if (!Does)
+      continue;
+    Symbol &Own = ModelSymbols.emplace_back(symbol(Id));
+    if (Does->Effects <= Extent::System)
+      Own.Kind =
+          Does->Effects == Extent::None ? Category::Pure : Category::System;
+    Entities[Id].Facts = &Own;
+    ModelledCall Call{*Does, Id};
+    // It is an effect of its own, so that a fix which may drop a device call
+    // still sees what else the function does.
+    if (!Does->DeviceCall.empty()) {
+      Call.DeviceCall = Entities.size();
+      ModelSymbols.push_back({0, "model " + Own.Key, Does->DeviceCall, false,
+                              Category::DeviceApi, /*InLibrary=*/true});
+      Entities.push_back({&ModelSymbols.back(), {}, {}});
+      Modelled.try_emplace(Call.DeviceCall, Call);
+    }
+    Modelled.try_emplace(Id, Call);
+  }
 }
 
 void Program::findOpenFiles() {

@@ -14,6 +14,7 @@
 
 #include "checks/link/Layout.h"
 #include "checks/model/Finding.h"
+#include "checks/model/LibraryModel.h"
 #include "checks/model/Summary.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
@@ -71,12 +72,22 @@ listAt(const Map &Lists, typename Map::key_type Key) {
   return Found->second;
 }
 
+/// What a model says of a function whose body we lack.
+struct ModelledCall {
+  FunctionModel Does;
+  SymbolId Function;
+  /// Stands for the device call within it, or is Absent.
+  SymbolId DeviceCall = Absent;
+};
+
 class Program {
 public:
   /// The summaries must outlive the program. \p Partial says that they are not
-  /// all that the link units hold.
+  /// all that the link units hold. \p Models stand in for the functions that no
+  /// summary defines.
   Program(std::vector<const Summary *> Summaries,
-          llvm::ArrayRef<LinkUnit> Units, bool Partial);
+          llvm::ArrayRef<LinkUnit> Units, bool Partial,
+          const LibraryModels &Models = {});
   Program(const Program &) = delete;
   ~Program();
 
@@ -123,6 +134,11 @@ public:
   llvm::ArrayRef<SymbolId> overriders(SymbolId Method) const {
     return listAt(Overriders, Method);
   }
+  /// Of a function, or of the device call that is made up for it. Or null.
+  const ModelledCall *modelOf(SymbolId Id) const {
+    auto Found = Modelled.find(Id);
+    return Found == Modelled.end() ? nullptr : &Found->second;
+  }
   /// The steps that name a static, or take the address of a function.
   llvm::ArrayRef<Site> mentions(SymbolId Id) const {
     return listAt(Mentions, Id);
@@ -168,6 +184,7 @@ private:
   void groupFiles();
   void addDefinitions(FileIndex File, SharedRoutines &Shared);
   void addClasses(FileIndex File);
+  void applyModels(const LibraryModels &Models);
   void findOpenFiles();
   bool isLinkedWith(FileIndex Member, FileIndex Other) const;
   template <typename Definition>
@@ -182,6 +199,9 @@ private:
   llvm::DenseMap<Digest, SymbolId> ExternalIds;
   std::vector<llvm::DenseMap<Digest, SymbolId>> InternalIds;
   std::vector<Entity> Entities;
+  /// The symbols that models change or add.
+  std::deque<Symbol> ModelSymbols;
+  llvm::DenseMap<SymbolId, ModelledCall> Modelled;
   std::deque<Routine> Routines;
   std::vector<std::vector<const Routine *>> Functions;
   std::vector<Variable> Variables;

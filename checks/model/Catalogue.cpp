@@ -78,6 +78,10 @@ Catalogue::Catalogue(const Settings &Options)
       RoundingWriters(catalogueList("rounding-writers")),
       ErrnoAccessors(catalogueList("errno-accessors")),
       ErrnoPrinters(catalogueList("errno-printers")),
+      DetailNamespaces(catalogueList("detail-namespaces")),
+      ExportMacros(catalogueList("export-macros")),
+      ErrorCodes(catalogueList("error-codes")),
+      ErrorSeverities(catalogueList("error-severities")),
       Locks(catalogueList("locks")), Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
       DeviceReleasers(catalogueList("device-releasers")),
@@ -109,6 +113,13 @@ Category Catalogue::categoryOf(StringRef Name) const {
   if ((IsStandard && StandardPure.contains(Name)) || Pure.contains(InC))
     return Category::Pure;
   return System.contains(Name) ? Category::System : Category::Other;
+}
+
+std::vector<std::string> Catalogue::additionsOf(const Settings &Options) {
+  return {
+      Options.text("firstuse-global-container", "Containers").str(),
+      Options.text("firstuse-device-call-at-load", "DeviceFunctions").str(),
+      Options.text("firstuse-device-call-at-exit", "DeviceFunctions").str()};
 }
 
 bool Catalogue::isContainer(StringRef Name) const {

@@ -16,6 +16,8 @@ namespace firstuse {
 /// user's options add.
 struct Catalogue {
   explicit Catalogue(const Settings &Options);
+  /// The text of the options that it reads. No other option affects a summary.
+  static std::vector<std::string> additionsOf(const Settings &Options);
 
   NameSet Containers, Tuples, Views, Callables, MethodCallers;
   NameSet ErasingOwners, AddressIntegers, Makers, Boxers, Emplacers, Searchers,
@@ -28,6 +30,7 @@ struct Catalogue {
       StreamWriters, CountReaders, Fallible;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors, ErrnoPrinters;
+  NameSet DetailNamespaces, ExportMacros, ErrorCodes, ErrorSeverities;
   NameSet Locks, Releases, DeviceFunctions, DeviceReleasers, Runtimes;
 
   /// What effects.txt says of a library's function.

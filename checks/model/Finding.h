@@ -7,6 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_MODEL_FINDING_H
 #define FIRSTUSE_CHECKS_MODEL_FINDING_H
 
+#include "checks/model/Level.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -53,6 +54,7 @@ struct PathStep {
     CallsIndirectly,
     Initializes,
     Uses,
+    Returns,
     WaitsFor,
   };
 
@@ -73,6 +75,8 @@ struct PathStep {
       return "initializes" + Object;
     case Verb::Uses:
       return "uses" + Object;
+    case Verb::Returns:
+      return "returns" + Object;
     case Verb::WaitsFor:
       return "waits for a thread that runs" + Object;
     }
@@ -218,6 +222,13 @@ inline const SingleCopy *singleCopyOf(const FixRequest &Fix) {
   return std::get_if<SharedVariableFix>(&Fix);
 }
 
+/// What several findings may be due to, such as one destructor or one class.
+struct CommonCause {
+  /// A real path.
+  std::string File;
+  std::string Name;
+};
+
 struct Finding {
   /// Such as "firstuse-init-order".
   std::string Check;
@@ -225,7 +236,13 @@ struct Finding {
   /// The qualified name of what is at fault. With Check and the file, it
   /// identifies the finding when the text around it changes.
   std::string Subject;
+  /// For a local static, the qualified name of its function.
+  std::string Function;
   std::string Message;
+  /// A breach of policy has none, and is shown with the possible hazards.
+  HazardLevel Level = HazardLevel::Possible;
+  /// Findings of one check and level that have the same cause form a group.
+  std::optional<CommonCause> Cause;
   /// Where the edges of Path start, such as "the initializer of 'x'".
   std::string Root;
   /// The way to the hazard.
@@ -245,6 +262,16 @@ struct Finding {
   bool hasSmallerCure() const {
     return asksFor<ConstantFix, BuildFirstFix, SharedVariableFix>();
   }
+};
+
+/// A function that runs at load or at exit, and whose body we lack.
+struct UnknownCode {
+  /// Its qualified name. Empty for whatever a lost pointer leads to.
+  std::string Subject;
+  std::string Message;
+  /// Where it is called, and the way there.
+  Location Where;
+  std::vector<Note> Path;
 };
 
 /// The path of a finding, then its refusal if it has one.

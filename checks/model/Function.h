@@ -164,8 +164,10 @@ struct Block {
   std::uint32_t Tested = Absent;
   /// It throws, or calls a function that does not return.
   bool Aborts = false;
+  /// It returns an error code, or logs an error.
+  bool ReportsError = false;
 
-  auto fields() { return std::tie(Successors, Tested, Aborts); }
+  auto fields() { return std::tie(Successors, Tested, Aborts, ReportsError); }
 };
 
 enum class FunctionRole : std::uint8_t {
@@ -178,6 +180,17 @@ enum class FunctionRole : std::uint8_t {
   Destructor,
 };
 
+/// What a client that has the declaration needs in order to call a function.
+enum class CallerNeeds : std::uint8_t {
+  /// It can't: the function is private, local, or in a namespace of details.
+  Access,
+  Nothing,
+  Object,
+  /// Defining an object calls it.
+  Construction,
+  Destruction,
+};
+
 struct Function {
   Digest Id = 0;
   /// A symbol.
@@ -185,6 +198,9 @@ struct Function {
   Point Where;
   FunctionRole Role = FunctionRole::Ordinary;
   unsigned Priority = DefaultPriority;
+  /// Its other declarations in headers, unless it is inline.
+  std::vector<Point> Declarations;
+  CallerNeeds ClientNeeds = CallerNeeds::Access;
   /// Every file that uses it has the same definition.
   bool Inline = false;
   /// Its caller may write through its result.
@@ -208,6 +224,8 @@ struct Function {
   bool PrintsErrno = false;
   /// A local of it is too large for a thread's small stack.
   bool HasLargeFrame = false;
+  /// It has no branch, and aborts or reports an error.
+  bool Fails = false;
   /// It has a handler for exceptions.
   bool Catches = false;
   /// A library may make a pointer or a view for it in a way that we don't
@@ -244,11 +262,12 @@ struct Function {
     }
   }
   auto fields() {
-    return std::tie(Id, Name, Where, Role, Priority, Inline, ReturnsMutable,
-                    Private, Virtual, Constructs, Weak, Coroutine, PrintsErrno,
-                    Hidden, Rounds, SetsErrno, Throws, HasLargeFrame, Catches,
-                    LosesPointers, UsesBorrowed, Delegates, UsesLocals, Inputs,
-                    Locals, Lent, Once, Blocks, Steps, Dlopen);
+    return std::tie(Id, Name, Where, Declarations, ClientNeeds, Fails, Role,
+                    Priority, Inline, ReturnsMutable, Private, Virtual,
+                    Constructs, Weak, Coroutine, PrintsErrno, Hidden, Rounds,
+                    SetsErrno, Throws, HasLargeFrame, Catches, LosesPointers,
+                    UsesBorrowed, Delegates, UsesLocals, Inputs, Locals, Lent,
+                    Once, Blocks, Steps, Dlopen);
   }
 };
 

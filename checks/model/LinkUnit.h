@@ -26,6 +26,13 @@ enum class UnitKind : std::uint8_t {
   Unknown,
 };
 
+/// An object on a link line, or else a library.
+struct LinkInput {
+  /// A FileIndex, or the position of a link unit.
+  unsigned Index;
+  bool IsLibrary = false;
+};
+
 /// One target of the build.
 struct LinkUnit {
   std::string Name;
@@ -34,6 +41,11 @@ struct LinkUnit {
   std::vector<FileIndex> Files;
   /// The positions of the archives and shared libraries on its link line.
   std::vector<unsigned> Links;
+  /// Its inputs as they stand on that line. Empty if the line is unknown, or if
+  /// something else decides the order of initializers.
+  std::vector<LinkInput> Line;
+  /// The linker takes the members of an archive in the order that GNU ld does.
+  bool ScansArchives = true;
   /// Linked with -Bsymbolic, so that its references bind to its own copies.
   bool BindsLocally = false;
   /// Linked with -Bsymbolic-functions, which does so for functions alone.

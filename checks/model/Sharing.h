@@ -44,12 +44,16 @@ struct Sharing {
 
   /// The owner is `static`, or in an unnamed namespace.
   bool PerFile = false;
+  /// The variable is declared `inline`, even if `static` undoes that.
+  bool SaysInline = false;
   /// A hash of its definition after preprocessing, which a macro can make
   /// differ between files.
   unsigned DefinitionHash = 0;
   /// GCC or Clang would keep it from other binaries.
   bool Hidden = false;
   Marking Marked = Marking::None;
+  /// The owner or its class has an export macro, even one that is empty here.
+  bool HasExportMacro = false;
   bool InstantiatedExplicitly = false;
   std::vector<TemplatePart> Unexported;
   /// Its header marks something else for export.
@@ -77,13 +81,17 @@ struct Sharing {
   std::vector<Point> LocalTypes;
   bool HasLocalType = false;
 
+  /// Whether a build for Windows is taken to export it.
+  bool crossesDlls() const {
+    return Marked == Marking::Exported || HasExportMacro;
+  }
   auto fields() {
     return std::tie(Stateless, OwnsMemory, Synchronizes, OnWindows, PerFile,
-                    DefinitionHash, Hidden, Marked, InstantiatedExplicitly,
-                    Unexported, HeaderExports, HiddenByDefault, InlineHidden,
-                    Function, Declarations, StartInMacro, DeducedResult,
-                    Referents, HasCLinkage, InInlineNamespace, IsVirtual,
-                    LocalTypes, HasLocalType);
+                    SaysInline, HasExportMacro, DefinitionHash, Hidden, Marked,
+                    InstantiatedExplicitly, Unexported, HeaderExports,
+                    HiddenByDefault, InlineHidden, Function, Declarations,
+                    StartInMacro, DeducedResult, Referents, HasCLinkage,
+                    InInlineNamespace, IsVirtual, LocalTypes, HasLocalType);
   }
 };
 

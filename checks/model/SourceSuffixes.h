@@ -20,6 +20,14 @@ inline bool hasSourceSuffix(llvm::StringRef Path) {
       llvm::sys::path::extension(Path).lower());
 }
 
+/// Whether the name is that of a C, C++, CUDA or HIP header.
+inline bool isHeaderName(llvm::StringRef Path) {
+  return llvm::is_contained<llvm::StringRef>(
+      {".h", ".hh", ".hp", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl",
+       ".ipp", ".tcc", ".tpp", ".txx", ".icc", ".def", ""},
+      llvm::sys::path::extension(Path).lower());
+}
+
 } // namespace firstuse
 
 #endif // FIRSTUSE_CHECKS_MODEL_SOURCESUFFIXES_H

@@ -83,6 +83,8 @@ private:
   void print(size_t Index, const Block &From) {
     if (From.Aborts)
       OS << "  B" << Index << " aborts\n";
+    if (From.ReportsError)
+      OS << "  B" << Index << " reports an error\n";
     for (const Block::Edge &Edge : From.Successors) {
       OS << "  B" << Index << " -> B" << Edge.To;
       if (Edge.Test != Relation::Any)

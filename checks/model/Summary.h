@@ -65,6 +65,8 @@ struct Static {
   /// The unqualified name, at Where. For a template, that is in the pattern.
   std::string Spelling;
   Point Where;
+  /// For a local static, the qualified name of its function.
+  std::string Holder;
   /// As it is written, and as the catalogue would name its class.
   std::string Type, ClassName;
   /// The macros whose expansion defines it.
@@ -86,6 +88,10 @@ struct Static {
   bool Hidden = false;
   /// It is a private member.
   bool Private = false;
+  /// It is text that fits in its string, so its destructor leaves it readable.
+  bool SurvivesDestruction = false;
+  /// The declarations in headers by which a client could name it.
+  std::vector<Point> Declarations;
   unsigned Priority = DefaultPriority;
   /// These are functions too, so that one analysis serves every rule.
   /// Without an initializer, a mutable static that has no elements is zero.
@@ -98,10 +104,11 @@ struct Static {
   /// It is in a library's header: we follow it, but never report it.
   bool isLibrary() const { return !Where.File; }
   auto fields() {
-    return std::tie(Id, Name, Spelling, Where, Type, ClassName, Macros, Scope,
-                    Defined, ThreadLocal, Dynamic, DefaultConstructed, Const,
-                    Container, HasElements, Flag, Hidden, Private, Priority,
-                    Initializer, Destructor, Shared, SfinaeKeys);
+    return std::tie(Id, Name, Spelling, Where, Holder, Type, ClassName, Macros,
+                    Scope, Defined, ThreadLocal, Dynamic, DefaultConstructed,
+                    Const, Container, HasElements, Flag, Hidden, Private,
+                    SurvivesDestruction, Declarations, Priority, Initializer,
+                    Destructor, Shared, SfinaeKeys);
   }
 };
 
@@ -127,6 +134,8 @@ struct FileFacts {
   std::vector<std::string> Files;
   /// What a Point calls each of them.
   std::vector<Digest> FileKeys;
+  /// What is compiled is itself a header.
+  bool IsHeader = false;
   bool MicrosoftAbi = false;
   /// Two threads may safely race to initialize a local static.
   bool GuardsStatics = true;
@@ -139,13 +148,15 @@ struct FileFacts {
   /// has its own. They read alike in all files, but do not mean the same.
   std::vector<Digest> FileBound;
 
-  bool isInSource(Point Where) const { return Where.File == FileKeys.front(); }
+  bool isInSource(Point Where) const {
+    return Where.File == FileKeys.front() && !IsHeader;
+  }
   /// \p Where is in one of the files.
   const std::string &path(Point Where) const {
     return Files[llvm::find(FileKeys, Where.File) - FileKeys.begin()];
   }
   auto fields() {
-    return std::tie(Files, FileKeys, MicrosoftAbi, GuardsStatics,
+    return std::tie(Files, FileKeys, IsHeader, MicrosoftAbi, GuardsStatics,
                     HasInlineVariables, StreamsAfter, FileBound);
   }
 };

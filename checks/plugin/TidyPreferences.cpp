@@ -91,6 +91,14 @@ const Settings &TidyPreferences::settingsFor(StringRef File) {
   return folderOf(File).Options;
 }
 
+bool TidyPreferences::namesCheck(StringRef Check, StringRef File) {
+  return isNamedIn(folderOf(File).Checks, Check);
+}
+
+bool TidyPreferences::knowsPublicHeaders(StringRef File) {
+  return listsPublicHeaders(settingsFor(File));
+}
+
 bool TidyPreferences::isPublicHeader(StringRef File) {
   return isListedAsPublic(settingsFor(File), File, Root);
 }

@@ -26,6 +26,8 @@ public:
   bool isWanted(llvm::StringRef Check) override;
   const Settings &settingsFor(llvm::StringRef File) override;
   bool isPublicHeader(llvm::StringRef File) override;
+  bool knowsPublicHeaders(llvm::StringRef File) override;
+  bool namesCheck(llvm::StringRef Check, llvm::StringRef File) override;
   bool isThirdParty(llvm::StringRef File) override {
     return Others.contains(File, settingsFor(File));
   }

@@ -64,7 +64,8 @@ std::vector<Finding> UnitAnalysis::visibleOf(std::vector<Finding> Findings,
   std::map<FileID, NoLintComments> Comments;
   llvm::erase_if(Findings, [&](const Finding &Found) {
     FileID File = Sources.getFileID(locate(Found.Where));
-    return File.isInvalid() || !User.isEnabled(Found.Check, Found.Where.File) ||
+    return File.isInvalid() || !User.isAtLevel(Found) ||
+           !User.isEnabled(Found.Check, Found.Where.File) ||
            Comments.try_emplace(File, Sources.getBufferData(File))
                .first->second.silence(Found.Check, Found.Where.Offset);
   });
@@ -76,7 +77,7 @@ std::vector<Finding> UnitAnalysis::visibleOf(std::vector<Finding> Findings,
 }
 
 void UnitAnalysis::report(const Finding &Found, ArrayRef<Edit> Edits) {
-  std::string Message = Found.Message;
+  std::string Message = withLevel(Found);
   // clang-tidy merges a header's equal diagnostics from several files, and
   // keeps the fix of only the first.
   if (Found.Where.File != MainFile &&

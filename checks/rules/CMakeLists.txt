@@ -12,6 +12,7 @@ firstuse_library(rules
     ExitOrder.cpp
     GlobalContainer.cpp
     InitOrder.cpp
+    OrderMessage.cpp
     Rule.cpp
     RuntimeReload.cpp
     SfinaeSingletonKey.cpp

@@ -36,8 +36,21 @@ enum class AccessorForm : std::uint8_t { Automatic, Plain, NeverDestroyed };
 /// The value of firstuse.AccessorForm.
 AccessorForm accessorForm(const Settings &Options);
 
+/// The value of firstuse.Level.
+HazardLevel lowestLevel(const Settings &Options);
+bool isHazard(llvm::StringRef Check);
+/// The message of a finding, as a line of text gives it.
+template <typename Reported> std::string withLevel(const Reported &Found) {
+  return isHazard(Found.Check)
+             ? Found.Message + " (" + nameOf(Found.Level).str() + ")"
+             : Found.Message;
+}
+
 /// For IgnoredPaths: a glob may leave out any number of leading folders.
 bool matchesPath(const NameSet &Globs, llvm::StringRef Path);
+/// Whether the check's IgnoredPaths, or that for every check, has the file.
+bool ignoresPath(const Settings &Options, llvm::StringRef Check,
+                 llvm::StringRef Path);
 
 /// What the user has configured. Files are given by real path.
 class Preferences {
@@ -49,8 +62,15 @@ public:
   virtual const Settings &settingsFor(llvm::StringRef File) = 0;
   /// Whether the build installs the header, or the configuration lists it.
   virtual bool isPublicHeader(llvm::StringRef File) = 0;
+  /// Whether either of those says which headers are public, for this file.
+  virtual bool knowsPublicHeaders(llvm::StringRef File) = 0;
+  /// Whether the list of checks for the file has this one by its name.
+  virtual bool namesCheck(llvm::StringRef Check, llvm::StringRef File) = 0;
   /// Whether firstuse.ThirdPartyPaths, or its default, has the file.
   virtual bool isThirdParty(llvm::StringRef File) = 0;
+
+  /// Whether the level that is asked for takes the finding in.
+  bool isAtLevel(const Finding &Found);
 };
 
 /// Draws conclusions from a program. Both arguments must outlive it.
@@ -60,8 +80,11 @@ public:
   ~Checker();
 
   /// Sorted by place, one for each check and variable. Exemptions have been
-  /// applied; NOLINT and each file's own list of checks have not.
+  /// applied; NOLINT, the level and each file's own list of checks have not.
   std::vector<Finding> findings();
+  /// What the roots in the files that pass \p IsWanted call, and we cannot see.
+  std::vector<UnknownCode>
+  unknownCode(llvm::function_ref<bool(llvm::StringRef)> IsWanted);
   /// For later stages, which reuse what the rules have computed.
   Order &order() { return *Sequence; }
   Preferences &preferences() { return User; }

@@ -16,8 +16,8 @@ namespace duplicates {
 using Side = Duplication::Side;
 
 Definers::Definers(const Program &Whole, const Binding &Links,
-                   const Copies &All, bool Exported)
-    : Whole(Whole), Links(Links), Exported(Exported) {
+                   const Copies &All, bool Exported, bool AsDlls)
+    : Whole(Whole), Links(Links), Exported(Exported), AsDlls(AsDlls) {
   // Of the visibilities that a binary's files give a symbol, the least wins.
   for (const Copy &One : All) {
     const Static &Facts = *One.Var->Facts;
@@ -36,6 +36,15 @@ std::optional<Barrier> Definers::barrier(Side A, Side B) const {
   const Binding::Definer &First = ByBinary.at(A.Binary);
   const Binding::Definer &Second = ByBinary.at(B.Binary);
   const Static &Facts = *A.HeldCopy->Var->Facts;
+  if (AsDlls) {
+    const Sharing &Own = Facts.Shared;
+    bool IsImported =
+        Facts.Defined == DefinitionKind::Instantiated
+            ? Own.InstantiatedExplicitly
+            : Facts.Defined == DefinitionKind::Inline && Own.crossesDlls();
+    return IsImported ? std::nullopt
+                      : std::optional(Barrier{BarrierKind::Dll, A.Binary});
+  }
   if (!Facts.Shared.OnWindows)
     return Links.barrier(First, Second, List,
                          Whole.symbol(A.HeldCopy->Var->Id).Key);
@@ -68,9 +77,11 @@ private:
   void report(ArrayRef<Duplication> Faults);
 
   std::optional<Duplication> duplicationOf(const Copies &All);
+  std::optional<Duplication> duplicationOf(const Copies &All, bool AsDlls);
   std::optional<Duplication> perFile(const Copies &All);
-  std::optional<Duplication> unshared(const Copies &All);
-  std::optional<Duplication> linkedTwice(const Copies &All);
+  std::optional<Duplication> unshared(const Copies &All, bool AsDlls);
+  std::optional<Duplication> linkedTwice(const Copies &All, bool AsDlls);
+  std::optional<Duplication> perClientFile(const Copies &All);
   std::optional<Duplication> unexported(const Copies &All) const;
   std::optional<Duplication> findPair(DuplicationKind Kind, const Copies &All,
                                       PairTest Test);
@@ -145,8 +156,8 @@ static bool hasOwnArgument(const Program &Whole, const Copy &One) {
       });
 }
 
-std::optional<Duplication> Search::unshared(const Copies &All) {
-  Definers Binaries(Whole, Links, All, /*Exported=*/false);
+std::optional<Duplication> Search::unshared(const Copies &All, bool AsDlls) {
+  Definers Binaries(Whole, Links, All, /*Exported=*/false, AsDlls);
   std::optional<Barrier> Separation;
   std::optional<Duplication> Found =
       findPair(DuplicationKind::Unshared, All, [&](Side A, Side B) {
@@ -161,7 +172,7 @@ std::optional<Duplication> Search::unshared(const Copies &All) {
   return Found;
 }
 
-std::optional<Duplication> Search::linkedTwice(const Copies &All) {
+std::optional<Duplication> Search::linkedTwice(const Copies &All, bool AsDlls) {
   std::optional<Definers> Binaries;
   std::optional<Barrier> Separation;
   std::optional<Duplication> Found =
@@ -172,7 +183,7 @@ std::optional<Duplication> Search::linkedTwice(const Copies &All) {
             (!Whole.isInSource(Var) && !(A.HeldCopy->Use && B.HeldCopy->Use)))
           return false;
         if (!Binaries)
-          Binaries.emplace(Whole, Links, All, /*Exported=*/false);
+          Binaries.emplace(Whole, Links, All, /*Exported=*/false, AsDlls);
         Separation = Whole.symbol(Var.Id).Internal
                          ? Barrier{BarrierKind::Visibility, A.Binary}
                          : Binaries->barrier(A, B);
@@ -220,7 +231,43 @@ std::optional<Duplication> Search::unexported(const Copies &All) const {
   return Found;
 }
 
+/// A client need only include the header in two of its files.
+std::optional<Duplication> Search::perClientFile(const Copies &All) {
+  auto One = find_if(All, [&](const Copy &Each) {
+    return Context.Users.isInPublicHeader(Each.Var->File,
+                                          Each.Var->Facts->Where);
+  });
+  if (One == All.end())
+    return std::nullopt;
+  const Variable &Var = *One->Var;
+  Duplication Found{DuplicationKind::PerFile, {&*One}};
+  Found.AllCopies = &All;
+  Found.Level = HazardLevel::Client;
+  Found.Write = Signs.writeByHeader(Var);
+  if ((!Found.Write && !Signs.isSetting(Var)) || Signs.isIncludedOnce(Var) ||
+      Signs.tracksDeviceVariable(Var))
+    return std::nullopt;
+  return Found;
+}
+
 std::optional<Duplication> Search::duplicationOf(const Copies &All) {
+  const Sharing &Facts = All.front().Var->Facts->Shared;
+  std::optional<Duplication> Found = duplicationOf(All, /*AsDlls=*/false);
+  if (Found) {
+    if (Signs.isMetInEveryRun(*Found))
+      Found->Level = HazardLevel::Certain;
+    return Found;
+  }
+  if (Context.Sequence.JudgesWindows && !Facts.OnWindows &&
+      (Found = duplicationOf(All, /*AsDlls=*/true))) {
+    Found->IsOfDlls = true;
+    return Found;
+  }
+  return Facts.PerFile ? perClientFile(All) : std::nullopt;
+}
+
+std::optional<Duplication> Search::duplicationOf(const Copies &All,
+                                                 bool AsDlls) {
   const Variable &Var = *All.front().Var;
   auto IfWritten = [&](std::optional<Duplication> Fault) {
     if (Fault) {
@@ -240,10 +287,10 @@ std::optional<Duplication> Search::duplicationOf(const Copies &All) {
                  : Found;
   } else if (!Whole.isInSource(Var) && !Whole.symbol(Var.Id).Internal &&
              Var.Facts->Defined != DefinitionKind::Single) {
-    std::optional<Duplication> Found = IfWritten(unshared(All));
+    std::optional<Duplication> Found = IfWritten(unshared(All, AsDlls));
     return Found ? Found : IfWritten(unexported(All));
   }
-  std::optional<Duplication> Twice = linkedTwice(All);
+  std::optional<Duplication> Twice = linkedTwice(All, AsDlls);
   if (std::optional<Duplication> Found = IfWritten(Twice))
     return Found;
   // Even a constant must not be destroyed twice.
@@ -263,7 +310,7 @@ void Search::examine(std::map<StringRef, Copies> &Instances) {
   // The message is about an instantiation that is split already, if one is.
   std::swap(Faults.front(),
             *min_element(Faults, [](const auto &A, const auto &B) {
-              return A.Kind < B.Kind;
+              return std::tie(A.Level, A.Kind) < std::tie(B.Level, B.Kind);
             }));
   report(Faults);
 }
@@ -291,14 +338,16 @@ void Search::report(ArrayRef<Duplication> Faults) {
   if (Var.Facts->Scope == StaticScope::Member)
     LeakyClasses[classOf(Var)].insert(New->Variable);
   describe(Whole, Faults.front(), *New);
-  chooseCure(Context, Links, Faults, *New);
+  if (New->Level != HazardLevel::Client || Context.User.isAtLevel(*New))
+    chooseCure(Context, Links, Faults, *New);
 }
 
 void Search::unifyClasses() {
   for (const auto &[Class, Keys] : LeakyClasses) {
     std::vector<Finding *> Members;
     for (Finding &Next : Context.reported())
-      if (!Next.NotFixed && Keys.count(Next.Variable))
+      if (!Next.NotFixed && !Next.asksFor<std::monostate>() &&
+          Keys.count(Next.Variable))
         Members.push_back(&Next);
     unifyCures(Members);
   }

@@ -48,7 +48,7 @@ std::optional<Refusal> ExportChooser::exportTemplate() {
     return Refusal{"it belongs to a template with internal linkage",
                    "drop the template's 'static', or move it out of the "
                    "unnamed namespace"};
-  if (Facts.OnWindows)
+  if (Facts.OnWindows || Fault.IsOfDlls)
     return Refusal{"a DLL can't export a template, only its instantiations",
                    "instantiate it explicitly in one DLL, export that, and "
                    "declare it 'extern template'"};
@@ -235,7 +235,7 @@ std::optional<Refusal> ExportChooser::exportAccessor() {
     return Refused;
   SingleCopy Fix;
   // Where the state can't move, it may be enough to export it in its place.
-  if (!Facts.PerFile && !Facts.OnWindows && Facts.Marked != Marking::Exported &&
+  if (!Facts.PerFile && !isForWindows() && Facts.Marked != Marking::Exported &&
       !barrierIfExported() && !macroServesOthers())
     for (Point Where : Facts.StartInMacro ? ArrayRef(*Facts.StartInMacro)
                                           : ArrayRef(Facts.Declarations))

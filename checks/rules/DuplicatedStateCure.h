@@ -51,6 +51,9 @@ struct Duplication {
   /// The write is not of the static, but of a counter that its initializer
   /// takes a value from.
   bool IsDrawn = false;
+  /// The binaries of this build share it, but DLLs would not.
+  bool IsOfDlls = false;
+  HazardLevel Level = HazardLevel::Possible;
 };
 
 /// Whether the plugin is asking.
@@ -69,9 +72,10 @@ inline std::string binaryName(const Program &Whole, unsigned Binary) {
 /// The binaries that define one static.
 class Definers {
 public:
-  /// \p Exported supposes that the source exports it.
+  /// \p Exported supposes that the source exports it, and \p AsDlls that the
+  /// libraries are built for Windows.
   Definers(const Program &Whole, const Binding &Links, const Copies &All,
-           bool Exported);
+           bool Exported, bool AsDlls = false);
 
   /// What keeps two neighbours from sharing it.
   std::optional<Barrier> barrier(Duplication::Side A,
@@ -80,7 +84,7 @@ public:
 private:
   const Program &Whole;
   const Binding &Links;
-  bool Exported;
+  bool Exported, AsDlls;
   std::map<unsigned, Binding::Definer> ByBinary;
   std::vector<Binding::Definer> List;
 };
@@ -105,6 +109,10 @@ public:
 private:
   std::string nameOf(unsigned Binary) const {
     return binaryName(Whole, Binary);
+  }
+  /// Whether the cure must hold for DLLs.
+  bool isForWindows() const {
+    return Facts.OnWindows || Context.Sequence.JudgesWindows;
   }
   std::optional<Barrier> barrierIfExported() const;
   bool macroServesOthers() const;

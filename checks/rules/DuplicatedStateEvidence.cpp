@@ -14,6 +14,12 @@ namespace firstuse::duplicates {
 
 using Touch = ProgramEffects::Touch;
 
+/// Whether the effect may change the state of the static.
+static bool changes(Effect Does, const Static &Facts) {
+  return (Does.Kind != EffectKind::Read || Facts.Shared.Synchronizes) &&
+         (Does.Behind ? Facts.Shared.OwnsMemory : !Facts.Const);
+}
+
 bool Evidence::isUsed(Site Where) const {
   return Whole.emission().isUsed(*Where.Code);
 }
@@ -53,9 +59,7 @@ std::optional<Touch> Evidence::writeOf(const Duplication &Fault) const {
       continue;
     for (const Touch &Use : Effects.touches(One.Var->Id)) {
       EffectKind Kind = Use.Does.Kind;
-      if ((Kind == EffectKind::Read && !Facts.Shared.Synchronizes) ||
-          (Use.Does.Behind ? !Facts.Shared.OwnsMemory : Facts.Const) ||
-          (!ForClients && !isUsed(Use.Where)))
+      if (!changes(Use.Does, Facts) || (!ForClients && !isUsed(Use.Where)))
         continue;
       if (Kind == EffectKind::Write)
         return Use;
@@ -64,6 +68,63 @@ std::optional<Touch> Evidence::writeOf(const Duplication &Fault) const {
     }
   }
   return Possible;
+}
+
+std::optional<Touch> Evidence::writeByHeader(const Variable &Var) const {
+  const Static &Facts = *Var.Facts;
+  for (const Touch &Use : Effects.touches(Var.Id))
+    if (changes(Use.Does, Facts) && Use.Does.Kind <= EffectKind::Write &&
+        !Whole.isInSource(Use.Where.Code->File, Use.Where.Action->Where))
+      return Use;
+  // What is given a value to start with may be a table that lacks its `const`.
+  if (Facts.Const || (Facts.Dynamic && !Facts.DefaultConstructed))
+    return std::nullopt;
+  for (Site Each : Whole.mentions(Var.Id))
+    if (Each.Code->Body->ReturnsMutable && Each.isInProject() &&
+        !Whole.isInSource(Each.Code->File, Each.Action->Where) &&
+        is_contained(Effects.staticsReturnedBy(*Each.Code), Var.Id))
+      return Touch{{EffectKind::Expose, Var.Id}, Each};
+  return std::nullopt;
+}
+
+bool Evidence::isIncludedOnce(const Variable &Var) const {
+  return any_of(Whole.functionsOf(Var.File), [&](const Routine *Code) {
+    return Code->Body->Where.File == Var.Facts->Where.File &&
+           !Code->Body->Inline && !Whole.symbol(Code->Id).Internal;
+  });
+}
+
+/// A plain `static` that nothing writes is more often a constant that lacks its
+/// keyword. One that is built at load and never named is a registrar.
+bool Evidence::isSetting(const Variable &Var) const {
+  const Static &Facts = *Var.Facts;
+  return Facts.Shared.SaysInline && !Facts.Const && !Facts.HasElements &&
+         !StringRef(Facts.Type).starts_with("const ") &&
+         (!Facts.Dynamic || isMentioned(Var));
+}
+
+bool Evidence::isMetInEveryRun(const Duplication &Fault) const {
+  if (!Fault.Second.HeldCopy)
+    return false;
+  const Variable &First = *Fault.First.HeldCopy->Var,
+                 &Second = *Fault.Second.HeldCopy->Var;
+  const Layout &Plan = Whole.layout();
+  if (Fault.Kind == DuplicationKind::LinkedTwice && !Fault.Separation)
+    return Plan.hostsOf(Fault.First.Binary)
+        .anyCommon(Plan.hostsOf(Fault.Second.Binary));
+  // Effects tell copies apart only if each has a symbol of its own.
+  if (First.Id == Second.Id)
+    return false;
+  return any_of(Effects.mains(), [&](const Routine *Main) {
+    EffectSet Sure = Effects.effectsAt(Effects.rootOf(*Main, Time::AfterLoad),
+                                       HazardLevel::Certain);
+    auto Does = [&](EffectKind Kind, const Variable &Var) {
+      return Effects.Graph.Sets.contains(Sure,
+                                         Effects.Graph.idOf({Kind, Var.Id}));
+    };
+    return (Does(EffectKind::Write, First) && Does(EffectKind::Read, Second)) ||
+           (Does(EffectKind::Write, Second) && Does(EffectKind::Read, First));
+  });
 }
 
 bool Evidence::isMentioned(const Variable &Var) const {

@@ -126,7 +126,7 @@ bool ExportChooser::canBeHome(ArrayRef<const Copy *> Home, bool CanStay,
 bool ExportChooser::mayStayInline() const {
   if (!Facts.PerFile || !spansBinaries())
     return Facts.PerFile;
-  return !Facts.OnWindows && none_of(*Fault.AllCopies, [&](const Copy &One) {
+  return !isForWindows() && none_of(*Fault.AllCopies, [&](const Copy &One) {
     return any_of(Plan.binariesOf(One.Var->File).set_bits(),
                   [&](unsigned Binary) {
                     const LinkUnit &Unit = Links.unit(Binary);

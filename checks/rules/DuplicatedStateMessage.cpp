@@ -43,7 +43,11 @@ static std::string explain(const Program &Whole, const Duplication &Fault) {
   auto Second = [&] { return binaryName(Whole, Fault.Second.Binary); };
   switch (Fault.Kind) {
   case DuplicationKind::PerFile:
-    return "has internal linkage in a header, so each file has its own copy";
+    return Fault.Level == HazardLevel::Client
+               ? "has internal linkage in a public header, so a client that "
+                 "includes it in two files gets two copies"
+               : "has internal linkage in a header, so each file has its own "
+                 "copy";
   case DuplicationKind::Unshared:
     return "has one copy in " + First() + " and another in " + Second() + ": " +
            explain(Whole, *Fault.Separation,
@@ -66,7 +70,8 @@ static const char *explainWrite(const Duplication &Fault) {
   if (Fault.IsDrawn)
     return "each copy's initializer draws its value from state that changes "
            "here";
-  if (Fault.Kind == DuplicationKind::PerFile && !Fault.Second.HeldCopy)
+  if (Fault.Kind == DuplicationKind::PerFile && !Fault.Second.HeldCopy &&
+      Fault.Level != HazardLevel::Client)
     return "it is written here, but no code that can see this file's copy "
            "reads it";
   switch (Fault.Write->Does.Kind) {
@@ -97,8 +102,24 @@ static Note noteUse(const Program &Whole, const Copy &One,
   return {Whole.locate(Use), (Message + Through).str()};
 }
 
+/// The source that is linked twice, or else the class that is not shared.
+static std::optional<CommonCause> causeOf(const Program &Whole,
+                                          const Duplication &Fault) {
+  const Variable &Var = *Fault.First.HeldCopy->Var;
+  if (Fault.Kind == DuplicationKind::LinkedTwice)
+    return CommonCause{sourceOf(Whole, Var.File).str(), ""};
+  if (Var.Facts->Scope != StaticScope::Member)
+    return std::nullopt;
+  return CommonCause{Whole.locate(Var).File,
+                     StringRef(Whole.name(Var.Id)).rsplit("::").first.str()};
+}
+
 void describe(const Program &Whole, const Duplication &Fault, Finding &Report) {
-  Report.Message = quote(Report.Subject) + " " + explain(Whole, Fault);
+  Report.Message = (Fault.IsOfDlls ? "on Windows, " : "") +
+                   describeSymbol(Whole, Fault.First.HeldCopy->Var->Id) + " " +
+                   explain(Whole, Fault);
+  Report.Level = Fault.Level;
+  Report.Cause = causeOf(Whole, Fault);
   if (Fault.Write)
     Report.Path.push_back(
         {Whole.locate(Fault.Write->Where), explainWrite(Fault)});
@@ -106,6 +127,10 @@ void describe(const Program &Whole, const Duplication &Fault, Finding &Report) {
     Report.Path.push_back(
         {Report.Where, "the loader makes the two copies one object, and both "
                        "binaries run its destructor"});
+  else if (Fault.Level == HazardLevel::Client)
+    Report.Path.push_back(
+        {Report.Where,
+         "a client can assign it, and its 'inline' asks for one copy"});
   else
     Report.Path.push_back(
         {Report.Where, "only a client's code can use it, but it is not "

@@ -48,6 +48,9 @@ bool ExportChooser::mayStayVariable(const SingleCopy &Fix) const {
            Holds([&](const Copy &One) {
              return Whole.summary(One.Var->File).HasInlineVariables;
            });
+  // Data must be imported from a DLL by name, which this build can't check.
+  if (isForWindows() && !Facts.OnWindows)
+    return false;
   // In a source, it would lose its place in the order of each user's file.
   return !Fix.Homes.empty() && !Own.ThreadLocal && !Own.Const &&
          Holds([](const Copy &One) {

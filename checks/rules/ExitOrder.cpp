@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Paths.h"
-#include "checks/rules/Rule.h"
+#include "checks/rules/OrderMessage.h"
 
 namespace firstuse {
 
@@ -16,29 +16,36 @@ static const char *explain(const Conflict &Fault, const Order &Sequence) {
            "function, and destroys the variable with its own statics";
   if (Fault.Used->Facts->ThreadLocal && !(User && User->Facts->ThreadLocal))
     return "runs later: a thread's objects are destroyed first";
+  bool IsSure = Fault.Level == HazardLevel::Certain;
   if (Fault.User->Kind == RootKind::ExitHandler)
-    return "runs later if it is registered before the variable is complete";
-  return User ? "runs later if its object is complete first"
-              : "runs after the destructors of statics";
+    return IsSure
+               ? "runs later: it is registered before the variable is complete"
+               : "runs later if it is registered before the variable is "
+                 "complete";
+  if (!User)
+    return "runs after the destructors of statics";
+  return IsSure ? "runs later: its object is complete first"
+                : "runs later if its object is complete first";
 }
 
 void checkExitOrder(RuleContext &Context) {
+  const Program &Whole = Context.Whole;
   for (const Conflict &Fault : Context.Sequence.lateUses()) {
-    Finding *New = Context.report(*Fault.Used);
+    Site Registration = Context.Sequence.registrationOf(*Fault.User);
+    Finding *New = reportUse(Context, Fault,
+                             {Registration ? Whole.locate(Registration)
+                                           : Whole.locate(*Fault.User->Code),
+                              describeRoot(Whole, *Fault.User) + " " +
+                                  explain(Fault, Context.Sequence)});
     if (!New)
       continue;
-    Site Registration = Context.Sequence.registrationOf(*Fault.User);
-    std::string User = describeRoot(Context.Whole, *Fault.User);
-    New->Message = quote(New->Subject) + " can be used by " + User +
-                   " after it is destroyed";
-    New->Path.push_back({Registration ? Context.Whole.locate(Registration)
-                                      : Context.Whole.locate(*Fault.User->Code),
-                         User + " " + explain(Fault, Context.Sequence)});
-    addPath(*New, Context.Whole, Fault);
     New->Fix = fixForDestruction(*Fault.Used, /*DropsDeviceCalls=*/false);
     if (New->asksFor<NeverDestroyFix>())
       New->Smaller = BuildFirstFix();
   }
+  for (const Conflict &Fault : Context.Users.lateUses())
+    if (Finding *New = reportClientUse(Context, Fault, Time::AfterLoad))
+      New->Fix = fixForDestruction(*Fault.Used, /*DropsDeviceCalls=*/false);
 }
 
 } // namespace firstuse

@@ -5,16 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Paths.h"
-#include "checks/rules/Rule.h"
+#include "checks/rules/OrderMessage.h"
 
 namespace firstuse {
 
-static const char *explain(UnorderedReason Reason) {
+static const char *explain(UnorderedReason Reason, bool IsSure) {
   switch (Reason) {
   case UnorderedReason::OtherFile:
-    return "may run first: the link order decides";
+    return IsSure ? "runs first: this build links its file first"
+                  : "may run first: the link order decides";
   case UnorderedReason::OtherBinary:
-    return "may run first: its binary does not link the variable's";
+    return IsSure ? "runs first: the variable's binary links its library"
+                  : "may run first: its binary does not link the variable's";
   case UnorderedReason::DefinedLater:
     return "runs first: it comes earlier in the file";
   case UnorderedReason::Priority:
@@ -22,7 +24,10 @@ static const char *explain(UnorderedReason Reason) {
   case UnorderedReason::ConstructorFunction:
     return "may run first: it has no place in its file's order";
   case UnorderedReason::Template:
-    return "may run first: a template's statics are built in no set order";
+    return IsSure ? "runs first: no file that is linked before it builds the "
+                    "template's static"
+                  : "may run first: a template's statics are built in no set "
+                    "order";
   case UnorderedReason::MicrosoftInline:
     return "may run first: the MSVC ABI does not order inline variables";
   case UnorderedReason::None:
@@ -66,24 +71,25 @@ static bool mayBeConstant(const Variable &Var, ProgramEffects &Effects) {
 }
 
 void checkInitOrder(RuleContext &Context) {
-  for (const Conflict &Fault : Context.Sequence.earlyUses()) {
-    Finding *New = Context.report(*Fault.Used);
+  auto AskForCure = [&](Finding *New, const Variable &Var) {
     if (!New)
-      continue;
-    const Routine &Code = *Fault.User->Code;
-    std::string User = describeRoot(Context.Whole, *Fault.User);
-    New->Message = quote(New->Subject) + " can be used by " + User +
-                   " before it is initialized";
-    New->Path.push_back(
-        {Context.Whole.locate(Code),
-         User + " " +
-             explain(Context.Sequence.whyUnordered(*Fault.Used, Code))});
-    addPath(*New, Context.Whole, Fault);
+      return;
     New->Fix = LazyAccessorFix{{/*Reorders=*/true}};
-    if (mayBeConstant(*Fault.Used, Context.Effects))
+    // Most runs only count the clients' findings.
+    if (Context.User.isAtLevel(*New) && mayBeConstant(Var, Context.Effects))
       New->Smaller = ConstantFix();
+  };
+  for (const Conflict &Fault : Context.Sequence.earlyUses()) {
+    const Routine &Code = *Fault.User->Code;
+    Note Why{Context.Whole.locate(Code),
+             describeRoot(Context.Whole, *Fault.User) + " " +
+                 explain(Context.Sequence.whyUnordered(*Fault.Used, Code),
+                         Fault.Level == HazardLevel::Certain)};
+    AskForCure(reportUse(Context, Fault, Why), *Fault.Used);
   }
   checkStreams(Context);
+  for (const Conflict &Fault : Context.Users.earlyUses())
+    AskForCure(reportClientUse(Context, Fault, Time::AtLoad), *Fault.Used);
 }
 
 } // namespace firstuse

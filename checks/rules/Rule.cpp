@@ -11,21 +11,53 @@ using namespace llvm;
 
 namespace firstuse {
 
+/// Whether the check's own list has one of the names, or else the list for
+/// every check does, and the check makes no exception.
+static bool exempts(const Settings &Options, StringRef Check, StringRef Option,
+                    ArrayRef<StringRef> Names) {
+  const NameSet &Own = Options.names(Check, Option);
+  auto Has = [&](const NameSet &List) {
+    return any_of(Names, [&](StringRef Name) { return List.contains(Name); });
+  };
+  return Has(Own) ||
+         (Has(Options.names("firstuse", Option)) &&
+          none_of(Names, [&](StringRef Name) { return Own.excludes(Name); }));
+}
+
+/// The path, and what is left of it after each of its folders.
+static SmallVector<StringRef> tailsOf(StringRef Path) {
+  SmallVector<StringRef> Tails;
+  for (; !Path.empty(); Path = Path.split('/').second)
+    Tails.push_back(Path);
+  return Tails;
+}
+
+bool matchesPath(const NameSet &Globs, StringRef Path) {
+  return !Globs.empty() && any_of(tailsOf(Path), [&](StringRef Tail) {
+    return Globs.contains(Tail);
+  });
+}
+
+bool ignoresPath(const Settings &Options, StringRef Check, StringRef Path) {
+  return exempts(Options, Check, "IgnoredPaths", tailsOf(Path));
+}
+
 Finding *RuleContext::report(const Variable &Subject) {
   VariableKey Key = Whole.key(Subject);
   const std::string &File = Key.Definition.File;
   const Static &Facts = *Subject.Facts;
   if (Facts.isLibrary())
     return nullptr;
-  const NameSet &Types = names("IgnoredTypes", File);
-  const NameSet &Macros = names("IgnoredMacros", File);
-  if (Types.contains(Facts.Type) || Types.contains(Facts.ClassName) ||
-      any_of(Facts.Macros,
-             [&](StringRef Name) { return Macros.contains(Name); }))
+  const Settings &Options = User.settingsFor(File);
+  if (exempts(Options, Check, "IgnoredTypes", {Facts.Type, Facts.ClassName}) ||
+      exempts(Options, Check, "IgnoredMacros",
+              to_vector_of<StringRef>(Facts.Macros)))
     return nullptr;
   Finding *New = start(Key, Whole.name(Subject.Id));
-  if (New)
+  if (New) {
     New->Variable = Key;
+    New->Function = Facts.Holder;
+  }
   return New;
 }
 
@@ -45,20 +77,16 @@ Finding *RuleContext::reportDeviceCall(const Conflict &Call, StringRef When) {
   New->Message = describeRoot(Whole, *Call.User) + " " +
                  describeDeviceCall(Whole, Call.Does.Id) + " " + When.str();
   addPath(*New, Whole, Call);
+  // Many globals may ask one function, such as for the warp size.
+  if (Site Last = lastInProject(Call.Path); Last && !Last.Code->Owner)
+    New->Cause = {Whole.locate(*Last.Code).File, Whole.name(Last.Code->Id)};
   return New;
-}
-
-bool matchesPath(const NameSet &Globs, StringRef Path) {
-  for (; !Globs.empty() && !Path.empty(); Path = Path.split('/').second)
-    if (Globs.contains(Path))
-      return true;
-  return false;
 }
 
 Finding *RuleContext::start(const VariableKey &Key, StringRef Subject) {
   const std::string &File = Key.Definition.File;
   // A library's header has no path.
-  if (File.empty() || matchesPath(names("IgnoredPaths", File), File) ||
+  if (File.empty() || ignoresPath(User.settingsFor(File), Check, File) ||
       !Seen.insert(Key).second)
     return nullptr;
   Finding &New = Found.emplace_back();

@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_RULES_RULE_H
 #define FIRSTUSE_CHECKS_RULES_RULE_H
 
-#include "checks/analysis/Order.h"
+#include "checks/analysis/Clients.h"
 #include "checks/rules/Checks.h"
 #include <set>
 
@@ -16,14 +16,16 @@ namespace firstuse {
 /// One run of one rule.
 class RuleContext {
 public:
-  RuleContext(llvm::StringRef Check, Order &Sequence, Preferences &User,
-              std::vector<Finding> &Found)
+  RuleContext(llvm::StringRef Check, Order &Sequence, Clients &Users,
+              Preferences &User, std::vector<Finding> &Found)
       : Whole(Sequence.Effects.Whole), Effects(Sequence.Effects),
-        Sequence(Sequence), User(User), Check(Check), Found(Found) {}
+        Sequence(Sequence), Users(Users), User(User), Check(Check),
+        Found(Found) {}
 
   const Program &Whole;
   ProgramEffects &Effects;
   Order &Sequence;
+  Clients &Users;
   Preferences &User;
 
   /// These start a finding, which is valid until the next one. They return null
@@ -33,8 +35,7 @@ public:
   Finding *report(const Routine &Code);
   Finding *report(const Location &Where, llvm::StringRef Subject);
   /// Reports the root of a device call, with the way to the call. \p When ends
-  /// the
-  /// message.
+  /// the message.
   Finding *reportDeviceCall(const Conflict &Call, llvm::StringRef When);
 
   /// This run's findings so far.

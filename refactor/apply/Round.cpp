@@ -7,6 +7,7 @@
 #include "refactor/apply/Round.h"
 #include "checks/fix/accessor/AccessorPlanner.h"
 #include "checks/fix/text/Obstacle.h"
+#include "checks/rules/Checks.h"
 #include "refactor/apply/ForcedBranch.h"
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
@@ -31,14 +32,16 @@ Error Round::run() {
     size_t Tried = Fixed.size();
     Edits = Planners.edits(Fixed);
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
-    Origins = match(Revised->findings(), Edits);
+    Origins = match(allOf(*Revised), Edits);
     if (!withdrawFailures() && !withdrawUncured() && !withdrawBadMoves() &&
         !withdrawNewFindings() && !withdrawOtherFailures() &&
         !withdrawBranchFailures()) {
       if (Error Failure = withdrawComplaints())
         return Failure;
-      if (Fixed.size() == Tried)
+      if (Fixed.size() == Tried) {
+        Origins.resize(Revised->findings().size());
         return Error::success();
+      }
     }
     if (Fixed.size() == Tried)
       return createStringError(
@@ -48,6 +51,20 @@ Error Round::run() {
   Edits.clear();
   Revised.reset();
   return Error::success();
+}
+
+std::vector<Finding> Round::unshownOf(const Analysis &Found) {
+  std::vector<Finding> Unshown;
+  for (const Finding &Each : Found.belowLevel())
+    if (Each.Level != HazardLevel::Client)
+      Unshown.emplace_back(Each).NotFixed.emplace();
+  return Unshown;
+}
+
+std::vector<Finding> Round::allOf(const Analysis &Found) {
+  std::vector<Finding> All = Found.findings().vec();
+  append_range(All, unshownOf(Found));
+  return All;
 }
 
 /// The findings on one variable share one fix.
@@ -316,7 +333,8 @@ bool Round::withdrawUncured() {
 }
 
 bool Round::withdrawNewFindings() {
-  for (auto [New, Origin] : zip_equal(Revised->findings(), Origins)) {
+  std::vector<Finding> All = allOf(*Revised);
+  for (auto [New, Origin] : zip_equal(All, Origins)) {
     if (Origin)
       continue;
     const Finding &Brought = New;
@@ -328,9 +346,10 @@ bool Round::withdrawNewFindings() {
     withdrawCulprits(
         suspects(Files), [&](Selection Chosen) -> std::optional<Refusal> {
           std::vector<Edit> Applied = Planners.edits(Chosen);
-          Analysis Tried = Space.Found.revise(Space.overlayWith(Applied));
-          std::vector<Finding *> Known = match(Tried.findings(), Applied);
-          for (auto [Next, Was] : zip_equal(Tried.findings(), Known))
+          std::vector<Finding> Tried =
+              allOf(Space.Found.revise(Space.overlayWith(Applied)));
+          std::vector<Finding *> Known = match(Tried, Applied);
+          for (auto [Next, Was] : zip_equal(Tried, Known))
             if (!Was && Next.Check == Brought.Check &&
                 Next.Subject == Brought.Subject)
               return refuse(Obstacle::NewFinding, std::nullopt,
@@ -359,10 +378,10 @@ static bool comesFrom(const Location &After, const Location &Before,
 /// The finding that each of \p After was before the edits, or else null. A
 /// variable that moves into an accessor takes its findings along.
 std::vector<Finding *> Round::match(ArrayRef<Finding> After,
-                                    ArrayRef<Edit> Applied) const {
+                                    ArrayRef<Edit> Applied) {
   std::map<std::pair<StringRef, StringRef>, std::vector<Finding *>> Unmatched;
   for (bool IsLeft : {true, false})
-    for (Finding &Next : Findings)
+    for (Finding &Next : concat<Finding>(Findings, Unshown))
       if (Next.NotFixed.has_value() == IsLeft)
         Unmatched[{Next.Check, Next.Where.File}].push_back(&Next);
 
@@ -381,6 +400,11 @@ std::vector<Finding *> Round::match(ArrayRef<Finding> After,
           break;
         }
     }
+  // One that has risen to the level is as good as new.
+  Preferences &User = Space.Found.checker().preferences();
+  for (auto [New, Match] : zip_equal(After, Matches))
+    if (Match && User.isAtLevel(New) && !User.isAtLevel(*Match))
+      Match = nullptr;
   return Matches;
 }
 

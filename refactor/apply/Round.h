@@ -26,7 +26,7 @@ public:
   Round(Workspace &Space, PlannerSet &Planners, Variants &Others,
         llvm::MutableArrayRef<Finding> Findings)
       : Compiler(Space), Space(Space), Planners(Planners), Others(Others),
-        Findings(Findings) {}
+        Findings(Findings), Unshown(unshownOf(Space.Found)) {}
 
   llvm::Error run();
   /// Whether it has stopped short, since a smaller cure failed. The next try
@@ -67,13 +67,19 @@ private:
   std::vector<Finding *> suspects(llvm::ArrayRef<std::string> Files);
   void withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails);
   void withdraw(const Finding &Culprit, const Refusal &Cause);
+  /// The findings of the build itself that the level leaves out. A fix must no
+  /// more bring one of those, or leave one behind, than any other.
+  static std::vector<Finding> unshownOf(const Analysis &Found);
+  /// The findings of an analysis, and then those.
+  static std::vector<Finding> allOf(const Analysis &Found);
   std::vector<Finding *> match(llvm::ArrayRef<Finding> After,
-                               llvm::ArrayRef<Edit> Applied) const;
+                               llvm::ArrayRef<Edit> Applied);
 
   Workspace &Space;
   PlannerSet &Planners;
   Variants &Others;
   llvm::MutableArrayRef<Finding> Findings;
+  std::vector<Finding> Unshown;
   /// The files that each fix edits.
   std::map<const Finding *, std::set<std::string>> Touched;
 };

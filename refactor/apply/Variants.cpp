@@ -105,7 +105,8 @@ LazyVerdict Variants::judge(const VariableKey &Key) {
 
 std::optional<Refusal> Variants::refusalToMerge(const Finding &Fault) {
   for (const Variant &Next : all())
-    for (const Finding &Other : Next.Found->findings())
+    for (const Finding &Other : concat<const Finding>(Next.Found->findings(),
+                                                      Next.Found->belowLevel()))
       if (Other.Check == Fault.Check && Other.Variable == Fault.Variable &&
           Other.NotFixed) {
         Refusal Cause = *Other.NotFixed;

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/model/CatalogueList.h"
+#include "checks/model/SourceSuffixes.h"
 #include "refactor/audit/Audit.h"
 #include "refactor/audit/DebugInfo.h"
 #include "refactor/audit/SymbolName.h"

@@ -36,7 +36,8 @@ Analysis::Analysis(const Project &Build, Configuration &Config,
   for (const std::shared_ptr<const Summary> &Each : Facts.ByJob)
     All.push_back(Each.get());
   Whole = std::make_unique<Program>(std::move(All), Build.Units,
-                                    /*Partial=*/!Facts.Failures.empty());
+                                    /*Partial=*/!Facts.Failures.empty(),
+                                    Config.Models);
   Rules = std::make_unique<Checker>(*Whole, Config);
   Findings = Rules->findings();
   dropUnwanted();
@@ -72,12 +73,22 @@ void Analysis::dropUnwanted() {
       Silenced.push_back(Found);
       return true;
     }
-    auto Excuse = Unused.find(Identity(Found, Build.Root));
-    if (Excuse == Unused.end())
+    if (Config.isAtLevel(Found))
       return false;
-    Unused.erase(Excuse);
+    BelowLevel.push_back(Found);
     return true;
   });
+  // Namesakes share their entries, and those that would be shown come first.
+  for (std::vector<Finding> *List : {&Findings, &BelowLevel})
+    for (bool OfClients : {false, true})
+      erase_if(*List, [&](const Finding &Found) {
+        auto Excuse = Unused.find(Identity(Found, Build.Root));
+        if ((Found.Level == HazardLevel::Client) != OfClients ||
+            Excuse == Unused.end())
+          return false;
+        Unused.erase(Excuse);
+        return true;
+      });
 }
 
 Analysis Analysis::revise(const Overlay &Texts) const {

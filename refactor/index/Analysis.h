@@ -40,7 +40,9 @@ public:
   /// Sorted. Those that the configuration, a NOLINT comment, the baseline or
   /// the selection of files turns off are left out.
   llvm::ArrayRef<Finding> findings() const { return Findings; }
-  /// Those that a NOLINT comment turns off.
+  /// Those that nothing but their level keeps from being among the above.
+  llvm::ArrayRef<Finding> belowLevel() const { return BelowLevel; }
+  /// Those that a NOLINT comment turns off, whatever their level.
   llvm::ArrayRef<Finding> silenced() const { return Silenced; }
   /// The baseline's entries that match no finding.
   const Baseline &unusedBaseline() const { return Unused; }
@@ -61,7 +63,7 @@ private:
   Summaries Facts;
   std::unique_ptr<Program> Whole;
   std::unique_ptr<Checker> Rules;
-  std::vector<Finding> Findings, Silenced;
+  std::vector<Finding> Findings, BelowLevel, Silenced;
   Baseline Unused;
 };
 

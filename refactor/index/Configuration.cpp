@@ -32,8 +32,8 @@ struct Configuration::Folder {
   Settings Options;
 };
 
-Configuration::Configuration(const Project &Build, StringRef Checks)
-    : Build(Build), Checks(Checks), Others(Build.Root) {
+Configuration::Configuration(const Project &Build, Overrides Given)
+    : Build(Build), Given(std::move(Given)), Others(Build.Root) {
   if (Build.InstalledHeaders)
     for (const std::string &Header : *Build.InstalledHeaders)
       Installed.insert(Header);
@@ -42,10 +42,10 @@ Configuration::Configuration(const Project &Build, StringRef Checks)
 Configuration::~Configuration() = default;
 
 Expected<std::unique_ptr<Configuration>>
-Configuration::load(const Project &Build, StringRef Checks) {
-  if (Error Failure = validateChecks(Checks, /*Shared=*/false))
+Configuration::load(const Project &Build, const Overrides &Given) {
+  if (Error Failure = validateChecks(Given.Checks, /*Shared=*/false))
     return createStringError("--checks: " + toString(std::move(Failure)));
-  std::unique_ptr<Configuration> Config(new Configuration(Build, Checks));
+  std::unique_ptr<Configuration> Config(new Configuration(Build, Given));
   auto Want = [&](StringRef Folder) {
     for (StringRef Check : Config->folder(Folder).Enabled.keys())
       Config->Wanted.insert(Check);
@@ -92,14 +92,18 @@ Error Configuration::read(StringRef File, Folder &Into) {
   return readSettings(Into.Tidy).moveInto(Into.Options);
 }
 
-void Configuration::chooseChecks(Folder &Into) {
+void Configuration::applyOverrides(Folder &Into) {
   std::string Listed = Into.ChecksCount ? Into.Tidy.Checks.value_or("") : "";
-  std::string Globs = "*," + Listed + "," + Checks;
+  std::string Globs = "*," + Listed + "," + Given.Checks;
   clang::tidy::GlobList Chosen(Globs);
   Into.Enabled.clear();
   for (const CheckInfo &Check : allChecks())
     if (Chosen.contains(Check.Name))
       Into.Enabled.insert(Check.Name);
+  if (!Given.Level.empty())
+    cantFail(Into.Options.set("firstuse.Level", Given.Level));
+  if (!Given.Platforms.empty())
+    cantFail(Into.Options.set("firstuse.Platforms", Given.Platforms));
 }
 
 const Configuration::Folder &Configuration::folder(StringRef Path) {
@@ -119,7 +123,7 @@ const Configuration::Folder &Configuration::folder(StringRef Path) {
         Fault = std::move(Message);
     }
   }
-  chooseChecks(*Own);
+  applyOverrides(*Own);
   return *Folders.try_emplace(Path, std::move(Own)).first->second;
 }
 
@@ -135,6 +139,19 @@ bool Configuration::listsOurChecks(StringRef File) {
 
 const Settings &Configuration::settingsFor(StringRef File) {
   return folder(sys::path::parent_path(File)).Options;
+}
+
+bool Configuration::namesCheck(StringRef Check, StringRef File) {
+  // A level on the command line is not undone by a list that is always there.
+  return isNamedIn(Given.Checks, Check) ||
+         (Given.Level.empty() &&
+          isNamedIn(
+              folder(sys::path::parent_path(File)).Tidy.Checks.value_or(""),
+              Check));
+}
+
+bool Configuration::knowsPublicHeaders(StringRef File) {
+  return !Installed.empty() || listsPublicHeaders(settingsFor(File));
 }
 
 bool Configuration::isPublicHeader(StringRef File) {

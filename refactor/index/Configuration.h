@@ -8,6 +8,7 @@
 #define FIRSTUSE_REFACTOR_INDEX_CONFIGURATION_H
 
 #include "checks/config/ThirdParty.h"
+#include "checks/model/LibraryModel.h"
 #include "checks/rules/Checks.h"
 #include "refactor/index/Baseline.h"
 #include "refactor/project/Project.h"
@@ -16,17 +17,27 @@
 
 namespace firstuse {
 
-/// --checks and the .clang-tidy files. Files are given by real path.
+/// What the command line says that a .clang-tidy can say too.
+struct Overrides {
+  /// Globs that follow those of each .clang-tidy.
+  std::string Checks;
+  /// These replace firstuse.Level and firstuse.Platforms, unless they are
+  /// empty.
+  std::string Level, Platforms;
+};
+
+/// The command line and the .clang-tidy files. Files are given by real path.
 class Configuration : public Preferences {
 public:
-  /// \p Checks are globs that follow those of each .clang-tidy.
   static llvm::Expected<std::unique_ptr<Configuration>>
-  load(const Project &Build, llvm::StringRef Checks = "");
+  load(const Project &Build, const Overrides &Given = {});
   ~Configuration() override;
 
   bool isWanted(llvm::StringRef Check) override;
   const Settings &settingsFor(llvm::StringRef File) override;
   bool isPublicHeader(llvm::StringRef File) override;
+  bool knowsPublicHeaders(llvm::StringRef File) override;
+  bool namesCheck(llvm::StringRef Check, llvm::StringRef File) override;
   bool isThirdParty(llvm::StringRef File) override {
     return Others.contains(File, settingsFor(File));
   }
@@ -42,17 +53,19 @@ public:
 
   /// The findings that --baseline leaves out.
   Baseline Excused;
+  /// Those that firstuse ships, and those of --model.
+  LibraryModels Models;
 
 private:
   struct Folder;
 
-  Configuration(const Project &Build, llvm::StringRef Checks);
+  Configuration(const Project &Build, Overrides Given);
   const Folder &folder(llvm::StringRef Path);
   llvm::Error read(llvm::StringRef File, Folder &Into);
-  void chooseChecks(Folder &Into);
+  void applyOverrides(Folder &Into);
 
   const Project &Build;
-  std::string Checks;
+  Overrides Given;
   ThirdPartyCode Others;
   llvm::StringSet<> Installed, Wanted;
   /// A folder with no .clang-tidy shares its parent's entry.

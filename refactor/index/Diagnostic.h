@@ -59,6 +59,14 @@ struct Diagnostic {
   std::vector<Edit> Edits;
   /// The programs and libraries that it is in.
   std::vector<std::string> Binaries;
+  HazardLevel Level = HazardLevel::Possible;
+  /// For a local static, the qualified name of its function.
+  std::string Function;
+  /// Its file is as in a Position.
+  std::optional<CommonCause> Cause;
+  /// How many earlier findings with its identity the level leaves out. They
+  /// count in its fingerprint, which must not depend on the level.
+  unsigned HiddenNamesakes = 0;
 
   /// The path, then the refusal if there is one.
   std::vector<Remark> notes() const {
@@ -68,6 +76,13 @@ struct Diagnostic {
                        Refusal{NotFixed->Reason, NotFixed->Advice}.message()});
     return Notes;
   }
+};
+
+/// Code that runs at load or at exit, and that we cannot see into.
+struct UnknownCall {
+  Position Where;
+  std::string Subject, Message;
+  std::vector<Remark> Path;
 };
 
 /// A file that could not be analysed.

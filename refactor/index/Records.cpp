@@ -11,6 +11,7 @@
 
 #include "refactor/index/Records.h"
 #include "Config.h"
+#include "checks/model/Catalogue.h"
 #include "checks/model/Serialize.h"
 #include "refactor/index/Configuration.h"
 #include "refactor/project/Files.h"
@@ -77,10 +78,7 @@ std::uint64_t Records::keyOf(FileIndex File) const {
   for (StringRef Variable : SearchVariables)
     Parts.push_back(sys::Process::GetEnv(Variable).value_or(""));
   const Settings &Options = Config.settingsFor(Job.File);
-  for (const std::string &Key : allOptions()) {
-    auto [Check, Option] = StringRef(Key).split('.');
-    Parts.emplace_back(Options.text(Check, Option));
-  }
+  append_range(Parts, Catalogue::additionsOf(Options));
   return xxh3_64bits(toBytes(Parts));
 }
 

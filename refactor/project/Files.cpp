@@ -99,13 +99,6 @@ std::vector<std::string> filesBelow(StringRef Folder) {
   return Files;
 }
 
-bool isHeaderName(StringRef Path) {
-  return is_contained<StringRef>({".h", ".hh", ".hp", ".hpp", ".hxx", ".h++",
-                                  ".cuh", ".inc", ".inl", ".ipp", ".tcc",
-                                  ".tpp", ".txx", ".icc", ".def", ""},
-                                 sys::path::extension(Path).lower());
-}
-
 Expected<std::string> readText(const Twine &Path) {
   auto Fail = [&](const Twine &Why) {
     return createStringError("cannot read '" + Path + "': " + Why);

@@ -42,9 +42,6 @@ std::vector<std::string> filesIn(llvm::StringRef Folder);
 /// The files in \p Folder and its subfolders, sorted, less hidden ones.
 std::vector<std::string> filesBelow(llvm::StringRef Folder);
 
-/// Whether the name is that of a C, C++, CUDA or HIP header.
-bool isHeaderName(llvm::StringRef Path);
-
 /// The contents of a regular file, less any byte-order mark.
 llvm::Expected<std::string> readText(const llvm::Twine &Path);
 /// For a file that is optional: "" if it cannot be read.

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/InstalledHeaders.h"
+#include "checks/model/SourceSuffixes.h"
 #include "refactor/project/CommandLine.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/STLExtras.h"

@@ -47,13 +47,19 @@ static Words filesTried(StringRef Name, bool IsStatic,
   return Tried;
 }
 
+static bool reordersSections(StringRef Flag) {
+  return any_of(ArrayRef<StringRef>{"-flto", "-sort-section",
+                                    "-shuffle-sections", "-reverse-sections"},
+                [&](StringRef Name) { return Flag.starts_with(Name); });
+}
+
 /// Reads the flags and files of one run of a linker, or of a compiler as one.
 static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
                               StringRef Directory) {
   LinkStep Step;
   bool IsShared = false, HasSoname = false, WantsStatic = false,
        WantsWhole = false;
-  std::vector<std::tuple<StringRef, bool, bool>> Libraries;
+  std::vector<std::tuple<StringRef, size_t, bool, bool>> Libraries;
   std::vector<StringRef> Folders, All = unwrap(Flags);
   for (size_t I = 0; I < All.size(); ++I) {
     StringRef Flag = All[I], Value;
@@ -92,7 +98,8 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
     else if (Takes("-L", ""))
       Folders.push_back(Value);
     else if (Takes("-l", ""))
-      Libraries.emplace_back(Value, WantsStatic, WantsWhole);
+      Libraries.emplace_back(Value, Step.Inputs.size(), WantsStatic,
+                             WantsWhole);
     else if (Flag == "-whole-archive" || Flag == "-no-whole-archive")
       WantsWhole = Flag == "-whole-archive";
     else if (Flag == "-static" || Flag == "-Bstatic" || Flag == "-Bdynamic")
@@ -103,6 +110,10 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
       Step.Unit.BindsFunctionsLocally = true;
     else if (Flag == "-rdynamic" || Flag == "-export-dynamic" || Flag == "-E")
       Step.Unit.ExportsAll = true;
+    else if (Takes("-fuse-ld") || Takes("-ld-path"))
+      Step.Unit.ScansArchives = Value.ends_with("bfd");
+    else if (Takes("-T", "") || Takes("-script") || reordersSections(Flag))
+      Step.Reorders = true;
     else if (Takes("-z", ""))
       continue;
     else if (Takes("-exclude-libs"))
@@ -117,12 +128,17 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
       Step.WholeArchives.push_back(realPath(Flag, Directory));
   }
 
-  for (auto [Name, IsStatic, IsWhole] : Libraries) {
-    Step.Searches.push_back(filesTried(Name, IsStatic, Folders, Directory));
+  for (auto [Name, Position, IsStatic, IsWhole] : Libraries) {
+    Step.Searches.emplace_back(Position,
+                               filesTried(Name, IsStatic, Folders, Directory));
     if (IsWhole)
-      copy_if(Step.Searches.back(), std::back_inserter(Step.WholeArchives),
-              isArchiveName);
+      copy_if(Step.Searches.back().second,
+              std::back_inserter(Step.WholeArchives), isArchiveName);
   }
+
+  // MinGW runs initializers from the last object to the first.
+  Step.Reorders |=
+      is_contained({".exe", ".dll", ".pyd"}, sys::path::extension(Step.Output));
 
   // Build systems give no SONAME to what is not meant to be linked.
   if (IsShared)

@@ -24,8 +24,11 @@ struct LinkStep {
   std::string Output, ImportLibrary;
   /// The real paths of its objects and libraries, in order.
   Words Inputs;
-  /// For each -lNAME, the files that the linker would try.
-  std::vector<Words> Searches;
+  /// For each -lNAME, how many inputs come before it, and the files that the
+  /// linker would try.
+  std::vector<std::pair<size_t, Words>> Searches;
+  /// Something besides the order of inputs decides that of initializers.
+  bool Reorders = false;
   /// Those of the above that come after --whole-archive.
   Words WholeArchives;
 };

@@ -37,31 +37,43 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
   for (auto [Index, Step] : enumerate(Steps)) {
     LinkUnit &Unit = Units[Index];
     Words Inputs = Step.Inputs;
-    for (const Words &Tried : Step.Searches) {
+    for (const auto &[Position, Tried] : reverse(Step.Searches)) {
       auto Found = find_if(Tried, [&](StringRef Path) {
         return UnitOf.contains(withoutVersion(Path));
       });
       if (Found != Tried.end())
-        Inputs.push_back(*Found);
+        Inputs.insert(Inputs.begin() + Position, *Found);
     }
+    auto AddObject = [&](StringRef Path) {
+      for (FileIndex File : JobsOf.lookup(Path)) {
+        Unit.Files.push_back(File);
+        Unit.Line.push_back({File});
+      }
+    };
     for (StringRef Input : Inputs) {
-      append_range(Unit.Files, JobsOf.lookup(Input));
+      AddObject(Input);
       auto Linked = UnitOf.find(withoutVersion(Input));
-      if (Linked == UnitOf.end() || Linked->second == Index ||
-          is_contained(Unit.Links, Linked->second))
+      if (Linked == UnitOf.end() || Linked->second == Index)
         continue;
+      if (is_contained(Unit.Links, Linked->second)) {
+        Unit.Line.push_back({Linked->second, /*IsLibrary=*/true});
+        continue;
+      }
       if (is_contained(Step.WholeArchives, Input)) {
-        for (StringRef Member : Steps[Linked->second].Inputs)
-          append_range(Unit.Files, JobsOf.lookup(Member));
+        for_each(Steps[Linked->second].Inputs, AddObject);
         continue;
       }
       // A module may link the program that loads it; that is no library.
       UnitKind &LinkedKind = Units[Linked->second].Kind;
       if (LinkedKind == UnitKind::Module)
         LinkedKind = UnitKind::SharedLibrary;
-      if (LinkedKind != UnitKind::Program)
-        Unit.Links.push_back(Linked->second);
+      if (LinkedKind == UnitKind::Program)
+        continue;
+      Unit.Links.push_back(Linked->second);
+      Unit.Line.push_back({Linked->second, /*IsLibrary=*/true});
     }
+    if (Step.Reorders)
+      Unit.Line.clear();
     sort(Unit.Files);
     Unit.Files.erase(unique(Unit.Files), Unit.Files.end());
   }

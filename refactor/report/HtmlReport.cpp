@@ -5,18 +5,18 @@
 //===----------------------------------------------------------------------===//
 //
 // The page has no script, and its policy forbids any, so nothing in the user's
-// code can run when it is opened.
+// code can run when it is opened. Its filters are check boxes that CSS reads.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Config.h"
 #include "checks/fix/text/Diff.h"
-#include "checks/rules/Checks.h"
 #include "refactor/project/Files.h"
 #include "refactor/report/Html.h"
 #include "refactor/report/Pages.h"
 #include "refactor/report/Report.h"
 #include "refactor/report/SourceText.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -48,20 +48,38 @@ std::string withCode(StringRef Markdown) {
   return Html;
 }
 
+/// A level, or "policy". It is a section of the page, and a class.
+StringRef sectionOf(const Diagnostic &Found) {
+  return isHazard(Found.Check) ? nameOf(Found.Level) : "policy";
+}
+
+StringRef meaningOf(const Diagnostic &Found) {
+  constexpr StringLiteral Meanings[] = {
+      "Every run of this build meets these.",
+      "Another link order, compiler or input meets these.",
+      "These are reached only on the way to an error.",
+      "Nothing in the build sets these off, but a client of the library can."};
+  return isHazard(Found.Check) ? StringRef(Meanings[unsigned(Found.Level)])
+                               : "These break a rule, and are no hazards.";
+}
+
+std::string homeOf(const Diagnostic &Found) {
+  return Found.Binaries.empty() ? "(no library)" : inProse(Found.Binaries);
+}
+
 class HtmlWriter {
 public:
   HtmlWriter(const Report &Outcome, raw_ostream &OS)
-      : Outcome(Outcome), Sources(Outcome.Root), OS(OS) {
-    for (const Diagnostic &Found : Outcome.Findings) {
-      std::string Home =
-          Found.Binaries.empty() ? "(no library)" : inProse(Found.Binaries);
-      Groups[Found.Check][Home].push_back(&Found);
-      Homes.try_emplace(Home, Homes.size());
-    }
-    for (CheckKind Kind : {CheckKind::Hazard, CheckKind::Policy})
-      for (const CheckInfo &Check : allChecks())
-        if (Check.Kind == Kind && Groups.count(Check.Name))
-          Checks.push_back(Check.Name);
+      : Outcome(Outcome), Sources(Outcome.Root), OS(OS),
+        Groups(Outcome.groups()) {
+    for (auto [Number, Together] : enumerate(Groups))
+      for (const Diagnostic *Found : Together) {
+        ++Sections[sectionOf(*Found)];
+        ++Checks[Found->Check];
+        ++Homes[homeOf(*Found)]
+              .try_emplace(Found->Check, Cell{Number})
+              .first->second.Count;
+      }
   }
 
   void write() {
@@ -72,17 +90,33 @@ public:
           "'none'; style-src 'unsafe-inline'\">\n"
           "<meta name=\"viewport\" content=\"width=device-width\">\n<title>"
        << Title << "</title>\n<style>\n"
-       << Style << "</style>\n<h1>" << Title << "</h1>\n<p id=\"count\">"
+       << Style;
+    for (const auto &Filter : concat<Counts::value_type>(Sections, Checks))
+      OS << formatv("#show-{0}:not(:checked) ~ main .{0} {{ display: none; }\n",
+                    Filter.first);
+    OS << "</style>\n<h1>" << Title << "</h1>\n<p id=\"count\">"
        << countFindings(Outcome.Findings) << " in "
-       << countOf(Outcome.Files, "file") << ".</p>\n";
+       << countOf(Outcome.Files, "file")
+       << describeBelowLevel(Outcome.BelowLevel) << ".</p>\n";
     writeFailures();
     writeOverview();
-    for (StringRef Check : Checks)
-      writeCheck(Check);
-    OS << "<footer>firstuse " FIRSTUSE_VERSION "</footer>\n</html>\n";
+    writeFilters("Level", Sections);
+    writeFilters("Check", Checks);
+    OS << "<main>\n";
+    for (ArrayRef<Group> Rest = Groups; !Rest.empty();)
+      Rest = writeSection(Rest);
+    writeUnknown();
+    OS << "</main>\n<footer>firstuse " FIRSTUSE_VERSION "</footer>\n</html>\n";
   }
 
 private:
+  using Counts = MapVector<StringRef, size_t>;
+  struct Cell {
+    /// The position of the first group that it counts.
+    size_t First;
+    size_t Count = 0;
+  };
+
   void writeFailures() {
     if (Outcome.Failures.empty())
       return;
@@ -100,54 +134,107 @@ private:
     if (Checks.empty())
       return;
     OS << "<table class=\"overview\"><tr><th>Library or program";
-    for (StringRef Check : Checks)
-      OS << formatv("<th><a href=\"#{0}\">{1}</a>", Check,
-                    Check.split('-').second);
-    for (const auto &[Home, Number] : Homes) {
+    for (StringRef Check : make_first_range(Checks))
+      OS << "<th>" << Check.split('-').second;
+    for (const auto &[Home, Cells] : Homes) {
       OS << "\n<tr><th>" << asHtml(Home);
-      for (StringRef Check : Checks) {
+      for (StringRef Check : make_first_range(Checks)) {
         OS << "<td>";
-        if (auto Group = Groups[Check].find(Home); Group != Groups[Check].end())
-          OS << formatv("<a href=\"#{0}-{1}\">{2}</a>", Check, Number,
-                        Group->second.size());
+        if (auto Own = Cells.find(Check); Own != Cells.end())
+          OS << formatv("<a href=\"#group-{0}\">{1}</a>", Own->second.First,
+                        Own->second.Count);
       }
     }
-    OS << "</table>\n";
+    OS << "</table>\n<dl>\n";
+    for (StringRef Check : make_first_range(Checks))
+      OS << formatv("<dt id=\"{0}\">{0}<dd>{1}\n", Check,
+                    withCode(descriptionOf(Check)));
+    OS << "</dl>\n";
   }
 
-  void writeCheck(StringRef Check) {
-    OS << formatv(
-        "<section class=\"{0}\"><h2 id=\"{1}\">{1}</h2>\n<p>{2}</p>\n",
-        isHazard(Check) ? "hazard" : "policy", Check,
-        withCode(descriptionOf(Check)));
-    for (const auto &[Home, Findings] : Groups[Check]) {
-      OS << formatv("<h3 id=\"{0}-{1}\">In {2}</h3>\n", Check, Homes[Home],
-                    asHtml(Home));
-      for (const Diagnostic *Found : Findings)
-        writeFinding(*Found);
-    }
+  /// The boxes are siblings of <main>, so that a plain selector can read them.
+  void writeFilters(StringRef Title, const Counts &Choices) {
+    if (Choices.empty())
+      return;
+    OS << "<b class=\"filter\">" << Title << "</b>\n";
+    for (auto [Name, Count] : Choices)
+      OS << formatv("<input type=\"checkbox\" id=\"show-{0}\" checked><label "
+                    "for=\"show-{0}\">{0} ({1})</label>\n",
+                    Name, Count);
+  }
+
+  /// Writes the groups of the first one's level, and returns the rest.
+  ArrayRef<Group> writeSection(ArrayRef<Group> Rest) {
+    const Diagnostic &First = *Rest.front().front();
+    StringRef Name = sectionOf(First);
+    OS << formatv("<section class=\"{0}\"><h2>{1}{2}</h2>\n<p>{3}</p>\n", Name,
+                  toUpper(Name.front()), Name.drop_front(), meaningOf(First));
+    for (; !Rest.empty() && sectionOf(*Rest.front().front()) == Name;
+         Rest = Rest.drop_front())
+      writeGroup(Rest.front());
     OS << "</section>\n";
+    return Rest;
   }
 
-  void writeFinding(const Diagnostic &Found) {
+  void writeHeading(const Diagnostic &Found) {
+    OS << asHtml(Found.Message) << " <span class=\"place\">"
+       << asHtml(fileAndLine(Found.Where)) << "</span>";
+  }
+
+  void writeGroup(const Group &Together) {
     // A page of thousands of open findings would be slow, and no overview.
     constexpr size_t MostOpen = 50;
-    bool IsOpen = isHazard(Found.Check) && ++Opened <= MostOpen;
-    OS << "<details class=\"finding\"" << (IsOpen ? " open" : "")
-       << "><summary>" << asHtml(Found.Message) << " <span class=\"place\">"
-       << asHtml(fileAndLine(Found.Where)) << "</span></summary>\n"
-       << "<div class=\"columns\"><div class=\"path\">\n";
+    const Diagnostic &First = *Together.front();
+    size_t Number = &Together - Groups.data();
+    OS << formatv(
+        "<details class=\"finding {0}\" id=\"group-{1}\"{2}><summary>",
+        First.Check, Number,
+        isHazard(First.Check) && Number < MostOpen ? " open" : "");
+    writeHeading(First);
+    if (Together.size() > 1)
+      OS << " and " << Together.size() - 1 << " more with this cause";
+    OS << formatv("</summary>\n<p class=\"place\">{0}, in {1}</p>\n",
+                  First.Check, asHtml(homeOf(First)));
+    std::vector<std::vector<Remark>> Paths = pathsOf(Together);
+    for (auto [Found, Path] : zip_equal(Together, Paths))
+      writeFinding(*Found, Path, /*IsFirst=*/Found == &First);
+    OS << "</details>\n";
+  }
+
+  void writeFinding(const Diagnostic &Found, ArrayRef<Remark> Path,
+                    bool IsFirst) {
+    if (!IsFirst) {
+      OS << "<h3>";
+      writeHeading(Found);
+      OS << "</h3>\n";
+    }
+    OS << "<div class=\"columns\"><div class=\"path\">\n";
     writeSource(Found.Where);
-    for (const Remark &Step : Found.Path)
+    for (const Remark &Step : Path)
       writeRemark("step", Step);
     OS << "</div>\n";
-    printGraph(Found, OS);
+    if (IsFirst)
+      printGraph(Found, OS);
     OS << "</div>\n";
     if (Found.NotFixed)
       writeRemark("refusal", Found.notes().back());
     else if (!Found.Edits.empty())
       writeFix(Found.Edits);
-    OS << "</details>\n";
+  }
+
+  void writeUnknown() {
+    if (Outcome.unknown().empty())
+      return;
+    OS << "<section><h2>Unknown code</h2>\n<p>It runs at load or at exit, and "
+          "could not be checked.</p>\n";
+    for (const UnknownCall &Call : Outcome.unknown()) {
+      OS << "<details class=\"finding\"><summary>" << asHtml(Call.Message)
+         << "</summary>\n";
+      for (const Remark &Step : Call.Path)
+        writeRemark("step", Step);
+      OS << "</details>\n";
+    }
+    OS << "</section>\n";
   }
 
   void writeRemark(StringRef Kind, const Remark &Step) {
@@ -211,15 +298,12 @@ private:
   const Report &Outcome;
   SourceText Sources;
   raw_ostream &OS;
-  /// By check, then by library.
-  std::map<StringRef, std::map<std::string, std::vector<const Diagnostic *>>>
-      Groups;
-  /// Hazards first.
-  std::vector<StringRef> Checks;
-  /// The numbers in the page's anchors.
-  std::map<std::string, size_t> Homes;
+  std::vector<Group> Groups;
+  /// In the order in which the page first has each.
+  Counts Sections, Checks;
+  /// By library, then by check.
+  std::map<std::string, std::map<StringRef, Cell>> Homes;
   std::map<std::vector<Edit>, size_t> Fixes;
-  size_t Opened = 0;
 };
 
 } // namespace

@@ -23,7 +23,7 @@ constexpr int SchemaVersion = 1;
 class JsonWriter {
 public:
   JsonWriter(const Report &Outcome, raw_ostream &OS)
-      : Outcome(Outcome), Out(OS, 2) {}
+      : Outcome(Outcome), Groups(Outcome.groupIds()), Out(OS, 2) {}
 
   void write() {
     Out.object([&] {
@@ -34,6 +34,20 @@ public:
         for (auto Print : enumerate(Outcome.fingerprints()))
           Out.object([&] { writeFinding(Print.index(), Print.value()); });
       });
+      Out.attributeObject("belowLevel", [&] {
+        for (const auto &Entry : Outcome.BelowLevel)
+          Out.attribute(nameOf(Entry.first), Entry.second);
+      });
+      if (Outcome.Unknown)
+        Out.attributeArray("unknown", [&] {
+          for (const UnknownCall &Call : *Outcome.Unknown)
+            Out.object([&] {
+              writePlace(Call.Where);
+              Out.attribute("subject", inUnicode(Call.Subject));
+              Out.attribute("message", inUnicode(Call.Message));
+              writeNotes(Call.Path);
+            });
+        });
       Out.attributeArray("failures", [&] {
         for (const FileFailure &Failure : Outcome.Failures)
           Out.object([&] {
@@ -55,25 +69,34 @@ private:
     Out.attribute("column", Place.Column);
   }
 
-  void writeFinding(size_t Index, StringRef Fingerprint) {
-    const Diagnostic &Found = Outcome.Findings[Index];
-    Out.attribute("check", Found.Check);
-    Out.attribute("kind", isHazard(Found.Check) ? "hazard" : "policy");
-    writePlace(Found.Where);
-    Out.attribute("subject", inUnicode(Found.Subject));
-    Out.attribute("message", inUnicode(Found.Message));
-    Out.attribute("fingerprint", Fingerprint);
-    Out.attributeArray("binaries", [&] {
-      for (const std::string &Name : Found.Binaries)
-        Out.value(inUnicode(Name));
-    });
+  void writeNotes(ArrayRef<Remark> Path) {
     Out.attributeArray("notes", [&] {
-      for (const Remark &Step : Found.Path)
+      for (const Remark &Step : Path)
         Out.object([&] {
           writePlace(Step.Where);
           Out.attribute("message", inUnicode(Step.Message));
         });
     });
+  }
+
+  void writeFinding(size_t Index, StringRef Fingerprint) {
+    const Diagnostic &Found = Outcome.Findings[Index];
+    Out.attribute("check", Found.Check);
+    Out.attribute("kind", isHazard(Found.Check) ? "hazard" : "policy");
+    if (isHazard(Found.Check))
+      Out.attribute("level", nameOf(Found.Level));
+    writePlace(Found.Where);
+    Out.attribute("subject", inUnicode(Found.Subject));
+    if (!Found.Function.empty())
+      Out.attribute("function", inUnicode(Found.Function));
+    Out.attribute("message", inUnicode(Found.Message));
+    Out.attribute("fingerprint", Fingerprint);
+    Out.attribute("group", Groups[Index]);
+    Out.attributeArray("binaries", [&] {
+      for (const std::string &Name : Found.Binaries)
+        Out.value(inUnicode(Name));
+    });
+    writeNotes(Found.Path);
     Out.attributeArray("edits", [&] {
       for (const Edit &Change : editsInUnicode(Found))
         Out.object([&] {
@@ -92,6 +115,7 @@ private:
   }
 
   const Report &Outcome;
+  std::vector<std::string> Groups;
   json::OStream Out;
 };
 

@@ -7,13 +7,20 @@
 #ifndef FIRSTUSE_REFACTOR_REPORT_REPORT_H
 #define FIRSTUSE_REFACTOR_REPORT_REPORT_H
 
-#include "checks/model/Finding.h"
+#include "checks/rules/Checks.h"
 #include "refactor/index/Diagnostic.h"
 #include "llvm/Support/JSON.h"
+#include <map>
 
 namespace firstuse {
 
 struct Identity;
+
+/// The number of hazards at each level.
+using LevelCounts = std::map<HazardLevel, size_t>;
+
+/// Findings with one cause, in the order of their places.
+using Group = std::vector<const Diagnostic *>;
 
 /// What a run has to say.
 struct Report {
@@ -23,9 +30,20 @@ struct Report {
   size_t Files = 0;
   std::vector<Diagnostic> Findings;
   std::vector<FileFailure> Failures;
+  /// The hazards that the level leaves out.
+  LevelCounts BelowLevel;
+  /// Set if they are asked for.
+  std::optional<std::vector<UnknownCall>> Unknown;
 
+  llvm::ArrayRef<UnknownCall> unknown() const {
+    return Unknown ? llvm::ArrayRef(*Unknown) : llvm::ArrayRef<UnknownCall>();
+  }
   /// One for each finding. They survive moved lines, as a baseline does.
   std::vector<std::string> fingerprints() const;
+  /// One for each finding, and the same for those with one cause.
+  std::vector<std::string> groupIds() const;
+  /// As people read them: the hazards by level, and then the containers.
+  std::vector<Group> groups() const;
 };
 
 /// Compiler diagnostics. If \p OS has colours, they show the source too.
@@ -42,8 +60,6 @@ llvm::ArrayRef<Edit> editsInUnicode(const Diagnostic &Found);
 /// Such as "src/pool.cpp:12", or the path alone for a whole file.
 std::string fileAndLine(const Position &Where);
 
-/// Whether the check reports a hazard, and not a breach of policy.
-bool isHazard(llvm::StringRef Check);
 std::string countOf(size_t Number, llvm::StringRef Noun);
 
 /// Such as "2 hazards and 1 global container".
@@ -53,6 +69,20 @@ template <typename Range> std::string countFindings(const Range &Findings) {
   return countOf(Hazards, "hazard") + " and " +
          countOf(Findings.size() - Hazards, "global container");
 }
+
+template <typename Range> LevelCounts countBelowLevel(const Range &Findings) {
+  LevelCounts Counts;
+  for (const auto &Found : Findings)
+    if (isHazard(Found.Check))
+      ++Counts[Found.Level];
+  return Counts;
+}
+/// Such as "; 2 more at --level=remote", or nothing.
+std::string describeBelowLevel(const LevelCounts &Counts);
+
+/// For each finding of a group, the steps of its path that the earlier ones
+/// have not shown.
+std::vector<std::vector<Remark>> pathsOf(const Group &Findings);
 
 /// \p Text with each byte that is not UTF-8 replaced.
 std::string inUnicode(llvm::StringRef Text);

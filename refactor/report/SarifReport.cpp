@@ -63,7 +63,7 @@ Array describeRules() {
 class SarifWriter {
 public:
   explicit SarifWriter(const Report &Outcome)
-      : Outcome(Outcome), Sources(Outcome.Root) {}
+      : Outcome(Outcome), Groups(Outcome.groupIds()), Sources(Outcome.Root) {}
 
   Object run() {
     Array Results;
@@ -141,9 +141,13 @@ private:
     Object Result{
         {"ruleId", Found.Check},
         {"level", "warning"},
-        {"message", message(Found.Message)},
+        {"message", message(withLevel(Found))},
         {"locations", Array{location(Found.Where)}},
         {"partialFingerprints", Object{{"firstuse/v1", Fingerprint}}}};
+    Object Properties{{"group", Groups[Index]}};
+    if (isHazard(Found.Check))
+      Properties["level"] = nameOf(Found.Level);
+    Result["properties"] = std::move(Properties);
     if (!Found.Path.empty())
       Result["codeFlows"] = Array{codeFlow(Found.Path)};
     if (Found.NotFixed)
@@ -160,11 +164,20 @@ private:
           Object{{"level", "error"},
                  {"message", message(Failure.Message)},
                  {"locations", Array{location(Position{Failure.Path, 1, 1})}}});
+    for (const UnknownCall &Call : Outcome.unknown()) {
+      Array Places{location(Call.Where)};
+      for (const Remark &Step : Call.Path)
+        Places.push_back(location(Step));
+      Notifications.push_back(Object{{"level", "note"},
+                                     {"message", message(Call.Message)},
+                                     {"locations", std::move(Places)}});
+    }
     return Object{{"executionSuccessful", Outcome.Failures.empty()},
                   {"toolExecutionNotifications", std::move(Notifications)}};
   }
 
   const Report &Outcome;
+  std::vector<std::string> Groups;
   SourceText Sources;
 };
 

@@ -60,11 +60,25 @@ Position SourceText::locate(const Location &Where) {
   return Found;
 }
 
+std::vector<Remark> SourceText::describe(ArrayRef<Note> Path) {
+  std::vector<Remark> Steps;
+  for (const Note &Step : Path)
+    Steps.push_back({locate(Step.Where), Step.Message, Step.Edge});
+  return Steps;
+}
+
+UnknownCall SourceText::describe(const UnknownCode &Unseen) {
+  return {locate(Unseen.Where), Unseen.Subject, Unseen.Message,
+          describe(Unseen.Path)};
+}
+
 Diagnostic SourceText::describe(const Finding &Found) {
-  Diagnostic Shown{Found.Check, locate(Found.Where), Found.Subject,
-                   Found.Message, Found.Root};
-  for (const Note &Step : Found.Path)
-    Shown.Path.push_back({locate(Step.Where), Step.Message, Step.Edge});
+  Diagnostic Shown{Found.Check,   locate(Found.Where), Found.Subject,
+                   Found.Message, Found.Root,          describe(Found.Path)};
+  Shown.Level = Found.Level;
+  Shown.Function = Found.Function;
+  if (Found.Cause)
+    Shown.Cause = {shortPath(Found.Cause->File, Root).str(), Found.Cause->Name};
   if (const std::optional<Refusal> &Why = Found.NotFixed)
     Shown.NotFixed = {locate(Why->Where.value_or(Found.Where)), Why->Reason,
                       Why->Advice, Why->IsOfFile};

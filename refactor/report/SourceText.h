@@ -24,6 +24,7 @@ public:
   std::optional<llvm::StringRef> line(llvm::StringRef File, unsigned Number);
   Position locate(const Location &Where);
   Diagnostic describe(const Finding &Found);
+  UnknownCall describe(const UnknownCode &Unseen);
 
 private:
   struct Source {
@@ -31,6 +32,7 @@ private:
     std::vector<size_t> LineStarts;
   };
   const Source &read(llvm::StringRef File);
+  std::vector<Remark> describe(llvm::ArrayRef<Note> Path);
 
   std::string Root;
   llvm::StringMap<Source> Sources;

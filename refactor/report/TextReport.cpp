@@ -27,16 +27,17 @@ static void printSourceLine(const Position &Place, raw_ostream &OS) {
   OS.resetColor() << '\n';
 }
 
-static void printLine(const Position &Place, bool IsNote, const Twine &Message,
-                      raw_ostream &OS) {
+static void printLine(const Position &Place, StringRef Kind,
+                      const Twine &Message, raw_ostream &OS) {
+  bool IsNote = Kind == "note";
   OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
       << printable(fileAndLine(Place));
   if (Place.Line)
     OS << ':' << Place.Column;
   OS << ": ";
-  OS.changeColor(IsNote ? raw_ostream::CYAN : raw_ostream::MAGENTA,
+  OS.changeColor(Kind == "warning" ? raw_ostream::MAGENTA : raw_ostream::CYAN,
                  /*Bold=*/true)
-      << (IsNote ? "note: " : "warning: ");
+      << Kind << ": ";
   OS.resetColor();
   if (!IsNote)
     OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true);
@@ -46,29 +47,52 @@ static void printLine(const Position &Place, bool IsNote, const Twine &Message,
     printSourceLine(Place, OS);
 }
 
-void printText(const Report &Outcome, raw_ostream &OS) {
-  // By reason and by the code that is in the way, the first finding refused.
+namespace {
+/// Gives each reason for a refusal once.
+class Refusals {
+public:
+  Remark describe(const Diagnostic &Found) {
+    const Diagnostic::Refused &Why = *Found.NotFixed;
+    Position Cause = Why.IsOfFile ? Position{Why.Where.Path} : Why.Where;
+    const Diagnostic *First =
+        Causes
+            .try_emplace({Why.Reason, Cause.Path, Cause.Line, Cause.Column},
+                         &Found)
+            .first->second;
+    if (First == &Found)
+      return Found.notes().back();
+    return {Found.Where, "not fixed: for the same reason as '" +
+                             First->Subject + "' at " +
+                             fileAndLine(First->Where)};
+  }
+
+private:
+  /// By reason and by the code that is in the way, the first finding refused.
   std::map<std::tuple<StringRef, std::string, unsigned, unsigned>,
            const Diagnostic *>
       Causes;
-  for (const Diagnostic &Found : Outcome.Findings) {
-    printLine(Found.Where, /*IsNote=*/false,
-              Found.Message + " [" + Found.Check + "]", OS);
-    std::vector<Remark> Notes = Found.notes();
-    if (const auto &Why = Found.NotFixed) {
-      Position Cause = Why->IsOfFile ? Position{Why->Where.Path} : Why->Where;
-      const Diagnostic *First =
-          Causes
-              .try_emplace({Why->Reason, Cause.Path, Cause.Line, Cause.Column},
-                           &Found)
-              .first->second;
-      if (First != &Found)
-        Notes.back() = {Found.Where, "not fixed: for the same reason as '" +
-                                         First->Subject + "' at " +
-                                         fileAndLine(First->Where)};
-    }
+};
+} // namespace
+
+void printText(const Report &Outcome, raw_ostream &OS) {
+  auto PrintNotes = [&](ArrayRef<Remark> Notes) {
     for (const Remark &Step : Notes)
-      printLine(Step.Where, /*IsNote=*/true, Step.Message, OS);
+      printLine(Step.Where, "note", Step.Message, OS);
+  };
+  Refusals Reasons;
+  for (const Group &Together : Outcome.groups()) {
+    std::vector<std::vector<Remark>> Paths = pathsOf(Together);
+    for (auto [Found, Path] : zip_equal(Together, Paths)) {
+      printLine(Found->Where, "warning",
+                withLevel(*Found) + " [" + Found->Check + "]", OS);
+      PrintNotes(Path);
+      if (Found->NotFixed)
+        PrintNotes(Reasons.describe(*Found));
+    }
+  }
+  for (const UnknownCall &Call : Outcome.unknown()) {
+    printLine(Call.Where, "remark", Call.Message, OS);
+    PrintNotes(Call.Path);
   }
 }
 

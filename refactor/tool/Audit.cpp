@@ -81,7 +81,8 @@ Expected<Status> runAudit(Inspection &This) {
   if (!Files.Given.empty() && This.Given.WriteBaseline.empty())
     say() << countOf(What.Findings.size(), "hazard") << " in "
           << countOf(What.Files, "file") << " and what "
-          << (What.Files == 1 ? "it needs" : "they need") << '\n';
+          << (What.Files == 1 ? "it needs" : "they need")
+          << describeBelowLevel(What.BelowLevel) << '\n';
   if (!What.Failures.empty())
     return Failed;
   return What.Findings.empty() ? Clean : HasFindings;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/model/Summary.h"
+#include "refactor/report/SourceText.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Run.h"
 #include "refactor/tool/Stale.h"
@@ -30,19 +31,26 @@ static Expected<Status> saveBaseline(const Run &This, const Analysis &Found) {
     Entries.emplace(Each, This.Build.Root);
   if (Error Failure = writeBaseline(Path, Entries))
     return Failure;
-  say() << "wrote " << countFindings(Found.findings()) << " to '" << Path
-        << "'\n";
+  say() << "wrote " << countFindings(Found.findings()) << " to '" << Path << "'"
+        << describeBelowLevel(countBelowLevel(Found.belowLevel())) << '\n';
   return Clean;
 }
 
-static Error printFindings(const Run &This, const Analysis &Found) {
-  if (!This.Given.carriesFixes() || !Found.failures().empty())
-    return publish(This.report(Found, Found.findings()), This.Given, outs());
-  Expected<FixPlan> Plan = This.plan(Found, /*WillApply=*/false);
-  if (!Plan)
-    return Plan.takeError();
-  return publish(This.report(Found, Plan->Findings, Plan->EditsOf), This.Given,
-                 outs());
+static Error printFindings(const Run &This, const Analysis &Found,
+                           ArrayRef<UnknownCode> Unknown) {
+  std::optional<FixPlan> Plan;
+  if (This.Given.carriesFixes() && Found.failures().empty())
+    if (Error Failure = This.plan(Found, /*WillApply=*/false).moveInto(Plan))
+      return Failure;
+  Report What = Plan ? This.report(Found, Plan->Findings, Plan->EditsOf)
+                     : This.report(Found, Found.findings());
+  SourceText Sources(This.Build.Root);
+  if (This.Given.ShowUnknown) {
+    What.Unknown.emplace();
+    for (const UnknownCode &Each : Unknown)
+      What.Unknown->push_back(Sources.describe(Each));
+  }
+  return publish(What, This.Given, outs());
 }
 
 Expected<Status> runCheck(Run &This) {
@@ -54,7 +62,9 @@ Expected<Status> runCheck(Run &This) {
   if (!This.Given.WriteBaseline.empty())
     return saveBaseline(This, *Found);
 
-  if (Error Failure = printFindings(This, *Found))
+  std::vector<UnknownCode> Unknown = Found->checker().unknownCode(
+      [&](StringRef File) { return This.Build.isSelected(File); });
+  if (Error Failure = printFindings(This, *Found, Unknown))
     return Failure;
   This.complain(Found->failures());
   size_t Failures = Found->failures().size();
@@ -64,10 +74,15 @@ Expected<Status> runCheck(Run &This) {
 
   say() << countFindings(Found->findings()) << " in "
         << This.countFiles(This.Build.Jobs.size() - Failures);
+  errs() << describeBelowLevel(countBelowLevel(Found->belowLevel()));
   if (Excused)
     errs() << "; " << Excused << " more in the baseline";
   if (Stale)
     errs() << "; " << Stale << " stale";
+  if (!Unknown.empty())
+    errs() << "; " << countOf(Unknown.size(), "unknown function")
+           << " at load or exit"
+           << (This.Given.ShowUnknown ? "" : " (--show-unknown)");
   if (Failures)
     errs() << "; " << countOf(Failures, "file") << " could not be analysed";
   errs() << '\n';

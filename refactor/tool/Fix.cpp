@@ -92,7 +92,8 @@ Expected<Status> runFix(Run &This) {
     return Failure;
   say() << (Given.isDryRun() ? "would fix " : "fixed ") << countFindings(Fixed)
         << " in " << countOf(Plan->Changes.size(), "file") << "; "
-        << countFindings(Left) << " left" << describeWithheld(*Plan) << '\n';
+        << countFindings(Left) << " left" << describeWithheld(*Plan)
+        << describeBelowLevel(countBelowLevel(Found->belowLevel())) << '\n';
   bool IsClean = Left.empty() && (Fixed.empty() || !Given.isDryRun());
   return IsClean ? Clean : HasFindings;
 }

@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "checks/analysis/Modelling.h"
+#include "checks/analysis/Order.h"
 #include "refactor/index/Shards.h"
 #include "refactor/project/Database.h"
 #include "refactor/project/Files.h"
@@ -26,8 +28,34 @@ static Expected<Status> exportCommands(const Project &Build, StringRef Folder) {
   return Clean;
 }
 
+static Expected<Status> writeModel(Run &This) {
+  if (!This.Build.Selection.empty())
+    return createStringError(
+        "a model covers the whole database, so it takes no FILE...");
+  Expected<Analysis> Found = This.analyse();
+  if (!Found)
+    return Found.takeError();
+  if (Error Failure = This.requireAll(Found->failures()))
+    return Failure;
+  ModelledFunctions All = modelFunctions(Found->checker().order().Effects);
+  if (All.empty())
+    return createStringError("nothing was written, since no library of this "
+                             "build defines a function for others to call");
+  const std::string &Path = This.Given.WriteModel;
+  if (Error Failure = writeWhole(Path, [&](raw_ostream &OS) {
+        printModel(All, OS);
+        return Error::success();
+      }))
+    return Failure;
+  say() << "wrote " << countOf(All.size(), "function") << " to '" << Path
+        << "'\n";
+  return Clean;
+}
+
 Expected<Status> runIndex(Run &This) {
   const Options &Given = This.Given;
+  if (!Given.WriteModel.empty())
+    return writeModel(This);
   if (!Given.ExportCommands.empty())
     return exportCommands(This.Build, Given.ExportCommands);
   bool WritesShard = !Given.Index.empty();

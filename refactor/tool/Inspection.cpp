@@ -19,7 +19,8 @@ Expected<std::unique_ptr<Inspection>> Inspection::start(const Options &Given) {
   if (!sys::fs::is_directory(This->Place.Root))
     return createStringError("the root '" + Root + "' is not a folder");
   if (Error Failure =
-          Configuration::load(This->Place, Given.Checks).moveInto(This->Config))
+          Configuration::load(This->Place, {Given.Checks, Given.Level})
+              .moveInto(This->Config))
     return Failure;
   if (!Given.Baseline.empty())
     if (Error Failure =
@@ -30,8 +31,7 @@ Expected<std::unique_ptr<Inspection>> Inspection::start(const Options &Given) {
 
 bool Inspection::isUnwanted(const Diagnostic &Found) {
   if (!Config->isEnabled(Found.Check, fileInRoot()) ||
-      matchesPath(settings().names(Found.Check, "IgnoredPaths"),
-                  realPath(Found.Where.Path, root())))
+      ignoresPath(settings(), Found.Check, realPath(Found.Where.Path, root())))
     return true;
   auto Excuse = Config->Excused.find(identityOf(Found));
   if (Excuse == Config->Excused.end())
@@ -47,6 +47,12 @@ Error Inspection::deliver(Report &What, raw_ostream &OS) {
   });
   erase_if(What.Findings,
            [&](const Diagnostic &Found) { return isUnwanted(Found); });
+  auto IsBelowLevel = [&](const Diagnostic &Found) {
+    return Found.Level > lowestLevel(settings());
+  };
+  What.BelowLevel =
+      countBelowLevel(make_filter_range(What.Findings, IsBelowLevel));
+  erase_if(What.Findings, IsBelowLevel);
   if (Given.WriteBaseline.empty())
     return publish(What, Given, OS);
   if (!What.Failures.empty())

@@ -11,6 +11,7 @@
 
 #include "refactor/tool/Options.h"
 #include "checks/config/TidyOptions.h"
+#include "checks/model/Level.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Format.h"
@@ -89,6 +90,16 @@ bool addChecks(Options &Into, StringRef Value) {
   return true;
 }
 
+bool setLevel(Options &Into, StringRef Value) {
+  Into.Level = Value;
+  return parseLevel(Value).has_value();
+}
+
+bool addPlatform(Options &Into, StringRef Value) {
+  Into.Platforms += Value.str() + ";";
+  return Value == "native" || Value == "windows";
+}
+
 bool setColor(Options &Into, StringRef Value) {
   Into.Color.reset();
   if (Value == "always" || Value == "never")
@@ -111,6 +122,19 @@ constexpr Option Table[] = {
      request<&ProjectRequest::Root>},
     {"--checks", "GLOBS", Reporting, "Turn checks on and off, as in clang-tidy",
      addChecks},
+    {"--level", "certain|possible|remote|client", Reporting,
+     "The least sure hazards to take in (default: possible)", setLevel},
+    {"--platform", "native|windows", Check | Fix,
+     "Also judge by the rules of the MSVC ABI and of DLLs", addPlatform},
+    {"--model", "FILE", Parsing,
+     "What a library without sources does; may be repeated",
+     append<&Options::Models>},
+    {"--write-model", "FILE", Index,
+     "Write what the build's libraries do, for --model",
+     store<&Options::WriteModel>},
+    {"--show-unknown", "", Check,
+     "List what runs at load or exit, and cannot be seen into",
+     turnOn<&Options::ShowUnknown>},
     {"-j", "N", Parsing | Audit, "Read N files at a time (default: all cores)",
      setParallel},
     {"--library-path", "DIR", Audit,
@@ -241,6 +265,13 @@ static Error findConflict(Subcommand Command, const Options &Given) {
     return Both("--diff", "--export-fixes=-");
   if (!Given.Html.empty() && !Given.WriteBaseline.empty())
     return Both("--html", "--write-baseline");
+  if (Given.ShowUnknown && !Given.WriteBaseline.empty())
+    return Both("--show-unknown", "--write-baseline");
+  if (!Given.WriteModel.empty() && !Given.ExportCommands.empty())
+    return Both("--write-model", "--export-commands");
+  if (!Given.WriteModel.empty() &&
+      (Given.ShardCount > 1 || !Given.Index.empty()))
+    return Both("--write-model", "a shard");
   if (Command == Index && Given.Index.size() > 1)
     return createStringError("'firstuse index' writes to one --index");
   return Error::success();

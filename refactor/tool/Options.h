@@ -27,7 +27,7 @@ struct Options {
   /// For `audit` its Files are the binaries, and for `trace` its Flags are the
   /// command.
   ProjectRequest Request;
-  std::string Checks;
+  std::string Checks, Level, Platforms;
   unsigned Parallel = 1;
   /// Unset: if the output is a terminal.
   std::optional<bool> Color;
@@ -38,6 +38,9 @@ struct Options {
   std::string Baseline, WriteBaseline;
   bool ListStale = false;
   bool DumpSummaries = false;
+  bool ShowUnknown = false;
+  std::vector<std::string> Models;
+  std::string WriteModel;
 
   std::string Cache;
   bool NoCache = false;

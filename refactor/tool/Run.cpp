@@ -27,8 +27,16 @@ Expected<std::unique_ptr<Run>> Run::start(const Options &Given) {
     return Build.takeError();
   std::unique_ptr<Run> This(new Run(Given, std::move(*Build)));
   if (Error Failure =
-          Configuration::load(This->Build, Given.Checks).moveInto(This->Config))
+          Configuration::load(This->Build,
+                              {Given.Checks, Given.Level, Given.Platforms})
+              .moveInto(This->Config))
     return Failure;
+  for (const std::string &Path : Given.Models) {
+    Expected<std::string> Text = readText(Path);
+    if (Error Failure =
+            Text ? This->Config->Models.add(*Text, Path) : Text.takeError())
+      return Failure;
+  }
   if (!Given.Baseline.empty())
     if (Error Failure =
             readBaseline(Given.Baseline).moveInto(This->Config->Excused))
@@ -136,12 +144,27 @@ static void addLinkUnits(const Project &Build, const Analysis &Found,
     append_range(Shown.Binaries, UnitsOf[Each.Where.File]);
 }
 
+static void countHiddenNamesakes(const Project &Build, const Analysis &Found,
+                                 ArrayRef<Finding> Findings, Report &Into) {
+  std::map<Identity, std::vector<Location>> Hidden;
+  for (const Finding &Each : Found.belowLevel())
+    if (Each.Level != HazardLevel::Client)
+      Hidden[Identity(Each, Build.Root)].push_back(Each.Where);
+  for (auto [Each, Shown] : zip(Findings, Into.Findings))
+    if (auto Places = Hidden.find(Identity(Each, Build.Root));
+        Places != Hidden.end())
+      Shown.HiddenNamesakes =
+          lower_bound(Places->second, Each.Where) - Places->second.begin();
+}
+
 Report Run::report(const Analysis &Found, ArrayRef<Finding> Findings,
                    ArrayRef<std::vector<Edit>> EditsOf) const {
   Report What{Build.Root, Build.Jobs.size()};
   SourceText Sources(Build.Root);
   for (const Finding &Each : Findings)
     What.Findings.push_back(Sources.describe(Each));
+  countHiddenNamesakes(Build, Found, Findings, What);
+  What.BelowLevel = countBelowLevel(Found.belowLevel());
   for (auto [Shown, Edits] : zip(What.Findings, EditsOf))
     Shown.Edits = Edits;
   if (Given.carriesFixes())

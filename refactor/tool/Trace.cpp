@@ -43,6 +43,9 @@ Expected<Status> runTrace(Inspection &This) {
 
   trace::Verdict Found = trace::judge(*Events, This.settings(), This.root());
   Report What{This.root().str(), Found.BinariesSeen, std::move(Found.Findings)};
+  // The run has met them.
+  for (Diagnostic &Each : What.Findings)
+    Each.Level = HazardLevel::Certain;
   if (Error Failure = deliver(This, What))
     return Failure;
   if (!Found.WithStaticRuntime.empty())

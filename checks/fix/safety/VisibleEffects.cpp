@@ -74,14 +74,7 @@ VisibleEffects::Result VisibleEffects::describe(const Twine &Words,
 }
 
 std::string VisibleEffects::nameOf(SymbolId Id) const {
-  // Many functions have a static called 'instance'.
-  for (const Variable *Var : Whole.definitions(Id).take_front())
-    if (Var->Facts->Scope == StaticScope::Function)
-      for (Site Each : Whole.mentions(Id))
-        if (!Each.Code->Owner)
-          return quote(Whole.name(Id)) + " in " +
-                 quote(Whole.name(Each.Code->Id));
-  return quote(Whole.name(Id));
+  return describeSymbol(Whole, Id);
 }
 
 VisibleEffects::Result VisibleEffects::unknownCall(const Deed &Done) {

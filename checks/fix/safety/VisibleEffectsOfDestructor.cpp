@@ -29,7 +29,7 @@ DenseSet<EffectId> VisibleEffects::effectsOnceBuilt(const Variable &Var,
   DenseSet<EffectId> Found;
   for (SmallVector<NodeId> Pending{Var.Destructor->Index}; !Pending.empty();)
     for (const Edge &Each : Late.edgesOf(Pending.pop_back_val())) {
-      if (Which == Paths::WithoutErrors && Each.When == Likelihood::OnError)
+      if (!takes(Which, Each))
         continue;
       if (Each.ToEffect)
         Found.insert(Each.Target);

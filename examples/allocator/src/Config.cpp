@@ -8,6 +8,7 @@
 #include "Option.h"
 #include "OptionKeys.h"
 #include "SizeClasses.h"
+#include "Units.h"
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -41,20 +42,20 @@ std::size_t parseSize(const std::string &Key, const std::string &Value) {
   if (Error == std::errc::result_out_of_range)
     reject(Key, "is too large");
 
-  unsigned Shift = 0;
-  if (Next != End) {
-    std::size_t Unit = std::string_view("KMG").find(*Next);
-    if (Unit != std::string_view::npos) {
-      Shift = 10 * (Unit + 1);
-      ++Next;
-    }
-  }
+  unsigned Shift = Next == End ? 0 : Units::shiftOf(*Next);
+  if (Shift != 0)
+    ++Next;
   if (Error != std::errc() || Next != End)
     reject(Key, "needs a number such as 8 or 64M, not '" + Value + "'");
   if (Number > std::numeric_limits<std::size_t>::max() >> Shift)
     reject(Key, "is too large");
   return Number << Shift;
 }
+
+/// A large segment. Those are made to be shared, so they must be allowed to
+/// split.
+constexpr const char *LeastSplitText = "20M";
+const std::size_t LeastSplitSize = parseSize("max_split_size", LeastSplitText);
 
 void apply(Config &Settings, const std::string &Key, const std::string &Value) {
   if (!OptionKeys::contains(Key))
@@ -64,10 +65,8 @@ void apply(Config &Settings, const std::string &Key, const std::string &Value) {
 
   if (Key == "max_split_size") {
     Settings.MaxSplitSize = parseSize(Key, Value);
-    // Segments that are made to be shared must be allowed to split.
-    if (Settings.MaxSplitSize < LargeSegmentSize)
-      reject(Key, "must be at least " + std::to_string(LargeSegmentSize / MiB) +
-                      "M");
+    if (Settings.MaxSplitSize < LeastSplitSize)
+      reject(Key, std::string("must be at least ") + LeastSplitText);
   } else if (Key == "memory_limit") {
     Settings.MemoryLimit = parseSize(Key, Value);
   } else if (Key == "size_classes") {

@@ -6,6 +6,7 @@
 
 #include "refactor/project/flags/Flags.h"
 #include "checks/extract/Compat.h"
+#include "checks/model/SourceSuffixes.h"
 #include "refactor/project/Files.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Frontend/FrontendActions.h"

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/link/VersionScript.h"
+#include "checks/model/LibraryModel.h"
 #include "checks/model/Pool.h"
 #include "checks/model/Serialize.h"
 #include "checks/model/Summary.h"
@@ -136,6 +137,17 @@ TEST_F(FuzzTest, Baselines) {
        [&](StringRef Text) {
          write("baseline", Text);
          return !errorToBool(readBaseline(path("baseline")).takeError());
+       });
+}
+
+TEST_F(FuzzTest, LibraryModels) {
+  LibraryModels Shipped;
+  fuzz("firstuse model 1\n# why\nfunction a::{b,c}\nsymbol _Z1fv\n"
+       "  device cudaFree always\n  effects none\nend\n",
+       [&](StringRef Text) {
+         LibraryModels Models = Shipped;
+         return !errorToBool(Models.add(Text, "fuzzed")) &&
+                Models.find({0, "_Z1fv", "a::b<int>::operator<"});
        });
 }
 

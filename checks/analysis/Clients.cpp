@@ -1,0 +1,325 @@
+//===- Clients.cpp - What a library's clients can set off -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/Clients.h"
+#include "checks/analysis/Shutdown.h"
+#include "checks/link/Binding.h"
+#include "checks/model/CatalogueList.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+/// How many callers of a use are searched for the nearest public one.
+constexpr size_t MaxCallers = 2000;
+
+/// The search for the early uses, or for the late ones.
+struct Clients::Search {
+  /// These functions come first, since a client need only define a global.
+  CallerNeeds Implicit;
+  function_ref<bool(const Variable &)> IsCandidate;
+  /// Without a root, the client makes the use itself.
+  function_ref<bool(const Variable &, const Root *, Effect)> IsHazard;
+  /// The uses of the statics that have no conflict yet.
+  EffectSet Open = 0;
+  std::vector<Conflict> Found;
+};
+
+Clients::Clients(Order &Sequence, HeaderTest IsPublicHeader)
+    : Sequence(Sequence), Effects(Sequence.Effects), Whole(Effects.Whole),
+      Sets(Effects.Graph.Sets), IsPublicHeader(std::move(IsPublicHeader)) {
+  // A header's `static` function is in many files, and one copy will do.
+  DenseSet<const Function *> Seen;
+  for (const Routine &Code : Whole.routines())
+    if (isPublic(Code) && Seen.insert(Code.Body).second)
+      Roots.push_back(Effects.rootOf(Code, Time::AfterLoad));
+  auto Rank = [](const Root &Each) {
+    const Function &Body = *Each.Code->Body;
+    return std::tuple(Body.ClientNeeds == CallerNeeds::Object, Body.Inputs,
+                      Each.Code->Index);
+  };
+  sort(Roots, [&](const Root &A, const Root &B) { return Rank(A) < Rank(B); });
+  for (const Root &Each : Roots) {
+    RootOf[Each.Code] = &Each;
+    if (Each.Code->Body->ClientNeeds == CallerNeeds::Construction)
+      Constructors[classOf(Whole, *Each.Code)].push_back(&Each);
+  }
+}
+
+bool Clients::isInPublicHeader(FileIndex File, Point Where) {
+  if (!Where.File || Whole.isInSource(File, Where))
+    return false;
+  auto [Entry, IsNew] = Headers.try_emplace({Whole.isOpen(File), Where.File});
+  if (IsNew)
+    Entry->second = IsPublicHeader(File, Whole.locate(Where).File);
+  return Entry->second;
+}
+
+Point Clients::declarationOf(const Routine &Code) {
+  for (Point Where : Code.Body->Declarations)
+    if (isInPublicHeader(Code.File, Where))
+      return Where;
+  return isInPublicHeader(Code.File, Code.Body->Where) ? Code.Body->Where
+                                                       : Point();
+}
+
+Point Clients::declarationOf(const Variable &Var) {
+  for (Point Where : Var.Facts->Declarations)
+    if (isInPublicHeader(Var.File, Where))
+      return Where;
+  return {};
+}
+
+/// Whether a client's linker can find it in a library of this build.
+bool Clients::isExported(SymbolId Id, FileIndex File, bool IsHidden) const {
+  const Symbol &Own = Whole.symbol(Id);
+  const Binding &Links = Whole.binding();
+  return !Own.Internal && Whole.isOpen(File) &&
+         (Whole.layout().isArchiveMember(File) ||
+          any_of(Whole.layout().binariesOf(File).set_bits(),
+                 [&](unsigned Binary) {
+                   return Links.is(Binary, UnitKind::Unknown) ||
+                          (!Links.is(Binary, UnitKind::Program) && !IsHidden &&
+                           !Links.scriptHides(Binary, Own.Key));
+                 }));
+}
+
+bool Clients::isPublic(const Routine &Code) {
+  const Function &Body = *Code.Body;
+  return Body.Role == FunctionRole::Ordinary &&
+         Body.ClientNeeds != CallerNeeds::Access && declarationOf(Code).File &&
+         (isInPublicHeader(Code.File, Body.Where) ||
+          isExported(Code.Id, Code.File, Body.Hidden));
+}
+
+bool Clients::needsStaticLink(const Variable &Var) {
+  return !Var.Facts->isLazy() && !Whole.layout().isArchiveMember(Var.File) &&
+         !isInPublicHeader(Var.File, Var.Facts->Where) &&
+         any_of(Whole.layout().binariesOf(Var.File).set_bits(),
+                [&](unsigned Binary) {
+                  return Whole.binding().is(Binary, UnitKind::SharedLibrary) ||
+                         Whole.binding().is(Binary, UnitKind::Module);
+                });
+}
+
+EffectSet Clients::returnedBy(const Root &User) {
+  EffectSet Returned = 0;
+  for (SymbolId Id : Effects.staticsReturnedBy(*User.Code))
+    Returned = Sets.unite(
+        Returned, Sets.single(Effects.Graph.idOf({EffectKind::Name, Id})));
+  return Sets.intersect(Returned, Effects.effectSet(User));
+}
+
+bool Clients::tryRoot(Search &Wanted, const Root &User, Effect Use) {
+  if (!Sets.contains(Wanted.Open, Effects.Graph.idOf(Use)))
+    return true;
+  const Variable *Var = Whole.variable(Use.Id, User.file());
+  if (!Var || !Wanted.IsCandidate(*Var) ||
+      // A client has the library and its headers, but not its programs.
+      !(Whole.isOpen(Var->File) ||
+        !Whole.isInSource(Var->File, Var->Facts->Where)) ||
+      !Wanted.IsHazard(*Var, &User, Use))
+    return false;
+  CallPath Path = Effects.pathTo(User, Use);
+  // Nor can it get the objects whose methods those programs define.
+  if (Path.empty() || any_of(Path, [&](Site Each) {
+        return !Whole.isOpen(Each.Code->File) &&
+               Whole.isInSource(Each.Code->File, Each.Action->Where);
+      }))
+    return false;
+  Wanted.Found.push_back(
+      {&User, Use, std::move(Path), Var, HazardLevel::Client});
+  for (Effect Same : {Effect{EffectKind::Name, Use.Id},
+                      {EffectKind::Read, Use.Id},
+                      {EffectKind::Write, Use.Id},
+                      {EffectKind::Read, Use.Id, /*Behind=*/true},
+                      {EffectKind::Write, Use.Id, /*Behind=*/true}})
+    Wanted.Open =
+        Sets.subtract(Wanted.Open, Sets.single(Effects.Graph.idOf(Same)));
+  return true;
+}
+
+/// Goes up from a use to the public functions, by the steps that are surest.
+void Clients::tryNearest(Search &Wanted, Effect Use, bool OnlyImplicit) {
+  for (Likelihood Weakest : {Likelihood::Always, Likelihood::Sometimes}) {
+    SetVector<NodeId> Callers;
+    auto Add = [&](ArrayRef<ProgramEffects::Incoming> Arrivals) {
+      for (const auto &[From, By] : Arrivals)
+        if (By.When <= Weakest)
+          Callers.insert(From);
+    };
+    Add(Effects.arrivalsAt(Use));
+    const Root *NeedsObject = nullptr;
+    for (size_t Next = 0; Next < std::min(Callers.size(), MaxCallers); ++Next) {
+      const Node &Here = Effects.Graph[Callers[Next]];
+      Add(Effects.arrivalsAt(Callers[Next]));
+      const Root *User = Here.Deferred ? nullptr : RootOf.lookup(Here.Code);
+      if (!User ||
+          (OnlyImplicit && User->Code->Body->ClientNeeds != Wanted.Implicit) ||
+          !Effects.may(*User, Use, Paths::WithoutFailures))
+        continue;
+      if (User->Code->Body->ClientNeeds == CallerNeeds::Object)
+        NeedsObject = NeedsObject ? NeedsObject : User;
+      else if (tryRoot(Wanted, *User, Use))
+        return;
+    }
+    if (NeedsObject && tryRoot(Wanted, *NeedsObject, Use))
+      return;
+  }
+}
+
+void Clients::addPublicVariables(Search &Wanted) {
+  for (const Variable &Var : Whole.variables()) {
+    const Static &Facts = *Var.Facts;
+    Effect Use{Facts.Const ? EffectKind::Read : EffectKind::Write, Var.Id};
+    if (declarationOf(Var).File && !Facts.Shared.Stateless &&
+        isExported(Var.Id, Var.File, Facts.Hidden) && Wanted.IsCandidate(Var) &&
+        Wanted.IsHazard(Var, nullptr, Use))
+      Wanted.Found.push_back({nullptr, Use, {}, &Var, HazardLevel::Client});
+  }
+}
+
+std::vector<Conflict> Clients::findUses(Search &Wanted) {
+  EffectSet Reached = 0;
+  for (const Root &User : Roots)
+    Reached = Sets.unite(Reached, Effects.effectSet(User));
+  EffectSet Names = 0;
+  for (EffectId Id : Sets.members(Reached)) {
+    Effect Use = Effects.Graph.effect(Id);
+    if ((Use.Kind > EffectKind::Write && Use.Kind != EffectKind::Name) ||
+        none_of(Whole.definitions(Use.Id), [&](const Variable *Var) {
+          return !Var->Facts->isLibrary() && Wanted.IsCandidate(*Var) &&
+                 (!Use.Behind || (Wanted.Implicit == CallerNeeds::Destruction &&
+                                  Order::isSoleOwner(*Var)));
+        }))
+      continue;
+    Wanted.Open = Sets.unite(Wanted.Open, Sets.single(Id));
+    if (Use.Kind == EffectKind::Name)
+      Names = Sets.unite(Names, Sets.single(Id));
+  }
+
+  auto TryAll = [&](const Root &User, EffectSet Done) {
+    for (EffectId Id : Sets.members(Sets.intersect(Done, Wanted.Open)))
+      tryRoot(Wanted, User, Effects.Graph.effect(Id));
+  };
+  auto UsesOf = [&](const Root &User, HazardLevel Level) {
+    return Sets.subtract(Effects.effectsAt(User, Level), Names);
+  };
+  auto TryNearest = [&](EffectSet Uses, bool OnlyImplicit) {
+    for (EffectId Id : Sets.members(Sets.intersect(Uses, Wanted.Open)))
+      if (Sets.contains(Wanted.Open, Id))
+        tryNearest(Wanted, Effects.Graph.effect(Id), OnlyImplicit);
+  };
+  auto Implicit = make_filter_range(Roots, [&](const Root &User) {
+    return User.Code->Body->ClientNeeds == Wanted.Implicit;
+  });
+  EffectSet Implied = 0;
+  for (const Root &User : Implicit)
+    Implied = Sets.unite(Implied, UsesOf(User, HazardLevel::Possible));
+
+  // From the way that asks least of a client to the one that asks most.
+  TryNearest(Implied, /*OnlyImplicit=*/true);
+  for (const Root &User : Implicit)
+    TryAll(User, UsesOf(User, HazardLevel::Possible));
+  for (const Root &User : Roots)
+    if (Sets.intersect(Effects.effectSet(User), Wanted.Open))
+      TryAll(User, returnedBy(User));
+  TryNearest(Sets.subtract(Wanted.Open, Names), /*OnlyImplicit=*/false);
+  for (HazardLevel Level : {HazardLevel::Possible, HazardLevel::Remote})
+    for (const Root &User : Roots)
+      TryAll(User, UsesOf(User, Level));
+  addPublicVariables(Wanted);
+  return std::move(Wanted.Found);
+}
+
+/// Whether a static that is not lazy is built before any global of a client.
+bool Clients::precedesClients(const Variable &Var, const Root *User) {
+  const Static &Facts = *Var.Facts;
+  if (Facts.Priority < DefaultPriority)
+    return true;
+  if (Facts.Defined == DefinitionKind::Instantiated ||
+      !isInPublicHeader(Var.File, Facts.Where))
+    return false;
+  // The client's file defines it too, above the code that needs the header.
+  if (Facts.Defined == DefinitionKind::Inline)
+    return !Sequence.hasMicrosoftOrder(Var.File);
+  // A function that only the library compiles has the library's copy.
+  return User && Facts.Shared.PerFile &&
+         (User->Code->Body->Inline || Whole.symbol(User->Code->Id).Internal);
+}
+
+std::vector<Conflict> Clients::earlyUses() {
+  auto IsCandidate = [](const Variable &Var) {
+    return Var.Facts->Dynamic && !Var.Facts->isLazy();
+  };
+  NameSet EmptyWhenZero = catalogueList("empty-when-zero");
+  auto IsHazard = [&](const Variable &Var, const Root *User, Effect Use) {
+    if (precedesClients(Var, User) ||
+        (Use.Kind != EffectKind::Write && Var.Facts->DefaultConstructed &&
+         EmptyWhenZero.contains(Var.Facts->ClassName) &&
+         !(Use.Kind == EffectKind::Name && User->Code->Body->ReturnsMutable)))
+      return false;
+    if (!User)
+      return true;
+    // An address that an initializer stores is not there before that has run.
+    bool CanFind =
+        Effects.may(*User, {EffectKind::Name, Var.Id}) ||
+        any_of(Whole.mentions(Var.Id), [](Site Where) {
+          return Where.Code->Owner && !Where.Code->Owner->Facts->Dynamic;
+        });
+    return CanFind &&
+           !Sequence.checksFlagOf(
+               *User, Effects.rootOf(*Var.Initializer, Time::AtLoad));
+  };
+  Search Wanted{CallerNeeds::Construction, IsCandidate, IsHazard};
+  return findUses(Wanted);
+}
+
+/// Then the static outlives each object of the method's class.
+bool Clients::isBuiltByConstructors(const Variable &Var, const Root &Method) {
+  if (Method.Code->Body->ClientNeeds == CallerNeeds::Nothing)
+    return false;
+  auto Found = Constructors.find(classOf(Whole, *Method.Code));
+  return Found != Constructors.end() &&
+         all_of(Found->second, [&](const Root *Constructor) {
+           return Sets.contains(
+               Effects.phase(Time::AfterLoad).must(Constructor->Start),
+               Effects.Graph.idOf({EffectKind::Build, Var.Id}));
+         });
+}
+
+std::vector<Conflict> Clients::lateUses() {
+  auto IsCandidate = [&](const Variable &Var) {
+    return (!Var.Facts->SurvivesDestruction || Sequence.JudgesWindows) &&
+           Sequence.isSpoiledAtExit(Var);
+  };
+  auto OutlivesClients = [&](const Variable &Var, const Root *User) {
+    if (Var.Facts->ThreadLocal)
+      return false;
+    if (!Var.Facts->isLazy())
+      return precedesClients(Var, User);
+    return isBuiltByConstructors(Var, *User) ||
+           any_of(Sequence.loadRootsThat({EffectKind::Build, Var.Id},
+                                         /*Surely=*/true),
+                  [&](const Root *Anchor) {
+                    const Function &Body = *Anchor->Code->Body;
+                    return Body.Priority < DefaultPriority ||
+                           isInPublicHeader(Anchor->file(), Body.Where);
+                  });
+  };
+  Shutdown State(Effects);
+  auto IsHazard = [&](const Variable &Var, const Root *User, Effect Use) {
+    return !OutlivesClients(Var, User) &&
+           (!User ||
+            (!Sequence.checksFlagOf(
+                 *User, Effects.rootOf(*Var.Destructor, Time::AfterLoad)) &&
+             !State.isClosedBy(Var, *User, Use)));
+  };
+  Search Wanted{CallerNeeds::Destruction, IsCandidate, IsHazard};
+  return findUses(Wanted);
+}
+
+} // namespace firstuse

@@ -1,0 +1,79 @@
+//===- Clients.h - What a library's clients can set off ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each public function is taken to be called by an initializer and by a
+// destructor of a client. What it does is a look-up, and only a static that is
+// at fault costs a search, for the plainest way to it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_CLIENTS_H
+#define FIRSTUSE_CHECKS_ANALYSIS_CLIENTS_H
+
+#include "checks/analysis/Order.h"
+
+namespace firstuse {
+
+class Clients {
+public:
+  /// Whether a client can include the header, which a file of the build reads.
+  using HeaderTest = std::function<bool(FileIndex, const std::string &)>;
+
+  /// Adds the public functions to the phase after load, so it must come before
+  /// any question about the uses of a static.
+  Clients(Order &Sequence, HeaderTest IsPublicHeader);
+
+  bool isInPublicHeader(FileIndex File, Point Where);
+  /// Where a client sees it. The point has no file if it does not.
+  Point declarationOf(const Routine &Code);
+  Point declarationOf(const Variable &Var);
+  /// Whether only a client that links the library statically can be built
+  /// before this static.
+  bool needsStaticLink(const Variable &Var);
+
+  /// For each static, a public function that a client's initializer can call
+  /// too early, or its destructor too late. If the conflict's effect is a name,
+  /// the function returns the static. If it has no user, the static is public.
+  std::vector<Conflict> earlyUses();
+  std::vector<Conflict> lateUses();
+
+private:
+  struct Search;
+
+  bool isPublic(const Routine &Code);
+  bool isExported(SymbolId Id, FileIndex File, bool IsHidden) const;
+  std::vector<Conflict> findUses(Search &Wanted);
+  bool tryRoot(Search &Wanted, const Root &User, Effect Use);
+  void tryNearest(Search &Wanted, Effect Use, bool OnlyImplicit);
+  void addPublicVariables(Search &Wanted);
+  /// The Name effects of the statics whose addresses it returns.
+  EffectSet returnedBy(const Root &User);
+  bool precedesClients(const Variable &Var, const Root *User);
+  bool isBuiltByConstructors(const Variable &Var, const Root &Method);
+
+  Order &Sequence;
+  ProgramEffects &Effects;
+  const Program &Whole;
+  EffectSets &Sets;
+  HeaderTest IsPublicHeader;
+  llvm::DenseMap<std::pair<unsigned, Digest>, bool> Headers;
+  /// Those that are simplest to call come first.
+  std::vector<Root> Roots;
+  llvm::DenseMap<const Routine *, const Root *> RootOf;
+  /// By the name of their class.
+  llvm::StringMap<llvm::SmallVector<const Root *, 2>> Constructors;
+};
+
+/// The class of a member function.
+inline llvm::StringRef classOf(const Program &Whole, const Routine &Member) {
+  llvm::StringRef Name = Whole.name(Member.Id);
+  return Name.contains("::operator") ? Name.split("::operator").first
+                                     : Name.rsplit("::").first;
+}
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_CLIENTS_H

@@ -1,0 +1,136 @@
+//===- Modelling.cpp - The model of a library -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/analysis/Modelling.h"
+#include <map>
+
+using namespace llvm;
+
+namespace firstuse {
+
+using Extent = FunctionModel::Extent;
+using Frequency = FunctionModel::Frequency;
+
+static Extent extentOf(const Program &Whole, Effect Does, FileIndex File) {
+  switch (Does.Kind) {
+  case EffectKind::Name:
+  case EffectKind::Dispatch:
+    return Extent::None;
+  case EffectKind::Read: {
+    const Variable *Var = Whole.variable(Does.Id, File);
+    return Var && Var->Facts->Const && !Var->Facts->Dynamic && !Does.Behind
+               ? Extent::None
+               : Extent::System;
+  }
+  case EffectKind::Call: {
+    const Symbol &Callee = Whole.symbol(Does.Id);
+    const ModelledCall *Model = Whole.modelOf(Does.Id);
+    if (Callee.isDeviceCall() || Callee.Kind == Category::Pure)
+      return Extent::None;
+    if (Model || Callee.Kind == Category::Other)
+      return Model ? Model->Does.Effects : Extent::Unknown;
+    return mayKeepArguments(Callee.Kind) || writesSetting(Callee.Kind)
+               ? Extent::Any
+               : Extent::System;
+  }
+  case EffectKind::Build:
+  case EffectKind::Write:
+  case EffectKind::Expose:
+  case EffectKind::UnknownRead:
+    return Extent::System;
+  case EffectKind::Escape:
+  case EffectKind::Register:
+  case EffectKind::UnknownWrite:
+    return Extent::Any;
+  case EffectKind::UnknownCall:
+  case EffectKind::UnknownDisposal:
+    return Extent::Unknown;
+  }
+  llvm_unreachable("all kinds are covered");
+}
+
+/// Its own nodes leave out what it does to its arguments, which is latent.
+static Extent extentOf(ProgramEffects &Effects, const Routine &Code) {
+  Phase &Late = Effects.phase(Time::AfterLoad);
+  EffectSet Done = Late.may(Code.Index);
+  Extent Widest = Extent::None;
+  for (const Latent &Each :
+       Effects.Functions.effectsOf(Code).Effects.Operations) {
+    const Operation &Does = Each.Does;
+    if (Does.Kind == OperationKind::Include)
+      Done = Effects.Graph.Sets.unite(Done, Late.may(Does.Target));
+    else if (Does.Kind == OperationKind::Store
+                 ? !Effects.Graph.Terms.isLatent(Does.Subject)
+                 : Does.Kind > OperationKind::Escape &&
+                       Does.Kind != OperationKind::Return)
+      Widest = Extent::Any;
+  }
+  for (EffectId Id : Effects.Graph.Sets.members(Done))
+    Widest = std::max(
+        Widest, extentOf(Effects.Whole, Effects.Graph.effect(Id), Code.File));
+  // The caller has no way to know of these, and a fix must.
+  if (Widest == Extent::None &&
+      any_of(Effects.calleesOf(Code), [](const Routine *Callee) {
+        const Function &Body = *Callee->Body;
+        return Body.Rounds || Body.SetsErrno || Body.Throws || Body.Weak ||
+               Body.HasLargeFrame;
+      }))
+    return Extent::System;
+  return Widest;
+}
+
+static FunctionModel modelOf(ProgramEffects &Effects, const Root &Start,
+                             EffectSet OnDevice) {
+  FunctionModel Does;
+  Does.Effects = extentOf(Effects, *Start.Code);
+  for (auto [Level, When] : {std::pair(HazardLevel::Certain, Frequency::Always),
+                             {HazardLevel::Possible, Frequency::Sometimes},
+                             {HazardLevel::Remote, Frequency::OnError}}) {
+    auto [Path, Call] = Effects.pathToAny(
+        Start, Effects.Graph.Sets.intersect(OnDevice,
+                                            Effects.effectsAt(Start, Level)));
+    if (Path.empty())
+      continue;
+    Does.DeviceCall = Effects.Whole.name(Effects.Graph.effect(Call).Id);
+    Does.When = When;
+    break;
+  }
+  return Does;
+}
+
+ModelledFunctions modelFunctions(ProgramEffects &Effects) {
+  const Program &Whole = Effects.Whole;
+  std::vector<Root> Roots;
+  for (const Routine &Code : Whole.routines())
+    // A client has the inline functions itself, and those may call any other.
+    if (!Code.Owner && !Code.Body->Inline && Code.Body->Where.File &&
+        !Whole.symbol(Code.Id).Internal && Whole.isOpen(Code.File) &&
+        !Whole.isMain(Code) &&
+        (!Code.Body->Hidden || Whole.layout().isArchiveMember(Code.File)))
+      Roots.push_back(Effects.rootOf(Code, Time::AfterLoad));
+  EffectSet OnDevice = Effects.select([&](Effect Each) {
+    return Each.Kind == EffectKind::Call &&
+           Whole.symbol(Each.Id).isDeviceCall();
+  });
+
+  std::map<std::pair<StringRef, StringRef>, ModelledFunctions::value_type> All;
+  for (const Root &Start : Roots) {
+    const Symbol &Own = Whole.symbol(Start.Code->Id);
+    FunctionModel Does = modelOf(Effects, Start, OnDevice);
+    FunctionModel &Known =
+        All.try_emplace({Own.Name, Own.Key}, &Own, Does).first->second.second;
+    // Several libraries may define it, and a client may link any of them.
+    Known.Effects = std::max(Known.Effects, Does.Effects);
+    if (Known.DeviceCall.empty() != Does.DeviceCall.empty() ||
+        Known.When != Does.When)
+      Known = {std::max(Known.DeviceCall, Does.DeviceCall),
+               Frequency::Sometimes, Known.Effects};
+  }
+  auto Values = make_second_range(All);
+  return {Values.begin(), Values.end()};
+}
+
+} // namespace firstuse

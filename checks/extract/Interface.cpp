@@ -1,0 +1,75 @@
+//===- Interface.cpp - How a client sees a symbol -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/extract/Interface.h"
+#include "clang/AST/DeclCXX.h"
+
+using namespace clang;
+
+namespace firstuse {
+
+static bool isNameable(const Decl &Named, const Catalogue &Known) {
+  for (const Decl *Scope = &Named; Scope;
+       Scope = cast_or_null<Decl>(Scope->getDeclContext())) {
+    const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+    if (Scope->getAccessUnsafe() == AS_private ||
+        (Scope != &Named && isa<FunctionDecl>(Scope)) ||
+        (Class && Class->isLambda()) ||
+        (Space && Known.DetailNamespaces.contains(Space->getName())))
+      return false;
+  }
+  return true;
+}
+
+static CallerNeeds needsOf(const FunctionDecl &Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  if (!Method)
+    return CallerNeeds::Nothing;
+  if (Method->getAccess() != AS_public || Method->getParent()->isAbstract())
+    return Method->isStatic() && Method->getAccess() == AS_public
+               ? CallerNeeds::Nothing
+               : CallerNeeds::Object;
+  if (isa<CXXDestructorDecl>(Method))
+    return CallerNeeds::Destruction;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+      Constructor && !Constructor->isCopyOrMoveConstructor())
+    return CallerNeeds::Construction;
+  return Method->isStatic() ? CallerNeeds::Nothing : CallerNeeds::Object;
+}
+
+static std::vector<Point> declarationsInHeaders(Extraction &Unit,
+                                                const NamedDecl &Definition) {
+  std::vector<Point> All;
+  // A class may befriend a function that only the library calls.
+  bool IsOperator =
+      Definition.getDeclName().getCXXOverloadedOperator() != OO_None;
+  for (const Decl *Other = Definition.getPreviousDecl(); Other;
+       Other = Other->getPreviousDecl())
+    if (std::optional<Point> Where = Unit.Files.point(Other->getLocation());
+        Where && !Unit.Facts.isInSource(*Where) &&
+        (!Other->getFriendObjectKind() || IsOperator))
+      All.push_back(*Where);
+  return All;
+}
+
+void describeInterface(Extraction &Unit, const FunctionDecl &Definition,
+                       Function &Body) {
+  if (!Body.Where.File || !isNameable(Definition, Unit.Known))
+    return;
+  Body.ClientNeeds = needsOf(Definition);
+  if (!Body.Inline)
+    Body.Declarations = declarationsInHeaders(Unit, Definition);
+}
+
+void describeInterface(Extraction &Unit, const VarDecl &Definition,
+                       Static &Facts) {
+  if (isNameable(Definition, Unit.Known) &&
+      Definition.getAccess() != AS_protected)
+    Facts.Declarations = declarationsInHeaders(Unit, Definition);
+}
+
+} // namespace firstuse

@@ -1,0 +1,73 @@
+//===- LibraryModel.h - What a library does without its sources -*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// docs/models.md gives the format of the text.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_MODEL_LIBRARYMODEL_H
+#define FIRSTUSE_CHECKS_MODEL_LIBRARYMODEL_H
+
+#include "checks/model/Settings.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace firstuse {
+
+struct Symbol;
+
+struct FunctionModel {
+  enum class Frequency : std::uint8_t { Always, Sometimes, OnError };
+  /// What it does besides its device calls. Each takes in those above it.
+  enum class Extent : std::uint8_t {
+    /// It touches only its arguments and the heap.
+    None,
+    /// It keeps no argument, and calls nothing back.
+    System,
+    Any,
+    /// It calls code that the model's author could not see.
+    Unknown,
+  };
+
+  /// A function of a device runtime that it calls, or empty.
+  std::string DeviceCall;
+  Frequency When = Frequency::Sometimes;
+  Extent Effects = Extent::Any;
+};
+
+/// The models of one run. A later entry for a function replaces an earlier one.
+class LibraryModels {
+public:
+  /// Starts with the models that firstuse ships.
+  LibraryModels();
+
+  /// \p Name is what an error calls the text.
+  llvm::Error add(llvm::StringRef Text, llvm::StringRef Name);
+  const FunctionModel *find(const Symbol &Function) const;
+
+private:
+  struct Entry {
+    NameSet Names;
+    FunctionModel Does;
+  };
+  class Parser;
+
+  std::vector<Entry> Entries;
+  /// Positions in Entries: of those that have names, and by mangled name.
+  std::vector<size_t> Globbed;
+  llvm::StringMap<size_t> BySymbol;
+};
+
+using ModelledFunctions = std::vector<std::pair<const Symbol *, FunctionModel>>;
+
+void printModel(const ModelledFunctions &Functions, llvm::raw_ostream &OS);
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_MODEL_LIBRARYMODEL_H
