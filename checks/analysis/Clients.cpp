@@ -311,12 +311,18 @@ std::vector<Conflict> Clients::lateUses() {
                   });
   };
   Shutdown State(Effects);
+  auto NoticesEnd = [&](const Variable &Var, const Root &User, Effect Use) {
+    Root End = Effects.rootOf(*Var.Destructor, Time::AfterLoad);
+    // To run the two is slow, and needless unless one leaves the other a sign.
+    auto IsSign = [&](Effect Each) {
+      return Each.Kind == EffectKind::Write && Each.Id != Var.Id &&
+             Effects.may(User, {EffectKind::Read, Each.Id, Each.Behind});
+    };
+    return any_of(Effects.effectsOf(End), IsSign) &&
+           (Sequence.checksFlagOf(User, End) || State.isClosedBy(Var, User, Use));
+  };
   auto IsHazard = [&](const Variable &Var, const Root *User, Effect Use) {
-    return !OutlivesClients(Var, User) &&
-           (!User ||
-            (!Sequence.checksFlagOf(
-                 *User, Effects.rootOf(*Var.Destructor, Time::AfterLoad)) &&
-             !State.isClosedBy(Var, *User, Use)));
+    return !OutlivesClients(Var, User) && !(User && NoticesEnd(Var, *User, Use));
   };
   Search Wanted{CallerNeeds::Destruction, IsCandidate, IsHazard};
   return findUses(Wanted);
