@@ -6,7 +6,6 @@
 
 #include "checks/analysis/Clients.h"
 #include "checks/analysis/Shutdown.h"
-#include "checks/link/Binding.h"
 #include "checks/model/CatalogueList.h"
 
 using namespace llvm;
@@ -28,13 +27,13 @@ struct Clients::Search {
   std::vector<Conflict> Found;
 };
 
-Clients::Clients(Order &Sequence, HeaderTest IsPublicHeader)
-    : Sequence(Sequence), Effects(Sequence.Effects), Whole(Effects.Whole),
-      Sets(Effects.Graph.Sets), IsPublicHeader(std::move(IsPublicHeader)) {
+Clients::Clients(Order &Sequence, PublicApi &Api)
+    : Api(Api), Sequence(Sequence), Effects(Sequence.Effects),
+      Whole(Effects.Whole), Sets(Effects.Graph.Sets) {
   // A header's `static` function is in many files, and one copy will do.
   DenseSet<const Function *> Seen;
   for (const Routine &Code : Whole.routines())
-    if (isPublic(Code) && Seen.insert(Code.Body).second)
+    if (Api.isPublic(Code) && Seen.insert(Code.Body).second)
       Roots.push_back(Effects.rootOf(Code, Time::AfterLoad));
   auto Rank = [](const Root &Each) {
     const Function &Body = *Each.Code->Body;
@@ -47,62 +46,6 @@ Clients::Clients(Order &Sequence, HeaderTest IsPublicHeader)
     if (Each.Code->Body->ClientNeeds == CallerNeeds::Construction)
       Constructors[classOf(Whole, *Each.Code)].push_back(&Each);
   }
-}
-
-bool Clients::isInPublicHeader(FileIndex File, Point Where) {
-  if (!Where.File || Whole.isInSource(File, Where))
-    return false;
-  auto [Entry, IsNew] = Headers.try_emplace({Whole.isOpen(File), Where.File});
-  if (IsNew)
-    Entry->second = IsPublicHeader(File, Whole.locate(Where).File);
-  return Entry->second;
-}
-
-Point Clients::declarationOf(const Routine &Code) {
-  for (Point Where : Code.Body->Declarations)
-    if (isInPublicHeader(Code.File, Where))
-      return Where;
-  return isInPublicHeader(Code.File, Code.Body->Where) ? Code.Body->Where
-                                                       : Point();
-}
-
-Point Clients::declarationOf(const Variable &Var) {
-  for (Point Where : Var.Facts->Declarations)
-    if (isInPublicHeader(Var.File, Where))
-      return Where;
-  return {};
-}
-
-/// Whether a client's linker can find it in a library of this build.
-bool Clients::isExported(SymbolId Id, FileIndex File, bool IsHidden) const {
-  const Symbol &Own = Whole.symbol(Id);
-  const Binding &Links = Whole.binding();
-  return !Own.Internal && Whole.isOpen(File) &&
-         (Whole.layout().isArchiveMember(File) ||
-          any_of(Whole.layout().binariesOf(File).set_bits(),
-                 [&](unsigned Binary) {
-                   return Links.is(Binary, UnitKind::Unknown) ||
-                          (!Links.is(Binary, UnitKind::Program) && !IsHidden &&
-                           !Links.scriptHides(Binary, Own.Key));
-                 }));
-}
-
-bool Clients::isPublic(const Routine &Code) {
-  const Function &Body = *Code.Body;
-  return Body.Role == FunctionRole::Ordinary &&
-         Body.ClientNeeds != CallerNeeds::Access && declarationOf(Code).File &&
-         (isInPublicHeader(Code.File, Body.Where) ||
-          isExported(Code.Id, Code.File, Body.Hidden));
-}
-
-bool Clients::needsStaticLink(const Variable &Var) {
-  return !Var.Facts->isLazy() && !Whole.layout().isArchiveMember(Var.File) &&
-         !isInPublicHeader(Var.File, Var.Facts->Where) &&
-         any_of(Whole.layout().binariesOf(Var.File).set_bits(),
-                [&](unsigned Binary) {
-                  return Whole.binding().is(Binary, UnitKind::SharedLibrary) ||
-                         Whole.binding().is(Binary, UnitKind::Module);
-                });
 }
 
 EffectSet Clients::returnedBy(const Root &User) {
@@ -175,9 +118,8 @@ void Clients::addPublicVariables(Search &Wanted) {
   for (const Variable &Var : Whole.variables()) {
     const Static &Facts = *Var.Facts;
     Effect Use{Facts.Const ? EffectKind::Read : EffectKind::Write, Var.Id};
-    if (declarationOf(Var).File && !Facts.Shared.Stateless &&
-        isExported(Var.Id, Var.File, Facts.Hidden) && Wanted.IsCandidate(Var) &&
-        Wanted.IsHazard(Var, nullptr, Use))
+    if (Api.isPublic(Var) && !Facts.Shared.Stateless &&
+        Wanted.IsCandidate(Var) && Wanted.IsHazard(Var, nullptr, Use))
       Wanted.Found.push_back({nullptr, Use, {}, &Var, HazardLevel::Client});
   }
 }
@@ -241,7 +183,7 @@ bool Clients::precedesClients(const Variable &Var, const Root *User) {
   if (Facts.Priority < DefaultPriority)
     return true;
   if (Facts.Defined == DefinitionKind::Instantiated ||
-      !isInPublicHeader(Var.File, Facts.Where))
+      !Api.isInPublicHeader(Var.File, Facts.Where))
     return false;
   // The client's file defines it too, above the code that needs the header.
   if (Facts.Defined == DefinitionKind::Inline)
@@ -307,7 +249,7 @@ std::vector<Conflict> Clients::lateUses() {
                   [&](const Root *Anchor) {
                     const Function &Body = *Anchor->Code->Body;
                     return Body.Priority < DefaultPriority ||
-                           isInPublicHeader(Anchor->file(), Body.Where);
+                           Api.isInPublicHeader(Anchor->file(), Body.Where);
                   });
   };
   Shutdown State(Effects);
@@ -319,10 +261,12 @@ std::vector<Conflict> Clients::lateUses() {
              Effects.may(User, {EffectKind::Read, Each.Id, Each.Behind});
     };
     return any_of(Effects.effectsOf(End), IsSign) &&
-           (Sequence.checksFlagOf(User, End) || State.isClosedBy(Var, User, Use));
+           (Sequence.checksFlagOf(User, End) ||
+            State.isClosedBy(Var, User, Use));
   };
   auto IsHazard = [&](const Variable &Var, const Root *User, Effect Use) {
-    return !OutlivesClients(Var, User) && !(User && NoticesEnd(Var, *User, Use));
+    return !OutlivesClients(Var, User) &&
+           !(User && NoticesEnd(Var, *User, Use));
   };
   Search Wanted{CallerNeeds::Destruction, IsCandidate, IsHazard};
   return findUses(Wanted);

@@ -14,25 +14,17 @@
 #define FIRSTUSE_CHECKS_ANALYSIS_CLIENTS_H
 
 #include "checks/analysis/Order.h"
+#include "checks/link/PublicApi.h"
 
 namespace firstuse {
 
 class Clients {
 public:
-  /// Whether a client can include the header, which a file of the build reads.
-  using HeaderTest = std::function<bool(FileIndex, const std::string &)>;
-
   /// Adds the public functions to the phase after load, so it must come before
   /// any question about the uses of a static.
-  Clients(Order &Sequence, HeaderTest IsPublicHeader);
+  Clients(Order &Sequence, PublicApi &Api);
 
-  bool isInPublicHeader(FileIndex File, Point Where);
-  /// Where a client sees it. The point has no file if it does not.
-  Point declarationOf(const Routine &Code);
-  Point declarationOf(const Variable &Var);
-  /// Whether only a client that links the library statically can be built
-  /// before this static.
-  bool needsStaticLink(const Variable &Var);
+  PublicApi &Api;
 
   /// For each static, a public function that a client's initializer can call
   /// too early, or its destructor too late. If the conflict's effect is a name,
@@ -43,8 +35,6 @@ public:
 private:
   struct Search;
 
-  bool isPublic(const Routine &Code);
-  bool isExported(SymbolId Id, FileIndex File, bool IsHidden) const;
   std::vector<Conflict> findUses(Search &Wanted);
   bool tryRoot(Search &Wanted, const Root &User, Effect Use);
   void tryNearest(Search &Wanted, Effect Use, bool OnlyImplicit);
@@ -58,8 +48,6 @@ private:
   ProgramEffects &Effects;
   const Program &Whole;
   EffectSets &Sets;
-  HeaderTest IsPublicHeader;
-  llvm::DenseMap<std::pair<unsigned, Digest>, bool> Headers;
   /// Those that are simplest to call come first.
   std::vector<Root> Roots;
   llvm::DenseMap<const Routine *, const Root *> RootOf;

@@ -102,8 +102,8 @@ private:
   // Calls. \p Result is where a result of class type is built.
   Sources call(const clang::CallExpr &Call, const Sources &Result);
   Sources callPointer(const clang::CallExpr &Call, const Sources &Result);
-  /// What a library's function does to errno, the rounding and the stack.
   void noteOnce(const clang::Stmt &Given);
+  /// What a library's function does to errno, the rounding and the stack.
   void noteProcessState(const clang::Expr &Call,
                         const clang::FunctionDecl &Callee,
                         llvm::ArrayRef<const clang::Expr *> Arguments);

@@ -5,5 +5,6 @@ firstuse_library(link
     Layout.cpp
     LinkOrder.cpp
     Program.cpp
+    PublicApi.cpp
     VersionScript.cpp
   USES model)

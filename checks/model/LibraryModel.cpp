@@ -112,7 +112,8 @@ Error LibraryModels::add(StringRef Text, StringRef Name) {
   unsigned Number = 0;
   for (StringRef Line : split(Text, '\n')) {
     ++Number;
-    if ((Line = Line.trim()).empty() || Line.starts_with("#"))
+    Line = Line.trim();
+    if (Line.empty() || Line.starts_with("#"))
       continue;
     if (!std::exchange(HasBegun, true)) {
       unsigned Version = 0;

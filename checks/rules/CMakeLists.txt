@@ -5,6 +5,7 @@ firstuse_library(rules
     DeviceCallAtLoad.cpp
     DuplicatedState.cpp
     DuplicatedStateCure.cpp
+    DuplicatedStateDefiners.cpp
     DuplicatedStateEvidence.cpp
     DuplicatedStateHome.cpp
     DuplicatedStateMessage.cpp

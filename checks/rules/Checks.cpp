@@ -123,9 +123,11 @@ static bool isForClients(const Program &Whole, Preferences &User,
 
 std::vector<Finding> Checker::findings() {
   std::vector<Finding> Found;
-  Clients Users(*Sequence, [&](FileIndex Reader, const std::string &Header) {
-    return isForClients(Effects->Whole, User, Reader, Header);
-  });
+  PublicApi Api(Effects->Whole,
+                [&](FileIndex Reader, const std::string &Header) {
+                  return isForClients(Effects->Whole, User, Reader, Header);
+                });
+  Clients Users(*Sequence, Api);
   auto Run = [&](StringRef Check, void (*Rule)(RuleContext &)) {
     RuleContext Context(Check, *Sequence, Users, User, Found);
     if (User.isWanted(Check))

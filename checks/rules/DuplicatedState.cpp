@@ -15,45 +15,6 @@ namespace duplicates {
 
 using Side = Duplication::Side;
 
-Definers::Definers(const Program &Whole, const Binding &Links,
-                   const Copies &All, bool Exported, bool AsDlls)
-    : Whole(Whole), Links(Links), Exported(Exported), AsDlls(AsDlls) {
-  // Of the visibilities that a binary's files give a symbol, the least wins.
-  for (const Copy &One : All) {
-    const Static &Facts = *One.Var->Facts;
-    if (One.IsNeeded || Facts.Defined == DefinitionKind::Single ||
-        Whole.isInSource(*One.Var))
-      for (unsigned Binary :
-           Whole.layout().binariesOf(One.Var->File).set_bits())
-        ByBinary.insert({Binary, {Binary, One.Var->File, false}})
-            .first->second.Hidden |=
-            !Exported && (Facts.Hidden || Facts.Shared.Hidden);
-  }
-  append_range(List, make_second_range(ByBinary));
-}
-
-std::optional<Barrier> Definers::barrier(Side A, Side B) const {
-  const Binding::Definer &First = ByBinary.at(A.Binary);
-  const Binding::Definer &Second = ByBinary.at(B.Binary);
-  const Static &Facts = *A.HeldCopy->Var->Facts;
-  if (AsDlls) {
-    const Sharing &Own = Facts.Shared;
-    bool IsImported =
-        Facts.Defined == DefinitionKind::Instantiated
-            ? Own.InstantiatedExplicitly
-            : Facts.Defined == DefinitionKind::Inline && Own.crossesDlls();
-    return IsImported ? std::nullopt
-                      : std::optional(Barrier{BarrierKind::Dll, A.Binary});
-  }
-  if (!Facts.Shared.OnWindows)
-    return Links.barrier(First, Second, List,
-                         Whole.symbol(A.HeldCopy->Var->Id).Key);
-  if (Facts.Defined == DefinitionKind::Single || Exported || First.Hidden ||
-      Second.Hidden)
-    return Barrier{BarrierKind::Dll, A.Binary};
-  return std::nullopt;
-}
-
 namespace {
 
 class Search {
@@ -234,8 +195,8 @@ std::optional<Duplication> Search::unexported(const Copies &All) const {
 /// A client need only include the header in two of its files.
 std::optional<Duplication> Search::perClientFile(const Copies &All) {
   auto One = find_if(All, [&](const Copy &Each) {
-    return Context.Users.isInPublicHeader(Each.Var->File,
-                                          Each.Var->Facts->Where);
+    return Context.Users.Api.isInPublicHeader(Each.Var->File,
+                                              Each.Var->Facts->Where);
   });
   if (One == All.end())
     return std::nullopt;
@@ -258,8 +219,9 @@ std::optional<Duplication> Search::duplicationOf(const Copies &All) {
       Found->Level = HazardLevel::Certain;
     return Found;
   }
-  if (Context.Sequence.JudgesWindows && !Facts.OnWindows &&
-      (Found = duplicationOf(All, /*AsDlls=*/true))) {
+  if (Context.Sequence.JudgesWindows && !Facts.OnWindows)
+    Found = duplicationOf(All, /*AsDlls=*/true);
+  if (Found) {
     Found->IsOfDlls = true;
     return Found;
   }

@@ -53,7 +53,7 @@ static std::string describeClient(const Program &Whole, const Conflict &Use,
 }
 
 /// How a client's global comes to be built before the static.
-static std::string explainOrder(Clients &Users, const Variable &Var,
+static std::string explainOrder(PublicApi &Api, const Variable &Var,
                                 Time Runs) {
   const Static &Facts = *Var.Facts;
   if (Facts.ThreadLocal)
@@ -61,23 +61,23 @@ static std::string explainOrder(Clients &Users, const Variable &Var,
   if (Facts.isLazy())
     return "a global that is built before the variable's first use outlives it";
   if (Facts.Defined == DefinitionKind::Inline &&
-      Users.isInPublicHeader(Var.File, Facts.Where))
+      Api.isInPublicHeader(Var.File, Facts.Where))
     return "the MSVC ABI does not order inline variables";
   return std::string("a client's global may be built first") +
          (Runs == Time::AtLoad ? "" : ", and so destroyed last") +
-         (Users.needsStaticLink(Var)
+         (Api.needsStaticLink(Var)
               ? ", if the client links the library statically"
               : "");
 }
 
 Finding *reportClientUse(RuleContext &Context, const Conflict &Use, Time Runs) {
   const Program &Whole = Context.Whole;
-  Clients &Users = Context.Users;
+  PublicApi &Api = Context.Users.Api;
   const Variable &Var = *Use.Used;
-  Note Why{Whole.locate(Use.User ? Users.declarationOf(*Use.User->Code)
-                                 : Users.declarationOf(Var)),
+  Note Why{Whole.locate(Use.User ? Api.declarationOf(*Use.User->Code)
+                                 : Api.declarationOf(Var)),
            quote(Whole.name(Use.User ? Use.User->Code->Id : Var.Id)) +
-               " is public, and " + explainOrder(Users, Var, Runs)};
+               " is public, and " + explainOrder(Api, Var, Runs)};
   Finding *New = Use.User ? reportUse(Context, Use, Why) : Context.report(Var);
   if (!New)
     return nullptr;

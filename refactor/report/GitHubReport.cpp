@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/report/Report.h"
+#include "refactor/report/Groups.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -37,7 +37,7 @@ static void annotate(StringRef Command, const Position &Where, StringRef Title,
 }
 
 void printGitHub(const Report &Outcome, raw_ostream &OS) {
-  std::vector<std::string> Ids = Outcome.groupIds();
+  std::vector<std::string> Ids = groupIdsOf(Outcome);
   StringMap<unsigned> Sizes;
   for (const std::string &Id : Ids)
     ++Sizes[Id];

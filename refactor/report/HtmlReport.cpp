@@ -12,9 +12,9 @@
 #include "Config.h"
 #include "checks/fix/text/Diff.h"
 #include "refactor/project/Files.h"
+#include "refactor/report/Groups.h"
 #include "refactor/report/Html.h"
 #include "refactor/report/Pages.h"
-#include "refactor/report/Report.h"
 #include "refactor/report/SourceText.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,7 +71,7 @@ class HtmlWriter {
 public:
   HtmlWriter(const Report &Outcome, raw_ostream &OS)
       : Outcome(Outcome), Sources(Outcome.Root), OS(OS),
-        Groups(Outcome.groups()) {
+        Groups(groupsOf(Outcome)) {
     for (auto [Number, Together] : enumerate(Groups))
       for (const Diagnostic *Found : Together) {
         ++Sections[sectionOf(*Found)];

@@ -10,7 +10,7 @@
 
 #include "Config.h"
 #include "refactor/project/Files.h"
-#include "refactor/report/Report.h"
+#include "refactor/report/Groups.h"
 
 using namespace llvm;
 
@@ -23,7 +23,7 @@ constexpr int SchemaVersion = 1;
 class JsonWriter {
 public:
   JsonWriter(const Report &Outcome, raw_ostream &OS)
-      : Outcome(Outcome), Groups(Outcome.groupIds()), Out(OS, 2) {}
+      : Outcome(Outcome), Groups(groupIdsOf(Outcome)), Out(OS, 2) {}
 
   void write() {
     Out.object([&] {

@@ -19,9 +19,6 @@ struct Identity;
 /// The number of hazards at each level.
 using LevelCounts = std::map<HazardLevel, size_t>;
 
-/// Findings with one cause, in the order of their places.
-using Group = std::vector<const Diagnostic *>;
-
 /// What a run has to say.
 struct Report {
   /// A real path.
@@ -40,10 +37,6 @@ struct Report {
   }
   /// One for each finding. They survive moved lines, as a baseline does.
   std::vector<std::string> fingerprints() const;
-  /// One for each finding, and the same for those with one cause.
-  std::vector<std::string> groupIds() const;
-  /// As people read them: the hazards by level, and then the containers.
-  std::vector<Group> groups() const;
 };
 
 /// Compiler diagnostics. If \p OS has colours, they show the source too.
@@ -54,6 +47,8 @@ void printSarif(const Report &Outcome, llvm::raw_ostream &OS);
 /// One page that needs no other file.
 void printHtml(const Report &Outcome, llvm::raw_ostream &OS);
 
+/// In hexadecimal, and the same on every machine.
+std::string hashOf(llvm::StringRef Text);
 Identity identityOf(const Diagnostic &Found);
 /// The fix, or none if JSON could not hold its text unchanged.
 llvm::ArrayRef<Edit> editsInUnicode(const Diagnostic &Found);
@@ -79,10 +74,6 @@ template <typename Range> LevelCounts countBelowLevel(const Range &Findings) {
 }
 /// Such as "; 2 more at --level=remote", or nothing.
 std::string describeBelowLevel(const LevelCounts &Counts);
-
-/// For each finding of a group, the steps of its path that the earlier ones
-/// have not shown.
-std::vector<std::vector<Remark>> pathsOf(const Group &Findings);
 
 /// \p Text with each byte that is not UTF-8 replaced.
 std::string inUnicode(llvm::StringRef Text);

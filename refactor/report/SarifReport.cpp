@@ -11,8 +11,8 @@
 #include "Config.h"
 #include "checks/config/TidyOptions.h"
 #include "refactor/project/Files.h"
+#include "refactor/report/Groups.h"
 #include "refactor/report/Pages.h"
-#include "refactor/report/Report.h"
 #include "refactor/report/SourceText.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -63,7 +63,7 @@ Array describeRules() {
 class SarifWriter {
 public:
   explicit SarifWriter(const Report &Outcome)
-      : Outcome(Outcome), Groups(Outcome.groupIds()), Sources(Outcome.Root) {}
+      : Outcome(Outcome), Groups(groupIdsOf(Outcome)), Sources(Outcome.Root) {}
 
   Object run() {
     Array Results;

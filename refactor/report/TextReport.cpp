@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/Files.h"
-#include "refactor/report/Report.h"
+#include "refactor/report/Groups.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Locale.h"
 #include <map>
@@ -80,7 +80,7 @@ void printText(const Report &Outcome, raw_ostream &OS) {
       printLine(Step.Where, "note", Step.Message, OS);
   };
   Refusals Reasons;
-  for (const Group &Together : Outcome.groups()) {
+  for (const Group &Together : groupsOf(Outcome)) {
     std::vector<std::vector<Remark>> Paths = pathsOf(Together);
     for (auto [Found, Path] : zip_equal(Together, Paths)) {
       printLine(Found->Where, "warning",

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/fix/safety/EarlierBuilds.h"
-#include "checks/link/Emission.h"
 
 using namespace llvm;
 
