@@ -35,17 +35,82 @@ Clients::Clients(Order &Sequence, PublicApi &Api)
   for (const Routine &Code : Whole.routines())
     if (Api.isPublic(Code) && Seen.insert(Code.Body).second)
       Roots.push_back(Effects.rootOf(Code, Time::AfterLoad));
-  auto Rank = [](const Root &Each) {
+  for (const Root &Each : Roots)
+    addProducts(*Each.Code);
+  for (const Routine *Code : make_first_range(Factories))
+    Roots.push_back(Effects.rootOf(*Code, Time::AfterLoad));
+  auto Rank = [&](const Root &Each) {
     const Function &Body = *Each.Code->Body;
-    return std::tuple(Body.ClientNeeds == CallerNeeds::Object, Body.Inputs,
-                      Each.Code->Index);
+    return std::tuple(!isPlain(Each), Body.ClientNeeds == CallerNeeds::Object,
+                      Body.Inputs, Each.Code->Index);
   };
   sort(Roots, [&](const Root &A, const Root &B) { return Rank(A) < Rank(B); });
   for (const Root &Each : Roots) {
     RootOf[Each.Code] = &Each;
+    Reached = Sets.unite(Reached, Effects.effectSet(Each));
     if (Each.Code->Body->ClientNeeds == CallerNeeds::Construction)
       Constructors[classOf(Whole, *Each.Code)].push_back(&Each);
   }
+  for (const Root &Each : Effects.loadRoots())
+    AtLoad = Sets.unite(AtLoad, Effects.effectsAt(Each, HazardLevel::Possible));
+}
+
+/// A class or a function travels beside the address that a function returns.
+void Clients::addProducts(const Routine &Factory) {
+  TermTable &Terms = Effects.Graph.Terms;
+  auto Add = [&](SymbolId Id) {
+    for (const Routine *Code : Whole.callees(Id, Factory.File))
+      if (Code->Body->Where.File && !Api.isPublic(*Code) &&
+          (Whole.isOpen(Code->File) ||
+           !Whole.isInSource(Code->File, Code->Body->Where)))
+        Factories.insert({Code, &Factory});
+  };
+  for (const Latent &Each :
+       Effects.Functions.effectsOf(Factory).Effects.Operations) {
+    const Operation &Does = Each.Does;
+    Term Into = Terms[Terms.objectOf(Does.Subject)];
+    if (Does.Kind != OperationKind::Return &&
+        (Does.Kind != OperationKind::Store ||
+         Into.Kind != TermKind::Parameter || Into.Id == ThisOperand))
+      continue;
+    for (TermId Id :
+         Effects.phase(Time::AfterLoad).resolve(Does.Operands.front())) {
+      Term Value = Terms[Id];
+      if (Value.Kind == TermKind::Class)
+        for_each(Whole.virtualMethodsOf(Value.Id), Add);
+      else if (Value.Kind == TermKind::Function ||
+               Value.Kind == TermKind::Disposer)
+        Add(Value.Id);
+    }
+  }
+}
+
+bool Clients::isPlain(const Root &User) const {
+  return !User.Code->Body->IsDetail && !Factories.contains(User.Code);
+}
+
+const Root *Clients::fillerOf(const Variable &Var) {
+  Effect Write{EffectKind::Write, Var.Id};
+  // A flag that such code sets is there to be asked.
+  if (Var.Facts->Const || Var.Facts->Flag || Var.Facts->isLazy() ||
+      !Sets.contains(AtLoad, Effects.Graph.idOf(Write)) ||
+      Sets.contains(Reached, Effects.Graph.idOf(Write)))
+    return nullptr;
+  const Root *Filler = nullptr;
+  for (const Root *Each : Sequence.loadRootsThat(Write, /*Surely=*/false)) {
+    if (!Whole.isOpen(Each->file()))
+      continue;
+    if (runsBeforeClients(*Each))
+      return nullptr;
+    Filler = Filler ? Filler : Each;
+  }
+  return Filler;
+}
+
+bool Clients::runsBeforeClients(const Root &Start) {
+  const Function &Body = *Start.Code->Body;
+  return Body.Priority < DefaultPriority ||
+         Api.isInPublicHeader(Start.file(), Body.Where);
 }
 
 EffectSet Clients::returnedBy(const Root &User) {
@@ -100,7 +165,7 @@ void Clients::tryNearest(Search &Wanted, Effect Use, bool OnlyImplicit) {
       const Node &Here = Effects.Graph[Callers[Next]];
       Add(Effects.arrivalsAt(Callers[Next]));
       const Root *User = Here.Deferred ? nullptr : RootOf.lookup(Here.Code);
-      if (!User ||
+      if (!User || !isPlain(*User) ||
           (OnlyImplicit && User->Code->Body->ClientNeeds != Wanted.Implicit) ||
           !Effects.may(*User, Use, Paths::WithoutFailures))
         continue;
@@ -125,9 +190,6 @@ void Clients::addPublicVariables(Search &Wanted) {
 }
 
 std::vector<Conflict> Clients::findUses(Search &Wanted) {
-  EffectSet Reached = 0;
-  for (const Root &User : Roots)
-    Reached = Sets.unite(Reached, Effects.effectSet(User));
   EffectSet Names = 0;
   for (EffectId Id : Sets.members(Reached)) {
     Effect Use = Effects.Graph.effect(Id);
@@ -156,7 +218,7 @@ std::vector<Conflict> Clients::findUses(Search &Wanted) {
         tryNearest(Wanted, Effects.Graph.effect(Id), OnlyImplicit);
   };
   auto Implicit = make_filter_range(Roots, [&](const Root &User) {
-    return User.Code->Body->ClientNeeds == Wanted.Implicit;
+    return User.Code->Body->ClientNeeds == Wanted.Implicit && isPlain(User);
   });
   EffectSet Implied = 0;
   for (const Root &User : Implicit)
@@ -166,13 +228,20 @@ std::vector<Conflict> Clients::findUses(Search &Wanted) {
   TryNearest(Implied, /*OnlyImplicit=*/true);
   for (const Root &User : Implicit)
     TryAll(User, UsesOf(User, HazardLevel::Possible));
-  for (const Root &User : Roots)
+  auto TryResult = [&](const Root &User) {
     if (Sets.intersect(Effects.effectSet(User), Wanted.Open))
       TryAll(User, returnedBy(User));
+  };
+  for (const Root &User : Roots)
+    if (isPlain(User))
+      TryResult(User);
   TryNearest(Sets.subtract(Wanted.Open, Names), /*OnlyImplicit=*/false);
   for (HazardLevel Level : {HazardLevel::Possible, HazardLevel::Remote})
-    for (const Root &User : Roots)
+    for (const Root &User : Roots) {
       TryAll(User, UsesOf(User, Level));
+      if (Level == HazardLevel::Possible && !isPlain(User))
+        TryResult(User);
+    }
   addPublicVariables(Wanted);
   return std::move(Wanted.Found);
 }
@@ -194,12 +263,21 @@ bool Clients::precedesClients(const Variable &Var, const Root *User) {
 }
 
 std::vector<Conflict> Clients::earlyUses() {
-  auto IsCandidate = [](const Variable &Var) {
-    return Var.Facts->Dynamic && !Var.Facts->isLazy();
+  auto IsCandidate = [&](const Variable &Var) {
+    return (Var.Facts->Dynamic && !Var.Facts->isLazy()) || fillerOf(Var);
   };
   NameSet EmptyWhenZero = catalogueList("empty-when-zero");
   auto IsHazard = [&](const Variable &Var, const Root *User, Effect Use) {
-    if (precedesClients(Var, User) ||
+    if (const Root *Filler = User ? fillerOf(Var) : nullptr) {
+      // A pointer that is not followed on every path may be tested first.
+      Effect Follows{EffectKind::Read, Var.Id, /*Behind=*/true};
+      return (Var.Facts->Dynamic || Var.Facts->HasElements ||
+              !Effects.may(*User, Follows) ||
+              Effects.does(*User, Follows) == Answer::Always) &&
+             Effects.may(*User, {EffectKind::Name, Var.Id}) &&
+             !Sequence.checksFlagOf(*User, *Filler);
+    }
+    if (!Var.Facts->Dynamic || precedesClients(Var, User) ||
         (Use.Kind != EffectKind::Write && Var.Facts->DefaultConstructed &&
          EmptyWhenZero.contains(Var.Facts->ClassName) &&
          !(Use.Kind == EffectKind::Name && User->Code->Body->ReturnsMutable)))
@@ -222,15 +300,17 @@ std::vector<Conflict> Clients::earlyUses() {
 
 /// Then the static outlives each object of the method's class.
 bool Clients::isBuiltByConstructors(const Variable &Var, const Root &Method) {
+  auto Builds = [&](const Root *Maker) {
+    return !Maker->Code->Body->HasConstantSibling &&
+           Sets.contains(Effects.phase(Time::AfterLoad).must(Maker->Start),
+                         Effects.Graph.idOf({EffectKind::Build, Var.Id}));
+  };
+  if (const Routine *Factory = factoryOf(*Method.Code))
+    return Builds(RootOf.at(Factory));
   if (Method.Code->Body->ClientNeeds == CallerNeeds::Nothing)
     return false;
   auto Found = Constructors.find(classOf(Whole, *Method.Code));
-  return Found != Constructors.end() &&
-         all_of(Found->second, [&](const Root *Constructor) {
-           return Sets.contains(
-               Effects.phase(Time::AfterLoad).must(Constructor->Start),
-               Effects.Graph.idOf({EffectKind::Build, Var.Id}));
-         });
+  return Found != Constructors.end() && all_of(Found->second, Builds);
 }
 
 std::vector<Conflict> Clients::lateUses() {
@@ -244,13 +324,10 @@ std::vector<Conflict> Clients::lateUses() {
     if (!Var.Facts->isLazy())
       return precedesClients(Var, User);
     return isBuiltByConstructors(Var, *User) ||
-           any_of(Sequence.loadRootsThat({EffectKind::Build, Var.Id},
-                                         /*Surely=*/true),
-                  [&](const Root *Anchor) {
-                    const Function &Body = *Anchor->Code->Body;
-                    return Body.Priority < DefaultPriority ||
-                           Api.isInPublicHeader(Anchor->file(), Body.Where);
-                  });
+           any_of(
+               Sequence.loadRootsThat({EffectKind::Build, Var.Id},
+                                      /*Surely=*/true),
+               [&](const Root *Anchor) { return runsBeforeClients(*Anchor); });
   };
   Shutdown State(Effects);
   auto NoticesEnd = [&](const Variable &Var, const Root &User, Effect Use) {

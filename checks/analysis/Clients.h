@@ -32,15 +32,28 @@ public:
   std::vector<Conflict> earlyUses();
   std::vector<Conflict> lateUses();
 
+  /// The public function that gives a client the object or the pointer by which
+  /// it can call \p Code, unless \p Code is public itself. Or null.
+  const Routine *factoryOf(const Routine &Code) const {
+    return Factories.lookup(&Code);
+  }
+  /// Load-time code of the library that gives the static its contents, if no
+  /// public function changes them. Or null.
+  const Root *fillerOf(const Variable &Var);
+
 private:
   struct Search;
 
+  void addProducts(const Routine &Factory);
+  /// Whether a client would call it by its name.
+  bool isPlain(const Root &User) const;
   std::vector<Conflict> findUses(Search &Wanted);
   bool tryRoot(Search &Wanted, const Root &User, Effect Use);
   void tryNearest(Search &Wanted, Effect Use, bool OnlyImplicit);
   void addPublicVariables(Search &Wanted);
   /// The Name effects of the statics whose addresses it returns.
   EffectSet returnedBy(const Root &User);
+  bool runsBeforeClients(const Root &Start);
   bool precedesClients(const Variable &Var, const Root *User);
   bool isBuiltByConstructors(const Variable &Var, const Root &Method);
 
@@ -51,6 +64,9 @@ private:
   /// Those that are simplest to call come first.
   std::vector<Root> Roots;
   llvm::DenseMap<const Routine *, const Root *> RootOf;
+  llvm::MapVector<const Routine *, const Routine *> Factories;
+  /// What all the roots may do, and what the build's load-time code does.
+  EffectSet Reached = 0, AtLoad = 0;
   /// By the name of their class.
   llvm::StringMap<llvm::SmallVector<const Root *, 2>> Constructors;
 };

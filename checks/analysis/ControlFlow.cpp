@@ -30,7 +30,8 @@ ControlFlow::ControlFlow(ArrayRef<Block> Blocks) : All(Blocks.size()) {
 
   for (std::uint32_t Here = Blocks.size(); Here-- > 0;) {
     Facts &Own = All[Here];
-    Own.Fails = Blocks[Here].Aborts || !Blocks[Here].Successors.empty();
+    Own.Fails = Blocks[Here].Aborts ? !Blocks[Here].Quits
+                                    : !Blocks[Here].Successors.empty();
     bool LeadsToError = Own.Fails;
     for (const Block::Edge &Edge : Blocks[Here].Successors) {
       Own.Fails &= Edge.To > Here && All[Edge.To].Fails;

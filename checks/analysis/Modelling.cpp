@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Modelling.h"
+#include "checks/model/CatalogueList.h"
 #include <map>
 
 using namespace llvm;
@@ -52,6 +53,36 @@ static Extent extentOf(const Program &Whole, Effect Does, FileIndex File) {
   llvm_unreachable("all kinds are covered");
 }
 
+/// Whether an operation uses memory of the caller's. A call is taken to read
+/// its object, and to build its result, whatever the model says.
+static bool touchesCaller(ProgramEffects &Effects, const Routine &Code,
+                          const Operation &Does) {
+  TermTable &Terms = Effects.Graph.Terms;
+  Term Subject = Terms[Terms.objectOf(Does.Subject)];
+  bool Reads = Does.Kind == OperationKind::Read;
+  bool Destroys = StringRef(Effects.Whole.name(Code.Id)).contains("::~");
+  if (Does.Kind > OperationKind::Write || (Reads && Destroys) ||
+      Terms.kind(Subject.Root) != TermKind::Parameter)
+    return false;
+  return Subject.Kind != TermKind::Parameter ||
+         !(Subject.Id == ResultOperand ||
+           (Subject.Id == ThisOperand &&
+            (Reads || Destroys || Code.Body->Constructs)));
+}
+
+/// Whether the step is the use that a call such as cudaFree makes of its
+/// argument.
+static bool isDeviceRelease(const Program &Whole, Site Use) {
+  return Use && any_of(Use.Code->Body->Steps, [&](const Step &Call) {
+           if (Call.Kind != StepKind::Call || Call.Block != Use.Action->Block ||
+               Call.Where.Offset != Use.Action->Where.Offset)
+             return false;
+           const Symbol &Callee = Whole.symbol(Whole.target({Use.Code, &Call}));
+           return Callee.isDeviceCall() &&
+                  catalogueList("device-releasers").contains(Callee.Name);
+         });
+}
+
 /// Its own nodes leave out what it does to its arguments, which is latent.
 static Extent extentOf(ProgramEffects &Effects, const Routine &Code) {
   Phase &Late = Effects.phase(Time::AfterLoad);
@@ -67,6 +98,9 @@ static Extent extentOf(ProgramEffects &Effects, const Routine &Code) {
                  : Does.Kind > OperationKind::Escape &&
                        Does.Kind != OperationKind::Return)
       Widest = Extent::Any;
+    else if (touchesCaller(Effects, Code, Does) &&
+             !isDeviceRelease(Effects.Whole, innermostSite(Each.Path)))
+      Widest = std::max(Widest, Extent::System);
   }
   for (EffectId Id : Effects.Graph.Sets.members(Done))
     Widest = std::max(
@@ -92,7 +126,8 @@ static FunctionModel modelOf(ProgramEffects &Effects, const Root &Start,
     auto [Path, Call] = Effects.pathToAny(
         Start, Effects.Graph.Sets.intersect(OnDevice,
                                             Effects.effectsAt(Start, Level)));
-    if (Path.empty())
+    if (Path.empty() ||
+        (When == Frequency::Always && mayBeCutShort(Path, Time::AtLoad)))
       continue;
     Does.DeviceCall = Effects.Whole.name(Effects.Graph.effect(Call).Id);
     Does.When = When;

@@ -179,6 +179,7 @@ void Order::findUsesAt(HazardLevel Level, ArrayRef<Root> Roots,
           Path.empty() ? nullptr
                        : Whole.variable(Use.Id, Path.back().Code->File);
       if (Path.empty() ||
+          (Level == HazardLevel::Certain && mayBeCutShort(Path, User.Runs)) ||
           (Meant && Meant->Facts->Where.File != Var->Facts->Where.File) ||
           State.rulesOut(User, Use, Var))
         continue;
@@ -297,7 +298,12 @@ std::optional<Conflict> Order::nearest(const Root &User, EffectSet Among,
     auto [Path, Found] = Effects.pathToAny(User, Among);
     if (Path.empty())
       break;
-    if (Effect Does = Effects.Graph.effect(Found); !State.rulesOut(User, Does))
+    Effect Does = Effects.Graph.effect(Found);
+    // A model speaks of a function's first call.
+    bool IsInDoubt = mayBeCutShort(Path, User.Runs) ||
+                     (User.Runs != Time::AtLoad && Whole.modelOf(Does.Id));
+    if (!(Level == HazardLevel::Certain && IsInDoubt) &&
+        !State.rulesOut(User, Does))
       return Conflict{&User, Does, std::move(Path), nullptr, Level};
     Among = Sets.subtract(Among, Sets.single(Found));
   }
@@ -326,7 +332,6 @@ std::vector<Conflict> Order::deviceCalls(ArrayRef<Root> Roots) {
         Found.push_back(std::move(*Call));
         break;
       }
-      Own = Sets.subtract(Own, Effects.effectsAt(User, Level));
     }
   }
   sort(Found, [](const Conflict &A, const Conflict &B) {

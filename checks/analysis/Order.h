@@ -159,7 +159,7 @@ private:
   LinkOrder Linked;
   std::map<std::pair<EffectId, bool>, std::vector<const Root *>> RootsByEffect;
   llvm::DenseMap<NodeId, const Root *> RootsByStart;
-  std::optional<EffectSet> FlagWrites, Calls, QuickExits, OnlyOnFailure;
+  std::optional<EffectSet> FlagWrites, Calls, Enders, Exits, OnlyOnFailure;
 };
 
 } // namespace firstuse

@@ -46,23 +46,31 @@ bool Order::surelyPrecedes(InitPosition First, const Variable &Var) {
   });
 }
 
-/// Those that end by a return or by exit, and so run the destructors.
+/// Those that run to their end, and then run the destructors.
 std::vector<Root> Order::mainsWith(FileIndex File) {
-  if (!QuickExits) {
-    NameSet Enders = catalogueList("enders"), Exits = catalogueList("exits");
-    QuickExits = Effects.select([&](Effect Each) {
+  auto Calls = [&](StringRef List) {
+    NameSet Names = catalogueList(List);
+    return Effects.select([&](Effect Each) {
       return Each.Kind == EffectKind::Call &&
-             Enders.contains(Whole.symbol(Each.Id).Key) &&
-             !Exits.contains(Whole.symbol(Each.Id).Key);
+             Names.contains(Whole.symbol(Each.Id).Key);
     });
+  };
+  if (!Enders) {
+    Enders = Calls("enders");
+    Exits = Calls("exits");
   }
   std::vector<Root> Mains;
-  for (const Routine *Main : Effects.mains())
-    if (Root Start = Effects.rootOf(*Main, Time::AfterLoad);
-        Whole.runTogether(Main->File, File) &&
-        !Sets.intersect(Effects.effectSet(Start, Paths::WithoutErrors),
-                        *QuickExits))
+  for (const Routine *Main : Effects.mains()) {
+    if (!Whole.runTogether(Main->File, File))
+      continue;
+    Root Start = Effects.rootOf(*Main, Time::AfterLoad);
+    EffectSet Ends = Sets.intersect(
+        Effects.effectsAt(Start, HazardLevel::Possible), *Enders);
+    if (!Ends ||
+        Ends == Sets.intersect(Effects.effectsAt(Start, HazardLevel::Certain),
+                               *Exits))
       Mains.push_back(Start);
+  }
   return Mains;
 }
 

@@ -63,6 +63,14 @@ Site lastInProject(ArrayRef<Site> Path) {
   return {};
 }
 
+bool mayBeCutShort(ArrayRef<Site> Path, Time Runs) {
+  return any_of(Path, [Runs](Site Each) {
+    // At load, whoever builds a local static sooner is in no better place.
+    return Each.Code->Body->Catches || Each.Action->MayBeSkipped ||
+           (Each.Action->Kind == StepKind::Initialize && Runs != Time::AtLoad);
+  });
+}
+
 SmallVector<SymbolId, 2> ProgramEffects::targetsOf(Site Call) {
   Frame Own(Functions, *Call.Code);
   Own.evaluateBody({});

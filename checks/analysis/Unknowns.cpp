@@ -33,7 +33,9 @@ static UnknownCode describe(const Program &Whole, const Conflict &Call) {
                         describeRoot(Whole, *Call.User) + " runs " + When});
   append_range(Shown.Path, describePath(Whole, Call));
   if (Call.Does.Id == Absent) {
-    Shown.Message = "a pointer that we cannot follow is called " + When;
+    Shown.Message =
+        "a call through an unknown pointer, or a volatile access, is made " +
+        When;
     return Shown;
   }
   Shown.Subject = Whole.name(Call.Does.Id);

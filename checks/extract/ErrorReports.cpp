@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/ErrorReports.h"
+#include "checks/extract/FlowLayout.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Analysis/CFG.h"
 
@@ -27,17 +28,72 @@ static const ValueDecl *constantAmong(const NameSet &Names, const Expr *Value) {
   return IsConstant && Names.contains(Named->getName()) ? Named : nullptr;
 }
 
-/// The severity that a call or a temporary logs with, if that is an error's.
-static const ValueDecl *severityOf(const Stmt &Node, const Catalogue &Known) {
+/// An enumeration that also has a level for debugging holds no error codes.
+static bool isErrorCode(const Expr *Value, const Catalogue &Known) {
+  const ValueDecl *Code = constantAmong(Known.ErrorCodes, Value);
+  const auto *Enum =
+      Code ? dyn_cast<EnumDecl>(Code->getDeclContext()) : nullptr;
+  return Code &&
+         !(Enum && Known.ErrorSeverities.contains(Code->getName()) &&
+           llvm::any_of(Enum->enumerators(), [](const NamedDecl *Other) {
+             return Other->getName().ends_with_insensitive("debug") ||
+                    Other->getName().ends_with_insensitive("info");
+           }));
+}
+
+static StringRef calleeName(const Stmt &Node) {
   const auto *Call = dyn_cast<CallExpr>(&Node);
-  // One with a result may only ask whether the severity is on.
-  if (!isa<CXXConstructExpr>(Node) && !(Call && Call->getType()->isVoidType()))
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
+}
+
+/// If a call or a temporary logs an error, its severity or else its function.
+static const ValueDecl *loggedError(const Stmt &Node, const Catalogue &Known) {
+  const auto *Call = dyn_cast<CallExpr>(&Node);
+  // A call with a result may only ask whether the severity is on.
+  if (Call ? !Call->getType()->isVoidType()
+           : !isa<CXXTemporaryObjectExpr>(Node))
     return nullptr;
   for (const Stmt *Argument : Node.children())
     if (const ValueDecl *Severity = constantAmong(
             Known.ErrorSeverities, dyn_cast_or_null<Expr>(Argument)))
-      return Severity;
-  return nullptr;
+      return !Call || Known.Loggers.contains(calleeName(Node)) ? Severity
+                                                               : nullptr;
+  return Call && Known.ErrorLoggers.contains(calleeName(Node))
+             ? Call->getDirectCallee()
+             : nullptr;
+}
+
+/// Whether the branch goes on with work of its own after the element, as one
+/// does that warns and then takes a default.
+static bool goesOn(const CFGBlock &Block, size_t Element) {
+  auto Works = [](const CFGElement &Next) {
+    std::optional<CFGStmt> Statement = Next.getAs<CFGStmt>();
+    const Stmt *Node = Statement ? Statement->getStmt() : nullptr;
+    const auto *Name = dyn_cast_or_null<DeclRefExpr>(Node);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    return isa_and_nonnull<CallExpr, CXXConstructExpr>(Node) ||
+           (Variable && Variable->hasGlobalStorage() && !Name->isNonOdrUse());
+  };
+  auto CountReached = [](auto Edges) {
+    return llvm::count_if(Edges, [](const CFGBlock *Other) {
+      // The way back in `do {} while (0)` has a block that nothing reaches.
+      return Other && llvm::any_of(Other->preds(), [](const CFGBlock *Before) {
+               return Before;
+             });
+    });
+  };
+  for (const CFGBlock *Here = &Block;; Element = 0) {
+    if (llvm::any_of(llvm::drop_begin(*Here, Element), Works) ||
+        CountReached(Here->succs()) > 1)
+      return true;
+    const auto *Next = llvm::find_if(
+        Here->succs(), [](const CFGBlock *Other) { return Other; });
+    if (Next == Here->succ_end() || *Next == &Block ||
+        CountReached((*Next)->preds()) != 1)
+      return false;
+    Here = *Next;
+  }
 }
 
 static bool mentions(const Stmt *Code, const ValueDecl &Wanted) {
@@ -49,15 +105,18 @@ static bool mentions(const Stmt *Code, const ValueDecl &Wanted) {
 }
 
 const CFGBlock *findErrorReport(const CFGBlock &Block, const Catalogue &Known) {
-  for (const CFGElement &Element : Block) {
+  for (auto [Index, Element] : llvm::enumerate(Block)) {
     std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>();
     if (!Statement)
       continue;
-    if (const auto *Return = dyn_cast<ReturnStmt>(Statement->getStmt());
-        Return && constantAmong(Known.ErrorCodes, Return->getRetValue()))
+    const Stmt &Node = *Statement->getStmt();
+    if (const auto *Return = dyn_cast<ReturnStmt>(&Node);
+        Return && isErrorCode(Return->getRetValue(), Known))
       return &Block;
-    const ValueDecl *Severity = severityOf(*Statement->getStmt(), Known);
-    if (!Severity)
+    const ValueDecl *Severity = loggedError(Node, Known);
+    // A temporary is a stream, and the calls that follow fill it.
+    if (!Severity ||
+        goesOn(Block, isa<CallExpr>(Node) ? Index + 1 : Block.size()))
       continue;
     // A test of the log's level is no test for an error.
     const CFGBlock *Test = nullptr;
@@ -67,6 +126,22 @@ const CFGBlock *findErrorReport(const CFGBlock &Block, const Catalogue &Known) {
                                                                        : &Block;
   }
   return nullptr;
+}
+
+bool quits(const CFGBlock &Block, const ASTContext &Context,
+           const Catalogue &Known) {
+  return Block.hasNoReturnElement() &&
+         llvm::any_of(Block, [&](const CFGElement &Element) {
+           std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>();
+           if (!Statement || !neverReturns(Statement->getStmt()))
+             return false;
+           StringRef Name = calleeName(*Statement->getStmt());
+           if (Name != "exit")
+             return Known.MainLoops.contains(Name);
+           const auto &Exit = cast<CallExpr>(*Statement->getStmt());
+           return Exit.getNumArgs() == 1 &&
+                  constantOf(*Exit.getArg(0), Context).value_or(0) == 0;
+         });
 }
 
 } // namespace firstuse

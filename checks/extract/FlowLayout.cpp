@@ -233,6 +233,7 @@ Block::Edge FlowLayout::caseEdge(const CFGBlock &To) const {
 
 void FlowLayout::addEdges(const CFGBlock &From, Block &Into) {
   Into.Aborts = From.hasNoReturnElement();
+  Into.Quits = quits(From, Context, Known);
   const Stmt *Terminator = From.getTerminatorStmt();
   const auto *Switch = dyn_cast_or_null<SwitchStmt>(Terminator);
   const Expr *Condition = From.getLastCondition();

@@ -11,34 +11,44 @@ using namespace clang;
 
 namespace firstuse {
 
-static bool isNameable(const Decl &Named, const Catalogue &Known) {
+static bool isNameable(const Decl &Named) {
+  // A public method may call a private one that is virtual.
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Named);
   for (const Decl *Scope = &Named; Scope;
        Scope = cast_or_null<Decl>(Scope->getDeclContext())) {
-    const auto *Space = dyn_cast<NamespaceDecl>(Scope);
     const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
-    if (Scope->getAccessUnsafe() == AS_private ||
+    if ((Scope->getAccessUnsafe() == AS_private &&
+         !(Scope == Method && Method->isVirtual())) ||
         (Scope != &Named && isa<FunctionDecl>(Scope)) ||
-        (Class && Class->isLambda()) ||
-        (Space && Known.DetailNamespaces.contains(Space->getName())))
+        (Class && Class->isLambda()))
       return false;
   }
   return true;
+}
+
+static bool isDetail(const Decl &Named, const Catalogue &Known) {
+  for (const DeclContext *Scope = Named.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+        Space && Known.DetailNamespaces.contains(Space->getName()))
+      return true;
+  return Named.getAccess() == AS_protected || Named.getAccess() == AS_private;
 }
 
 static CallerNeeds needsOf(const FunctionDecl &Function) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   if (!Method)
     return CallerNeeds::Nothing;
+  if (Method->isStatic())
+    return CallerNeeds::Nothing;
   if (Method->getAccess() != AS_public || Method->getParent()->isAbstract())
-    return Method->isStatic() && Method->getAccess() == AS_public
-               ? CallerNeeds::Nothing
-               : CallerNeeds::Object;
+    return CallerNeeds::Object;
   if (isa<CXXDestructorDecl>(Method))
     return CallerNeeds::Destruction;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
       Constructor && !Constructor->isCopyOrMoveConstructor())
     return CallerNeeds::Construction;
-  return Method->isStatic() ? CallerNeeds::Nothing : CallerNeeds::Object;
+  return CallerNeeds::Object;
 }
 
 static std::vector<Point> declarationsInHeaders(Extraction &Unit,
@@ -58,17 +68,21 @@ static std::vector<Point> declarationsInHeaders(Extraction &Unit,
 
 void describeInterface(Extraction &Unit, const FunctionDecl &Definition,
                        Function &Body) {
-  if (!Body.Where.File || !isNameable(Definition, Unit.Known))
+  if (!Body.Where.File || !isNameable(Definition))
     return;
   Body.ClientNeeds = needsOf(Definition);
+  Body.IsDetail = isDetail(Definition, Unit.Known);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+    Body.HasConstantSibling =
+        Constructor->getParent()->hasConstexprNonCopyMoveConstructor() ||
+        Constructor->getParent()->hasTrivialDefaultConstructor();
   if (!Body.Inline)
     Body.Declarations = declarationsInHeaders(Unit, Definition);
 }
 
 void describeInterface(Extraction &Unit, const VarDecl &Definition,
                        Static &Facts) {
-  if (isNameable(Definition, Unit.Known) &&
-      Definition.getAccess() != AS_protected)
+  if (isNameable(Definition) && !isDetail(Definition, Unit.Known))
     Facts.Declarations = declarationsInHeaders(Unit, Definition);
 }
 

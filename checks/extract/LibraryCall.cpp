@@ -208,6 +208,8 @@ void LibraryCall::callBack(const FunctionDecl &Function, bool Virtually) {
                                       Unit.Symbols.virtualSlot(*Method))
                           : Steps.add(StepKind::Call, Where, Operands,
                                       Unit.Symbols.function(Function));
+  Added.MayBeSkipped =
+      !declaresSameEntity(&Function, &Callee) && maySkipCallbacks();
   // A container may have no element to destroy or to compare.
   Added.Optional = Self && !isa<CXXConstructorDecl>(Function);
   // One that starts with some elements is sure to allocate.
@@ -232,6 +234,13 @@ void LibraryCall::callBack(const FunctionDecl &Function, bool Virtually) {
       Unit.Context.hasSameType(Function.getReturnType(), ResultType) &&
       !Built && Unit.Types.of(ResultType))
     append(Returned, Steps.resultOf(Added));
+}
+
+bool LibraryCall::maySkipCallbacks() const {
+  const Catalogue &Known = Unit.Known;
+  return !Known.Makers.contains(Name) && !Known.Boxers.contains(Name) &&
+         !Known.Emplacers.contains(Name) &&
+         Callee.getOverloadedOperator() != OO_Call;
 }
 
 bool LibraryCall::callsMethod(const Argument &Given) const {
@@ -287,6 +296,7 @@ void LibraryCall::callPointers(bool Named) {
   if (Built)
     Operands[ResultOperand] = Built->Object->Address;
   Step &Call = Steps.add(StepKind::IndirectCall, Where, Operands);
+  Call.MayBeSkipped = maySkipCallbacks();
   // A new thread may not have got far when the call returns.
   Call.Optional = Unit.Known.Spawners.contains(Name) ||
                   (Unit.Symbols.isStandard(Callee) &&

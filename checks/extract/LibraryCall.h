@@ -53,6 +53,7 @@ private:
   void touchArgument(Argument &Given, unsigned Index);
   bool callHandlers();
   void callBack(const clang::FunctionDecl &Function, bool Virtually);
+  bool maySkipCallbacks() const;
   bool callsMethod(const Argument &Given) const;
   void callPointers(bool Named);
   void dispose();

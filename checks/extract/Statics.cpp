@@ -98,6 +98,17 @@ static bool isShortText(const Expr *Init, const ASTContext &Context) {
               : Built->isElidable() && isShortText(Built->getArg(0), Context);
 }
 
+/// A local static has no link to its pattern, but is in the same place.
+static bool hasDependentType(const VarDecl &Written) {
+  const auto *Owner = dyn_cast<FunctionDecl>(Written.getDeclContext());
+  if (const FunctionDecl *Pattern =
+          Owner ? Owner->getTemplateInstantiationPattern() : nullptr)
+    for (const Decl *Local : Pattern->decls())
+      if (isa<VarDecl>(Local) && Local->getLocation() == Written.getLocation())
+        return cast<VarDecl>(Local)->getType()->isDependentType();
+  return Written.getType()->isDependentType();
+}
+
 static std::vector<std::string> definingMacros(SourceLocation Name,
                                                const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
@@ -171,6 +182,7 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   const auto *Construct =
       dyn_cast_or_null<CXXConstructExpr>(Definition.getInit());
   Facts.DefaultConstructed = Construct && Construct->getNumArgs() == 0;
+  Facts.HasDependentType = hasDependentType(*Written);
   Facts.Const = isDeeplyConst(Type, Unit);
   Facts.Container = Unit.Types.isContainer(Type);
   Facts.HasElements = Unit.Types.hasElements(Type);

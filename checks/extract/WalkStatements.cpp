@@ -259,7 +259,7 @@ void BodyWalker::finish() {
         return Each.Successors.size() < 2;
       })) {
     Body.Fails = llvm::any_of(Body.Blocks, [](const Block &Each) {
-      return Each.Aborts || Each.ReportsError;
+      return (Each.Aborts && !Each.Quits) || Each.ReportsError;
     });
     Body.Blocks.clear();
   }

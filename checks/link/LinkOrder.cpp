@@ -57,7 +57,8 @@ LinkOrder::Ranks LinkOrder::link(const LinkUnit &Binary) {
             any_of(definedIn(Member.Index), IsNeeded))
           Take(Member.Index);
   }
-  if (!Binary.ScansArchives && BeforeArchives)
+  // A symbol that the line asks for brings its member in sooner.
+  if ((!Binary.ScansArchives || !Binary.NamedSymbols.empty()) && BeforeArchives)
     for (auto &[File, Rank] : Taken)
       Rank = std::min(Rank, *BeforeArchives);
   return Taken;

@@ -132,8 +132,10 @@ void Program::addClasses(FileIndex File) {
       SymbolId Method = id(File, Entry.Method);
       SymbolId Overrider = id(File, Entry.Overrider);
       if (VirtualTables.try_emplace({id(File, Record->Name), Method}, Overrider)
-              .second)
+              .second) {
         Overriders[Method].push_back(Overrider);
+        VirtualMethods[id(File, Record->Name)].push_back(Overrider);
+      }
     }
 }
 

@@ -134,6 +134,10 @@ public:
   llvm::ArrayRef<SymbolId> overriders(SymbolId Method) const {
     return listAt(Overriders, Method);
   }
+  /// What all the virtual calls on an object of the class run.
+  llvm::ArrayRef<SymbolId> virtualMethodsOf(SymbolId Class) const {
+    return listAt(VirtualMethods, Class);
+  }
   /// Of a function, or of the device call that is made up for it. Or null.
   const ModelledCall *modelOf(SymbolId Id) const {
     auto Found = Modelled.find(Id);
@@ -207,7 +211,8 @@ private:
   std::vector<Variable> Variables;
   std::vector<size_t> FirstVariable;
   llvm::DenseMap<std::pair<SymbolId, SymbolId>, SymbolId> VirtualTables;
-  llvm::DenseMap<SymbolId, llvm::SmallVector<SymbolId, 2>> Overriders;
+  llvm::DenseMap<SymbolId, llvm::SmallVector<SymbolId, 2>> Overriders,
+      VirtualMethods;
   llvm::DenseMap<SymbolId, llvm::SmallVector<Site, 1>> Mentions;
   llvm::BitVector Open;
   std::unique_ptr<Emission> Emitted;

@@ -82,7 +82,10 @@ Catalogue::Catalogue(const Settings &Options)
       ExportMacros(catalogueList("export-macros")),
       ErrorCodes(catalogueList("error-codes")),
       ErrorSeverities(catalogueList("error-severities")),
-      Locks(catalogueList("locks")), Releases(catalogueList("releases")),
+      Loggers(catalogueList("loggers")),
+      ErrorLoggers(catalogueList("error-loggers")),
+      MainLoops(catalogueList("main-loops")), Locks(catalogueList("locks")),
+      Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
       DeviceReleasers(catalogueList("device-releasers")),
       Runtimes(catalogueList("runtimes")), Options(Options) {

@@ -30,7 +30,8 @@ struct Catalogue {
       StreamWriters, CountReaders, Fallible;
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors, ErrnoPrinters;
-  NameSet DetailNamespaces, ExportMacros, ErrorCodes, ErrorSeverities;
+  NameSet DetailNamespaces, ExportMacros, ErrorCodes, ErrorSeverities, Loggers,
+      ErrorLoggers, MainLoops;
   NameSet Locks, Releases, DeviceFunctions, DeviceReleasers, Runtimes;
 
   /// What effects.txt says of a library's function.

@@ -122,6 +122,12 @@ struct FixGoal {
   bool Immortalizes = false;
   /// The device calls of its destructor are the fault, so they may go.
   bool DropsDeviceCalls = false;
+  /// Other load-time code gives it its contents, and would have to run first.
+  bool NeedsFilling = false;
+  /// A fault is in a client's program, so the library has clients.
+  bool ServesClients = false;
+  /// The build's own code needs it to stay alive, and not only a client's.
+  bool OutlivesBuild = false;
 };
 
 /// Finding::Variable becomes a function that builds it on first use.

@@ -121,6 +121,8 @@ struct Step {
   Digest Target = 0;
   Point Where;
   std::vector<Source> Sources;
+  /// A library's algorithm makes this call for each element, or only once ever.
+  bool MayBeSkipped = false;
 
   bool isCall() const {
     return Kind >= StepKind::Call && Kind <= StepKind::Join;
@@ -130,7 +132,8 @@ struct Step {
         Sources, [Index](const Source &S) { return S.Operand == Index; });
   }
   auto fields() {
-    return std::tie(Kind, Optional, Block, Result, Target, Where, Sources);
+    return std::tie(Kind, Optional, Block, Result, Target, Where, Sources,
+                    MayBeSkipped);
   }
 };
 
@@ -166,8 +169,12 @@ struct Block {
   bool Aborts = false;
   /// It returns an error code, or logs an error.
   bool ReportsError = false;
+  /// What does not return is no error, as with exit(0).
+  bool Quits = false;
 
-  auto fields() { return std::tie(Successors, Tested, Aborts, ReportsError); }
+  auto fields() {
+    return std::tie(Successors, Tested, Aborts, ReportsError, Quits);
+  }
 };
 
 enum class FunctionRole : std::uint8_t {
@@ -182,7 +189,7 @@ enum class FunctionRole : std::uint8_t {
 
 /// What a client that has the declaration needs in order to call a function.
 enum class CallerNeeds : std::uint8_t {
-  /// It can't: the function is private, local, or in a namespace of details.
+  /// It can't: the function is private or local.
   Access,
   Nothing,
   Object,
@@ -201,6 +208,11 @@ struct Function {
   /// Its other declarations in headers, unless it is inline.
   std::vector<Point> Declarations;
   CallerNeeds ClientNeeds = CallerNeeds::Access;
+  /// It is protected, or in a namespace of details. A client's code calls it
+  /// only from a subclass, or through a header's macro or template.
+  bool IsDetail = false;
+  /// It is a constructor, and its class has one that runs no code.
+  bool HasConstantSibling = false;
   /// Every file that uses it has the same definition.
   bool Inline = false;
   /// Its caller may write through its result.
@@ -262,12 +274,13 @@ struct Function {
     }
   }
   auto fields() {
-    return std::tie(Id, Name, Where, Declarations, ClientNeeds, Fails, Role,
-                    Priority, Inline, ReturnsMutable, Private, Virtual,
-                    Constructs, Weak, Coroutine, PrintsErrno, Hidden, Rounds,
-                    SetsErrno, Throws, HasLargeFrame, Catches, LosesPointers,
-                    UsesBorrowed, Delegates, UsesLocals, Inputs, Locals, Lent,
-                    Once, Blocks, Steps, Dlopen);
+    return std::tie(Id, Name, Where, Declarations, ClientNeeds, IsDetail,
+                    HasConstantSibling, Fails, Role, Priority, Inline,
+                    ReturnsMutable, Private, Virtual, Constructs, Weak,
+                    Coroutine, PrintsErrno, Hidden, Rounds, SetsErrno, Throws,
+                    HasLargeFrame, Catches, LosesPointers, UsesBorrowed,
+                    Delegates, UsesLocals, Inputs, Locals, Lent, Once, Blocks,
+                    Steps, Dlopen);
   }
 };
 

@@ -26,7 +26,7 @@ struct FunctionModel {
   enum class Frequency : std::uint8_t { Always, Sometimes, OnError };
   /// What it does besides its device calls. Each takes in those above it.
   enum class Extent : std::uint8_t {
-    /// It touches only its arguments and the heap.
+    /// It leaves the caller's memory alone, but for what it builds or destroys.
     None,
     /// It keeps no argument, and calls nothing back.
     System,

@@ -88,6 +88,8 @@ struct Static {
   bool Hidden = false;
   /// It is a private member.
   bool Private = false;
+  /// Its type depends on a template's arguments.
+  bool HasDependentType = false;
   /// It is text that fits in its string, so its destructor leaves it readable.
   bool SurvivesDestruction = false;
   /// The declarations in headers by which a client could name it.
@@ -107,8 +109,8 @@ struct Static {
     return std::tie(Id, Name, Spelling, Where, Holder, Type, ClassName, Macros,
                     Scope, Defined, ThreadLocal, Dynamic, DefaultConstructed,
                     Const, Container, HasElements, Flag, Hidden, Private,
-                    SurvivesDestruction, Declarations, Priority, Initializer,
-                    Destructor, Shared, SfinaeKeys);
+                    HasDependentType, SurvivesDestruction, Declarations,
+                    Priority, Initializer, Destructor, Shared, SfinaeKeys);
   }
 };
 

@@ -88,8 +88,19 @@ void checkInitOrder(RuleContext &Context) {
     AskForCure(reportUse(Context, Fault, Why), *Fault.Used);
   }
   checkStreams(Context);
-  for (const Conflict &Fault : Context.Users.earlyUses())
-    AskForCure(reportClientUse(Context, Fault, Time::AtLoad), *Fault.Used);
+  for (const Conflict &Fault : Context.Users.earlyUses()) {
+    Finding *New = reportClientUse(Context, Fault, Time::AtLoad);
+    const Root *Filler = New ? Context.Users.fillerOf(*Fault.Used) : nullptr;
+    if (!Filler) {
+      AskForCure(New, *Fault.Used);
+      continue;
+    }
+    New->Path.push_back({Context.Whole.locate(*Filler->Code),
+                         describeRoot(Context.Whole, *Filler) + " fills it"});
+    FixGoal Goal{/*Reorders=*/true};
+    Goal.NeedsFilling = true;
+    New->Fix = LazyAccessorFix{Goal};
+  }
 }
 
 } // namespace firstuse

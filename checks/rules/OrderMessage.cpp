@@ -31,8 +31,9 @@ Finding *reportUse(RuleContext &Context, const Conflict &Use, Note Why) {
 }
 
 /// Such as "a client has a global 'Context'".
-static std::string describeClient(const Program &Whole, const Conflict &Use,
+static std::string describeClient(RuleContext &Context, const Conflict &Use,
                                   Time Runs) {
+  const Program &Whole = Context.Whole;
   bool AtLoad = Runs == Time::AtLoad;
   std::string Caller =
       std::string(AtLoad ? "the initializer" : "the destructor") +
@@ -40,6 +41,9 @@ static std::string describeClient(const Program &Whole, const Conflict &Use,
   if (!Use.User)
     return Caller + "names it";
   const Routine &Code = *Use.User->Code;
+  if (const Routine *Factory = Context.Users.factoryOf(Code))
+    return Caller + "calls " + quote(Whole.name(Code.Id)) +
+           ", through what it gets from " + quote(Whole.name(Factory->Id));
   CallerNeeds Needs = Code.Body->ClientNeeds;
   std::string Class = quote(classOf(Whole, Code));
   if (Needs == (AtLoad ? CallerNeeds::Construction : CallerNeeds::Destruction))
@@ -74,10 +78,15 @@ Finding *reportClientUse(RuleContext &Context, const Conflict &Use, Time Runs) {
   const Program &Whole = Context.Whole;
   PublicApi &Api = Context.Users.Api;
   const Variable &Var = *Use.Used;
-  Note Why{Whole.locate(Use.User ? Api.declarationOf(*Use.User->Code)
-                                 : Api.declarationOf(Var)),
-           quote(Whole.name(Use.User ? Use.User->Code->Id : Var.Id)) +
-               " is public, and " + explainOrder(Api, Var, Runs)};
+  const Routine *Entry = Use.User ? Use.User->Code : nullptr;
+  if (Entry && Context.Users.factoryOf(*Entry))
+    Entry = Context.Users.factoryOf(*Entry);
+  Note Why{
+      Whole.locate(Entry ? Api.declarationOf(*Entry) : Api.declarationOf(Var)),
+      quote(Whole.name(Entry ? Entry->Id : Var.Id)) +
+          (Entry && Entry->Body->IsDetail ? " is in a public header, and "
+                                          : " is public, and ") +
+          explainOrder(Api, Var, Runs)};
   Finding *New = Use.User ? reportUse(Context, Use, Why) : Context.report(Var);
   if (!New)
     return nullptr;
@@ -85,7 +94,7 @@ Finding *reportClientUse(RuleContext &Context, const Conflict &Use, Time Runs) {
     New->Path = {Why};
   New->Level = HazardLevel::Client;
   New->Message = describeSymbol(Whole, Var.Id) + " can be used " +
-                 wrongTime(Runs) + " if " + describeClient(Whole, Use, Runs);
+                 wrongTime(Runs) + " if " + describeClient(Context, Use, Runs);
   return New;
 }
 

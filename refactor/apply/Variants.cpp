@@ -83,6 +83,8 @@ LazyVerdict Variants::judge(const VariableKey &Key) {
     LazyVerdict Other = advisorOf(*Next.Found).judge(Key);
     if (Other.IsUndefined)
       continue;
+    if (!Verdict.RefusedAtExit)
+      Verdict.RefusedAtExit = Other.RefusedAtExit;
     Verdict.NeverDestroyed |= Other.NeverDestroyed;
     Verdict.DestructorShows |= Other.DestructorShows;
     Verdict.StaysEager |= Other.StaysEager;

@@ -60,6 +60,8 @@ llvm::Error AccessorPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
   for (Finding *Next : Findings) {
     std::set<VariableKey> Needed;
     Next->NotFixed = judgeWithNeeds(Next->Variable, Advice, Needed);
+    if (!Next->NotFixed && goalOf(Next->Fix)->Immortalizes)
+      Next->NotFixed = Advice.judge(Next->Variable).RefusedAtExit;
     if (Next->NotFixed)
       continue;
     Open.push_back(Next);

@@ -6,6 +6,7 @@
 
 #include "checks/fix/export/Macros.h"
 #include "checks/fix/text/Syntax.h"
+#include "checks/model/SourceSuffixes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -64,6 +65,10 @@ static std::optional<ExportMacro> obtain(StringRef Name, const Token *Place,
       return ExportMacro{Name.str(), ""};
     if (Defining == Header || Sources.includes(Defining, Header))
       continue;
+    // The header that uses it may define it too.
+    if (Defining == User.path() && !hasSourceSuffix(Defining))
+      Found = {Name.str(),
+               ("#include \"" + path::filename(Defining) + "\"").str()};
     for (const Token &Next : User.tokens())
       if (StringRef Spelled = includedBy(Next);
           !Spelled.empty() &&

@@ -14,10 +14,23 @@ using namespace llvm;
 namespace firstuse {
 
 LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
-  auto [Entry, IsNew] = Verdicts.try_emplace(Key);
-  LazyVerdict &Verdict = Entry->second;
-  if (!IsNew)
-    return Verdict;
+  if (auto Known = Verdicts.find(Key); Known != Verdicts.end())
+    return Known->second;
+  FixGoal Goal = Goals.of(Key);
+  LazyVerdict Verdict = judge(Key, Goal);
+  // What a client may do at exit must not stand in the way of the other cures.
+  if (Verdict.Refused && Goal.Immortalizes && !Goal.OutlivesBuild) {
+    Goal.Immortalizes = false;
+    if (LazyVerdict Less = judge(Key, Goal); !Less.Refused) {
+      Less.RefusedAtExit = std::move(Verdict.Refused);
+      Verdict = std::move(Less);
+    }
+  }
+  return Verdicts[Key] = std::move(Verdict);
+}
+
+LazyVerdict ProgramAdvisor::judge(const VariableKey &Key, FixGoal Goal) {
+  LazyVerdict Verdict;
   Verdict.IsUndefined = Goals.variables(Key).empty();
   if (Verdict.IsUndefined)
     Verdict.Refused =
@@ -26,8 +39,8 @@ LazyVerdict ProgramAdvisor::judge(const VariableKey &Key) {
   for (const Variable *Var : Goals.variables(Key))
     if (!Verdict.Refused)
       Verdict.Refused = examine(
-          {*Var, Goals.of(Key),
-           accessorForm(User.settingsFor(Key.Definition.File)), Verdict});
+          {*Var, Goal, accessorForm(User.settingsFor(Key.Definition.File)),
+           Verdict});
   // One instance of a template may need what another cannot bear.
   if (!Verdict.Refused && Verdict.NeverDestroyed && Verdict.DestructorShows)
     Verdict.Refused =
@@ -84,6 +97,16 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
                   "object",
                   "break the cycle, for instance by passing the object along",
                   Again);
+  if (Subject.Goal.NeedsFilling)
+    return refuse(
+        "other code fills it at load, and an accessor would not run that",
+        "fill it in the initializer of a function-local static");
+  if (Facts.Dynamic && Subject.Goal.ServesClients)
+    for (const Routine *Hook : Effects.calleesOf(*Subject.Var.Initializer))
+      if (Hook->Body->Weak)
+        return refuse("a client may replace " + quote(Whole.name(Hook->Id)) +
+                          ", and call the accessor while it builds the object",
+                      "call that hook once the object is built");
   if (Facts.Dynamic)
     if (Objection Found = Subject.Goal.Defers ? examineDeferral(Subject)
                                               : examineTime(Subject))

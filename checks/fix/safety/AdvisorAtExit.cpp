@@ -37,7 +37,45 @@ ProgramAdvisor::examineDestruction(const Case &Subject) {
     addCallees(*Subject.Var.Destructor, Subject.Verdict.Assumed.Silenced);
   if (!Subject.Goal.DropsDeviceCalls)
     assumeSilence(Subject);
-  return examineSilentDestructor(Subject);
+  if (Objection Found = examineSilentDestructor(Subject))
+    return Found;
+  return Subject.Verdict.NeverDestroyed ? examineClientsObjects(Subject)
+                                        : std::nullopt;
+}
+
+bool ProgramAdvisor::endsAnyType(const Variable &Var) {
+  return any_of(Effects.calleesOf(*Var.Destructor), [](const Routine *Code) {
+    return any_of(Code->Body->Steps, [](const Step &Action) {
+      return Action.isCall() && Action.Kind != StepKind::Call;
+    });
+  });
+}
+
+/// The destructor that we have seen is not the one that a client's program
+/// runs.
+ProgramAdvisor::Objection
+ProgramAdvisor::examineClientsObjects(const Case &Subject) {
+  const Variable &Var = Subject.Var;
+  bool IsInPublicHeader =
+      !Whole.isInSource(Var) && (Subject.Goal.ServesClients ||
+                                 User.isPublicHeader(Whole.locate(Var).File));
+  const char *Advice =
+      "keep it alive for the types that allow it, or accept that "
+      "the destructors of clients' objects do not run";
+  if (IsInPublicHeader && Var.Facts->HasDependentType)
+    return refuseUnsafe("it would never be destroyed, and a client may "
+                        "instantiate it for a type whose destructor must run",
+                        Advice);
+  if (Var.Facts->Const || !endsAnyType(Var))
+    return std::nullopt;
+  bool IsFilled = IsInPublicHeader && Subject.Goal.ServesClients;
+  if (!IsFilled && none_of(Effects.touches(Var.Id), [](const auto &Each) {
+        return Each.Does.Kind == EffectKind::Expose;
+      }))
+    return std::nullopt;
+  return refuseUnsafe("it would never be destroyed, and a client may put an "
+                      "object in it whose destructor must run",
+                      Advice);
 }
 
 ProgramAdvisor::Objection
@@ -94,10 +132,7 @@ void ProgramAdvisor::assumeSilence(const Case &Subject) {
   addCallees(*Var.Destructor, Assumed.AtDestruction);
   for (const Routine *Code : Around.deallocators(Var.File))
     addCallees(*Code, Assumed.AtDestruction);
-  for (const Routine *Code : Effects.calleesOf(*Var.Destructor))
-    Assumed.OwnsAnyType |= any_of(Code->Body->Steps, [](const Step &Action) {
-      return Action.isCall() && Action.Kind != StepKind::Call;
-    });
+  Assumed.OwnsAnyType |= endsAnyType(Var);
   if (Assumed.OwnsAnyType && !Var.Facts->Const)
     for (const Routine *Code : Late.callersOf(Var))
       if (Code->Body->Where.File && !Whole.isMain(*Code) &&

@@ -27,6 +27,10 @@ FixGoals::FixGoals(Order &Sequence, ArrayRef<Finding> Reported)
     Goal.Defers |= Asked->Defers;
     Goal.Immortalizes |= Asked->Immortalizes;
     Goal.DropsDeviceCalls |= Asked->DropsDeviceCalls;
+    Goal.NeedsFilling |= Asked->NeedsFilling;
+    bool IsOfClient = Fault.Level == HazardLevel::Client;
+    Goal.ServesClients |= IsOfClient;
+    Goal.OutlivesBuild |= Asked->Immortalizes && !IsOfClient;
   }
   Graph.emplace(Sequence, Subjects);
   for (const Finding &Fault : Reported)

@@ -47,6 +47,8 @@ struct Assumptions {
 
 struct LazyVerdict {
   std::optional<Refusal> Refused;
+  /// It can be rewritten, but not kept alive for a client's code at exit.
+  std::optional<Refusal> RefusedAtExit;
   /// It is refused because no file defines it.
   bool IsUndefined = false;
   /// Code that runs at exit may reach the object, so it must stay alive.

@@ -54,6 +54,7 @@ private:
   };
   using Objection = std::optional<Refusal>;
 
+  LazyVerdict judge(const VariableKey &Key, FixGoal Goal);
   Objection examine(const Case &Subject);
   Objection examineTime(const Case &Subject);
   Objection examineDeferral(const Case &Subject);
@@ -62,6 +63,8 @@ private:
   Objection examineSharing(const Case &Subject);
   Objection examineLinking(const Case &Subject);
   Objection examineDestruction(const Case &Subject);
+  Objection examineClientsObjects(const Case &Subject);
+  bool endsAnyType(const Variable &Var);
   Objection examineSilentDestructor(const Case &Subject);
   Objection examineThreadDestruction(const Case &Subject);
   Objection examineShowingDestructor(const Case &Subject,
