@@ -84,8 +84,14 @@ llvm::Error AccessorPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
   }
   for (Finding *Next : Open) {
     Next->NotFixed = refusalOf(Next->Variable);
-    if (!Next->NotFixed && goalOf(Next->Fix)->DropsDeviceCalls)
-      Rewrites.at(*Known->find(Next->Variable)).SparesDevice = true;
+    if (Next->NotFixed)
+      continue;
+    Rewrite &Planned = Rewrites.at(*Known->find(Next->Variable));
+    Planned.SparesDevice |= goalOf(Next->Fix)->DropsDeviceCalls;
+    // To end as before is enough for the build, but not for a client.
+    if (Next->Level == HazardLevel::Client && goalOf(Next->Fix)->Immortalizes &&
+        llvm::none_of(Planned.Parts, std::mem_fn(&Part::NeverDestroyed)))
+      Next->NotFixed = refuse(Obstacle::EndsAsBefore, std::nullopt);
   }
   return llvm::Error::success();
 }

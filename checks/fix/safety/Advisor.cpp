@@ -85,7 +85,7 @@ ProgramAdvisor::Objection ProgramAdvisor::examine(const Case &Subject) {
   Subject.Verdict.MayStayEager =
       Subject.Goal.Reorders && !Subject.Goal.Defers && !Facts.ThreadLocal;
   Subject.Verdict.MayEndAsBefore = Subject.Verdict.MayStayEager &&
-                                   !Subject.Goal.Immortalizes &&
+                                   !Subject.Goal.OutlivesBuild &&
                                    Facts.Scope != StaticScope::Function &&
                                    Subject.Form == AccessorForm::Automatic;
   if (Facts.Scope == StaticScope::Function)
