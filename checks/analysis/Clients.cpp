@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Clients.h"
-#include "checks/analysis/Shutdown.h"
 #include "checks/model/CatalogueList.h"
 
 using namespace llvm;
@@ -35,6 +34,14 @@ Clients::Clients(Order &Sequence, PublicApi &Api)
   for (const Routine &Code : Whole.routines())
     if (Api.isPublic(Code) && Seen.insert(Code.Body).second)
       Roots.push_back(Effects.rootOf(Code, Time::AfterLoad));
+  for (const Routine &Code : Whole.routines()) {
+    if (Code.Owner || !Code.Body->Where.File)
+      continue;
+    if (Code.Body->Constructs && !Code.Body->Copies)
+      Classes[classOf(Whole, Code)].Constructors.push_back(&Code);
+    else if (Whole.isDestructor(Code.Id))
+      Classes[classOf(Whole, Code)].Destructor = &Code;
+  }
   for (const Root &Each : Roots)
     addProducts(*Each.Code);
   for (const Routine *Code : make_first_range(Factories))
@@ -48,8 +55,6 @@ Clients::Clients(Order &Sequence, PublicApi &Api)
   for (const Root &Each : Roots) {
     RootOf[Each.Code] = &Each;
     Reached = Sets.unite(Reached, Effects.effectSet(Each));
-    if (Each.Code->Body->ClientNeeds == CallerNeeds::Construction)
-      Constructors[classOf(Whole, *Each.Code)].push_back(&Each);
   }
   for (const Root &Each : Effects.loadRoots())
     AtLoad = Sets.unite(AtLoad, Effects.effectsAt(Each, HazardLevel::Possible));
@@ -262,6 +267,15 @@ bool Clients::precedesClients(const Variable &Var, const Root *User) {
          (User->Code->Body->Inline || Whole.symbol(User->Code->Id).Internal);
 }
 
+static bool hasFirstTarget(const Variable &Pointer) {
+  bool Names = false;
+  if (Pointer.Initializer)
+    Pointer.Initializer->Body->forEachReference([&](Digest Name, const Step &) {
+      Names |= Name != Pointer.Facts->Name;
+    });
+  return Names;
+}
+
 std::vector<Conflict> Clients::earlyUses() {
   auto IsCandidate = [&](const Variable &Var) {
     return (Var.Facts->Dynamic && !Var.Facts->isLazy()) || fillerOf(Var);
@@ -269,11 +283,12 @@ std::vector<Conflict> Clients::earlyUses() {
   NameSet EmptyWhenZero = catalogueList("empty-when-zero");
   auto IsHazard = [&](const Variable &Var, const Root *User, Effect Use) {
     if (const Root *Filler = User ? fillerOf(Var) : nullptr) {
-      // A pointer that is not followed on every path may be tested first.
+      // A number has a first value that will do, and a pointer that is not
+      // followed on every path may be tested first.
       Effect Follows{EffectKind::Read, Var.Id, /*Behind=*/true};
       return (Var.Facts->Dynamic || Var.Facts->HasElements ||
-              !Effects.may(*User, Follows) ||
-              Effects.does(*User, Follows) == Answer::Always) &&
+              (!hasFirstTarget(Var) && Effects.may(*User, Follows) &&
+               Effects.does(*User, Follows) == Answer::Always)) &&
              Effects.may(*User, {EffectKind::Name, Var.Id}) &&
              !Sequence.checksFlagOf(*User, *Filler);
     }
@@ -298,19 +313,59 @@ std::vector<Conflict> Clients::earlyUses() {
   return findUses(Wanted);
 }
 
-/// Then the static outlives each object of the method's class.
-bool Clients::isBuiltByConstructors(const Variable &Var, const Root &Method) {
-  auto Builds = [&](const Root *Maker) {
-    return !Maker->Code->Body->HasConstantSibling &&
-           Sets.contains(Effects.phase(Time::AfterLoad).must(Maker->Start),
-                         Effects.Graph.idOf({EffectKind::Build, Var.Id}));
-  };
-  if (const Routine *Factory = factoryOf(*Method.Code))
-    return Builds(RootOf.at(Factory));
-  if (Method.Code->Body->ClientNeeds == CallerNeeds::Nothing)
+bool Clients::surelyBuilds(const Routine &Code, const Variable &Var) {
+  Phase &Late = Effects.phase(Time::AfterLoad);
+  EffectId Build = Effects.Graph.idOf({EffectKind::Build, Var.Id});
+  return Sets.contains(Late.may(Code.Index), Build) &&
+         Sets.contains(Late.must(Code.Index), Build);
+}
+
+/// By the class's own constructors, or by those of a base or a member.
+bool Clients::isBuiltWithObjects(const Variable &Var, StringRef Class) {
+  auto Found = Classes.find(Class);
+  if (Found == Classes.end())
     return false;
-  auto Found = Constructors.find(classOf(Whole, *Method.Code));
-  return Found != Constructors.end() && all_of(Found->second, Builds);
+  ArrayRef<const Routine *> Constructors = Found->second.Constructors;
+  const Routine *Destructor = Found->second.Destructor;
+  if (!Constructors.empty())
+    return all_of(Constructors, [&](const Routine *Code) {
+      return !Code->Body->HasConstantSibling && surelyBuilds(*Code, Var);
+    });
+  // An implicit constructor has no body here, but the destructor names the
+  // parts.
+  return Destructor && any_of(Destructor->Body->Steps, [&](const Step &Action) {
+           if (Action.Kind != StepKind::Call ||
+               none_of(Action.operand(ThisOperand), [](Source From) {
+                 return From.Kind == SourceKind::Local &&
+                        From.Id == ThisOperand;
+               }))
+             return false;
+           SymbolId Callee = Whole.target({Destructor, &Action});
+           StringRef Part = StringRef(Whole.name(Callee)).rsplit("::").first;
+           return Whole.isDestructor(Callee) && Part != Class &&
+                  isBuiltWithObjects(Var, Part);
+         });
+}
+
+bool Clients::outlivesObjectOf(const Variable &Var, const Routine &Method) {
+  if (const Routine *Factory = factoryOf(Method))
+    return surelyBuilds(*Factory, Var);
+  return Method.Body->ClientNeeds != CallerNeeds::Nothing &&
+         isBuiltWithObjects(Var, classOf(Whole, Method));
+}
+
+/// Whether the user reads a flag or a pointer that the static's destructor
+/// sets.
+bool Clients::noticesEnd(const Variable &Var, const Root &User) {
+  Root End = Effects.rootOf(*Var.Destructor, Time::AfterLoad);
+  return any_of(Effects.effectsOf(End), [&](Effect Each) {
+    const Variable *Sign = Each.Kind == EffectKind::Write && !Each.Behind
+                               ? Whole.variable(Each.Id, Var.File)
+                               : nullptr;
+    return Sign && !Sign->Destructor &&
+           (Sign->Facts->Flag || StringRef(Sign->Facts->Type).contains('*')) &&
+           Effects.may(User, {EffectKind::Read, Each.Id});
+  });
 }
 
 std::vector<Conflict> Clients::lateUses() {
@@ -323,27 +378,14 @@ std::vector<Conflict> Clients::lateUses() {
       return false;
     if (!Var.Facts->isLazy())
       return precedesClients(Var, User);
-    return isBuiltByConstructors(Var, *User) ||
+    return outlivesObjectOf(Var, *User->Code) ||
            any_of(
                Sequence.loadRootsThat({EffectKind::Build, Var.Id},
                                       /*Surely=*/true),
                [&](const Root *Anchor) { return runsBeforeClients(*Anchor); });
   };
-  Shutdown State(Effects);
-  auto NoticesEnd = [&](const Variable &Var, const Root &User, Effect Use) {
-    Root End = Effects.rootOf(*Var.Destructor, Time::AfterLoad);
-    // To run the two is slow, and needless unless one leaves the other a sign.
-    auto IsSign = [&](Effect Each) {
-      return Each.Kind == EffectKind::Write && Each.Id != Var.Id &&
-             Effects.may(User, {EffectKind::Read, Each.Id, Each.Behind});
-    };
-    return any_of(Effects.effectsOf(End), IsSign) &&
-           (Sequence.checksFlagOf(User, End) ||
-            State.isClosedBy(Var, User, Use));
-  };
-  auto IsHazard = [&](const Variable &Var, const Root *User, Effect Use) {
-    return !OutlivesClients(Var, User) &&
-           !(User && NoticesEnd(Var, *User, Use));
+  auto IsHazard = [&](const Variable &Var, const Root *User, Effect) {
+    return !OutlivesClients(Var, User) && !(User && noticesEnd(Var, *User));
   };
   Search Wanted{CallerNeeds::Destruction, IsCandidate, IsHazard};
   return findUses(Wanted);

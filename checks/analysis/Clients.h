@@ -55,7 +55,10 @@ private:
   EffectSet returnedBy(const Root &User);
   bool runsBeforeClients(const Root &Start);
   bool precedesClients(const Variable &Var, const Root *User);
-  bool isBuiltByConstructors(const Variable &Var, const Root &Method);
+  bool surelyBuilds(const Routine &Code, const Variable &Var);
+  bool isBuiltWithObjects(const Variable &Var, llvm::StringRef Class);
+  bool outlivesObjectOf(const Variable &Var, const Routine &Method);
+  bool noticesEnd(const Variable &Var, const Root &User);
 
   Order &Sequence;
   ProgramEffects &Effects;
@@ -67,8 +70,13 @@ private:
   llvm::MapVector<const Routine *, const Routine *> Factories;
   /// What all the roots may do, and what the build's load-time code does.
   EffectSet Reached = 0, AtLoad = 0;
-  /// By the name of their class.
-  llvm::StringMap<llvm::SmallVector<const Root *, 2>> Constructors;
+  struct Lifecycle {
+    /// Apart from those that copy.
+    llvm::SmallVector<const Routine *, 2> Constructors;
+    const Routine *Destructor = nullptr;
+  };
+  /// By the name of the class.
+  llvm::StringMap<Lifecycle> Classes;
 };
 
 /// The class of a member function.

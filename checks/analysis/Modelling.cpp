@@ -60,7 +60,7 @@ static bool touchesCaller(ProgramEffects &Effects, const Routine &Code,
   TermTable &Terms = Effects.Graph.Terms;
   Term Subject = Terms[Terms.objectOf(Does.Subject)];
   bool Reads = Does.Kind == OperationKind::Read;
-  bool Destroys = StringRef(Effects.Whole.name(Code.Id)).contains("::~");
+  bool Destroys = Effects.Whole.isDestructor(Code.Id);
   if (Does.Kind > OperationKind::Write || (Reads && Destroys) ||
       Terms.kind(Subject.Root) != TermKind::Parameter)
     return false;

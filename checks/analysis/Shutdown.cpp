@@ -38,11 +38,6 @@ bool Shutdown::closes(const Root &User, Effect Does,
   return End && Budget > 0 && !reachesGoal(User, *End);
 }
 
-bool Shutdown::isClosedBy(const Variable &Used, const Root &User, Effect Does) {
-  return findTests(User, Does) &&
-         closes(User, Does, [&] { return run(*Used.Destructor, {}); });
-}
-
 bool Shutdown::rulesOut(const Root &User, Effect Does, const Variable *Used) {
   if (User.Runs != Time::AfterLoad || !findTests(User, Does))
     return false;

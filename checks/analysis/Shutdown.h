@@ -30,8 +30,6 @@ public:
   /// Whether every main leaves a state in which \p User can't have the effect,
   /// or else the destructor of \p Used does.
   bool rulesOut(const Root &User, Effect Does, const Variable *Used = nullptr);
-  /// The same for a user that a client calls, whose main we don't have.
-  bool isClosedBy(const Variable &Used, const Root &User, Effect Does);
   /// Whether the way to the effect is closed by flags that keep their first
   /// values for good. Unlike the above, this does not depend on main.
   bool isSwitchedOff(const Root &User, Effect Does);

@@ -64,17 +64,39 @@ static const ValueDecl *loggedError(const Stmt &Node, const Catalogue &Known) {
              : nullptr;
 }
 
+static const Stmt *statementOf(const CFGElement &Element) {
+  std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>();
+  return Statement ? Statement->getStmt() : nullptr;
+}
+
+/// Whether it is a call, or the use of a static.
+static bool isWork(const CFGElement &Element) {
+  const Stmt *Node = statementOf(Element);
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(Node);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return isa_and_nonnull<CallExpr, CXXConstructExpr>(Node) ||
+         (Variable && Variable->hasGlobalStorage() && !Name->isNonOdrUse());
+}
+
+static bool contains(const Stmt *Whole, const Stmt *Part) {
+  return Whole == Part ||
+         (Whole && llvm::any_of(Whole->children(), [&](const Stmt *Child) {
+            return contains(Child, Part);
+          }));
+}
+
+/// Whether the block has done work of its own before the element.
+static bool hasWorked(const CFGBlock &Block, size_t Element) {
+  return std::any_of(
+      Block.begin(), Block.begin() + Element, [&](const CFGElement &Earlier) {
+        return isWork(Earlier) &&
+               !contains(statementOf(Block[Element]), statementOf(Earlier));
+      });
+}
+
 /// Whether the branch goes on with work of its own after the element, as one
 /// does that warns and then takes a default.
 static bool goesOn(const CFGBlock &Block, size_t Element) {
-  auto Works = [](const CFGElement &Next) {
-    std::optional<CFGStmt> Statement = Next.getAs<CFGStmt>();
-    const Stmt *Node = Statement ? Statement->getStmt() : nullptr;
-    const auto *Name = dyn_cast_or_null<DeclRefExpr>(Node);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    return isa_and_nonnull<CallExpr, CXXConstructExpr>(Node) ||
-           (Variable && Variable->hasGlobalStorage() && !Name->isNonOdrUse());
-  };
   auto CountReached = [](auto Edges) {
     return llvm::count_if(Edges, [](const CFGBlock *Other) {
       // The way back in `do {} while (0)` has a block that nothing reaches.
@@ -84,7 +106,7 @@ static bool goesOn(const CFGBlock &Block, size_t Element) {
     });
   };
   for (const CFGBlock *Here = &Block;; Element = 0) {
-    if (llvm::any_of(llvm::drop_begin(*Here, Element), Works) ||
+    if (llvm::any_of(llvm::drop_begin(*Here, Element), isWork) ||
         CountReached(Here->succs()) > 1)
       return true;
     const auto *Next = llvm::find_if(
@@ -106,16 +128,15 @@ static bool mentions(const Stmt *Code, const ValueDecl &Wanted) {
 
 const CFGBlock *findErrorReport(const CFGBlock &Block, const Catalogue &Known) {
   for (auto [Index, Element] : llvm::enumerate(Block)) {
-    std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>();
-    if (!Statement)
+    if (!statementOf(Element))
       continue;
-    const Stmt &Node = *Statement->getStmt();
+    const Stmt &Node = *statementOf(Element);
     if (const auto *Return = dyn_cast<ReturnStmt>(&Node);
         Return && isErrorCode(Return->getRetValue(), Known))
       return &Block;
     const ValueDecl *Severity = loggedError(Node, Known);
     // A temporary is a stream, and the calls that follow fill it.
-    if (!Severity ||
+    if (!Severity || hasWorked(Block, Index) ||
         goesOn(Block, isa<CallExpr>(Node) ? Index + 1 : Block.size()))
       continue;
     // A test of the log's level is no test for an error.
@@ -132,13 +153,12 @@ bool quits(const CFGBlock &Block, const ASTContext &Context,
            const Catalogue &Known) {
   return Block.hasNoReturnElement() &&
          llvm::any_of(Block, [&](const CFGElement &Element) {
-           std::optional<CFGStmt> Statement = Element.getAs<CFGStmt>();
-           if (!Statement || !neverReturns(Statement->getStmt()))
+           const Stmt *Node = statementOf(Element);
+           if (!neverReturns(Node))
              return false;
-           StringRef Name = calleeName(*Statement->getStmt());
-           if (Name != "exit")
-             return Known.MainLoops.contains(Name);
-           const auto &Exit = cast<CallExpr>(*Statement->getStmt());
+           if (calleeName(*Node) != "exit")
+             return Known.MainLoops.contains(calleeName(*Node));
+           const auto &Exit = cast<CallExpr>(*Node);
            return Exit.getNumArgs() == 1 &&
                   constantOf(*Exit.getArg(0), Context).value_or(0) == 0;
          });

@@ -16,7 +16,7 @@ class CFGBlock;
 
 namespace firstuse {
 
-/// If the block returns an error code or ends by logging an error, the block
+/// If the block returns an error code or only logs an error, the block
 /// that has met that error: the same one, or the one that asks whether to log
 /// it. Else null.
 const clang::CFGBlock *findErrorReport(const clang::CFGBlock &Block,

@@ -68,14 +68,16 @@ static std::vector<Point> declarationsInHeaders(Extraction &Unit,
 
 void describeInterface(Extraction &Unit, const FunctionDecl &Definition,
                        Function &Body) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition)) {
+    const CXXRecordDecl &Class = *Constructor->getParent();
+    Body.Copies = Constructor->isCopyOrMoveConstructor();
+    Body.HasConstantSibling = Class.hasConstexprNonCopyMoveConstructor() ||
+                              Class.hasTrivialDefaultConstructor();
+  }
   if (!Body.Where.File || !isNameable(Definition))
     return;
   Body.ClientNeeds = needsOf(Definition);
   Body.IsDetail = isDetail(Definition, Unit.Known);
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
-    Body.HasConstantSibling =
-        Constructor->getParent()->hasConstexprNonCopyMoveConstructor() ||
-        Constructor->getParent()->hasTrivialDefaultConstructor();
   if (!Body.Inline)
     Body.Declarations = declarationsInHeaders(Unit, Definition);
 }

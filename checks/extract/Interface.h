@@ -11,8 +11,7 @@
 
 namespace firstuse {
 
-/// Fills in Function::Declarations and ClientNeeds. Function::Inline must be
-/// set.
+/// Fills in how a client can call it. Function::Inline must be set.
 void describeInterface(Extraction &Unit, const clang::FunctionDecl &Definition,
                        Function &Body);
 /// Fills in Static::Declarations.

@@ -98,6 +98,18 @@ static bool isShortText(const Expr *Init, const ASTContext &Context) {
               : Built->isElidable() && isShortText(Built->getArg(0), Context);
 }
 
+/// The standard's own idiom is a static of such a class, which has no state.
+static bool isErrorCategory(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || !Class->field_empty() ||
+      Class->getNumBases() != 1)
+    return false;
+  const CXXRecordDecl *Base =
+      Class->bases_begin()->getType()->getAsCXXRecordDecl();
+  return Base && Base->isInStdNamespace() &&
+         Base->getName() == "error_category";
+}
+
 /// A local static has no link to its pattern, but is in the same place.
 static bool hasDependentType(const VarDecl &Written) {
   const auto *Owner = dyn_cast<FunctionDecl>(Written.getDeclContext());
@@ -193,9 +205,11 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
     Facts.Shared = describeSharing(Unit, Definition);
     Facts.SfinaeKeys = findSfinaeKeys(Unit, Definition);
     describeInterface(Unit, Definition, Facts);
-    Facts.SurvivesDestruction = Facts.Const && !Facts.Shared.OnWindows &&
-                                Facts.ClassName == "std::basic_string" &&
-                                isShortText(Definition.getInit(), Unit.Context);
+    Facts.SurvivesDestruction =
+        !Facts.Shared.OnWindows &&
+        (isErrorCategory(Type) ||
+         (Facts.Const && Facts.ClassName == "std::basic_string" &&
+          isShortText(Definition.getInit(), Unit.Context)));
   }
   if (const auto *Priority = Definition.getAttr<InitPriorityAttr>())
     Facts.Priority = Priority->getPriority();

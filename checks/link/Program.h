@@ -117,6 +117,9 @@ public:
   }
   const Symbol &symbol(SymbolId Id) const { return *Entities[Id].Facts; }
   const std::string &name(SymbolId Id) const { return symbol(Id).Name; }
+  bool isDestructor(SymbolId Id) const {
+    return llvm::StringRef(name(Id)).rsplit("::").second.starts_with("~");
+  }
   bool isMain(const Routine &Code) const {
     return !Code.Owner && symbol(Code.Id).Key == "main";
   }

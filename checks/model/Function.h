@@ -213,6 +213,8 @@ struct Function {
   bool IsDetail = false;
   /// It is a constructor, and its class has one that runs no code.
   bool HasConstantSibling = false;
+  /// It is a copy or move constructor.
+  bool Copies = false;
   /// Every file that uses it has the same definition.
   bool Inline = false;
   /// Its caller may write through its result.
@@ -275,7 +277,7 @@ struct Function {
   }
   auto fields() {
     return std::tie(Id, Name, Where, Declarations, ClientNeeds, IsDetail,
-                    HasConstantSibling, Fails, Role, Priority, Inline,
+                    HasConstantSibling, Copies, Fails, Role, Priority, Inline,
                     ReturnsMutable, Private, Virtual, Constructs, Weak,
                     Coroutine, PrintsErrno, Hidden, Rounds, SetsErrno, Throws,
                     HasLargeFrame, Catches, LosesPointers, UsesBorrowed,

@@ -90,7 +90,7 @@ struct Static {
   bool Private = false;
   /// Its type depends on a template's arguments.
   bool HasDependentType = false;
-  /// It is text that fits in its string, so its destructor leaves it readable.
+  /// Its destructor leaves it usable, as with text that fits in its string.
   bool SurvivesDestruction = false;
   /// The declarations in headers by which a client could name it.
   std::vector<Point> Declarations;

@@ -204,7 +204,9 @@ std::optional<Duplication> Search::perClientFile(const Copies &All) {
   Duplication Found{DuplicationKind::PerFile, {&*One}};
   Found.AllCopies = &All;
   Found.Level = HazardLevel::Client;
-  Found.Write = Signs.writeByHeader(Var);
+  for (const Copy &Each : All)
+    if (!Found.Write)
+      Found.Write = Signs.writeOfCopy(*Each.Var);
   if ((!Found.Write && !Signs.isSetting(Var)) || Signs.isIncludedOnce(Var) ||
       Signs.tracksDeviceVariable(Var))
     return std::nullopt;

@@ -70,15 +70,14 @@ std::optional<Touch> Evidence::writeOf(const Duplication &Fault) const {
   return Possible;
 }
 
-std::optional<Touch> Evidence::writeByHeader(const Variable &Var) const {
+std::optional<Touch> Evidence::writeOfCopy(const Variable &Var) const {
   const Static &Facts = *Var.Facts;
   // A function's own buffer, or its table and the flag for that, may be many.
   if (Facts.Scope == StaticScope::Function &&
       (Facts.Flag || (Facts.HasElements && !Facts.Container)))
     return std::nullopt;
   for (const Touch &Use : Effects.touches(Var.Id))
-    if (changes(Use.Does, Facts) && Use.Does.Kind <= EffectKind::Write &&
-        !Whole.isInSource(Use.Where.Code->File, Use.Where.Action->Where))
+    if (changes(Use.Does, Facts) && Use.Does.Kind <= EffectKind::Write)
       return Use;
   // What is given a value to start with may be a table that lacks its `const`.
   if (Facts.Const || (Facts.Dynamic && !Facts.DefaultConstructed))

@@ -30,8 +30,8 @@ public:
   /// Each file has its own device variables too, and so needs its own flag to
   /// say that they are filled in. Sharing that flag would break the program.
   bool tracksDeviceVariable(const Variable &Var) const;
-  /// A write by a function of the header, which only a client may call.
-  std::optional<ProgramEffects::Touch> writeByHeader(const Variable &Var) const;
+  /// A write of one file's copy, even by a function that only a client calls.
+  std::optional<ProgramEffects::Touch> writeOfCopy(const Variable &Var) const;
   /// Whether its header defines a function that two files could not both have.
   bool isIncludedOnce(const Variable &Var) const;
   /// Whether it is there for clients to assign.
