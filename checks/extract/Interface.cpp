@@ -74,7 +74,11 @@ void describeInterface(Extraction &Unit, const FunctionDecl &Definition,
     Body.HasConstantSibling = Class.hasConstexprNonCopyMoveConstructor() ||
                               Class.hasTrivialDefaultConstructor();
   }
-  if (!Body.Where.File || !isNameable(Definition))
+  // A client can't instantiate a template for a name that one source keeps.
+  const FunctionDecl *Pattern = Definition.getTemplateInstantiationPattern();
+  bool HasPrivateArgument = Pattern && Pattern->isExternallyVisible() &&
+                            !Definition.isExternallyVisible();
+  if (!Body.Where.File || HasPrivateArgument || !isNameable(Definition))
     return;
   Body.ClientNeeds = needsOf(Definition);
   Body.IsDetail = isDetail(Definition, Unit.Known);
