@@ -1,6 +1,8 @@
 firstuse_library(analysis
   SOURCES
     Clients.cpp
+    ClientsOrder.cpp
+    ClientsSearch.cpp
     Components.cpp
     ControlFlow.cpp
     DlopenEvaluator.cpp

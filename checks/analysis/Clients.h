@@ -8,6 +8,9 @@
 // destructor of a client. What it does is a look-up, and only a static that is
 // at fault costs a search, for the plainest way to it.
 //
+// Clients.cpp finds those functions, ClientsOrder.cpp says which uses are
+// hazards, and ClientsSearch.cpp picks a way to each.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef FIRSTUSE_CHECKS_ANALYSIS_CLIENTS_H
@@ -42,7 +45,17 @@ public:
   const Root *fillerOf(const Variable &Var);
 
 private:
-  struct Search;
+  /// The search for the early uses, or for the late ones.
+  struct Search {
+    /// These functions come first, since a client need only define a global.
+    CallerNeeds Implicit;
+    llvm::function_ref<bool(const Variable &)> IsCandidate;
+    /// Without a root, the client makes the use itself.
+    llvm::function_ref<bool(const Variable &, const Root *, Effect)> IsHazard;
+    /// The uses of the statics that have no conflict yet.
+    EffectSet Open = 0;
+    std::vector<Conflict> Found;
+  };
 
   void addProducts(const Routine &Factory);
   /// Whether a client would call it by its name.
