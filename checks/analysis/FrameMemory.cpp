@@ -106,18 +106,25 @@ void Frame::storeInStatic(TermId Address, const ValueSet &Values,
             /*ToEffect=*/false, At);
 }
 
+static bool hasOneTarget(const ValueSet &Addresses, const TermTable &Terms) {
+  std::optional<TermId> Only;
+  for (TermId Each : Addresses) {
+    // These only go beside an address.
+    if (Terms.kind(Each) == TermKind::Class ||
+        Terms.kind(Each) == TermKind::Disposer)
+      continue;
+    if (Only && *Only != Terms.objectOf(Each))
+      return false;
+    Only = Terms.objectOf(Each);
+  }
+  return true;
+}
+
 void Frame::access(OperationKind Kind, const ValueSet &Addresses,
                    const Occasion &Surely) {
   // A pointer that may be one of several is not sure to be any of them.
-  auto Targets = map_range(
-      make_filter_range(Addresses,
-                        [&](TermId Each) {
-                          return Terms.kind(Each) != TermKind::Class &&
-                                 Terms.kind(Each) != TermKind::Disposer;
-                        }),
-      [&](TermId Each) { return Terms.objectOf(Each); });
   Occasion Weaker = Surely.weakened();
-  const Occasion &At = all_equal(Targets) ? Surely : Weaker;
+  const Occasion &At = hasOneTarget(Addresses, Terms) ? Surely : Weaker;
   EffectKind Made = Kind == OperationKind::Read    ? EffectKind::Read
                     : Kind == OperationKind::Write ? EffectKind::Write
                                                    : EffectKind::Escape;
