@@ -50,8 +50,7 @@ void Clients::addProducts(const Routine &Factory) {
   auto Add = [&](SymbolId Id) {
     for (const Routine *Code : Whole.callees(Id, Factory.File))
       if (Code->Body->Where.File && !Api.isPublic(*Code) &&
-          (Whole.isOpen(Code->File) ||
-           !Whole.isInSource(Code->File, Code->Body->Where)))
+          isShipped(Code->File, Code->Body->Where))
         Factories.insert({Code, &Factory});
   };
   for (const Latent &Each :

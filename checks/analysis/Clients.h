@@ -57,6 +57,10 @@ private:
     std::vector<Conflict> Found;
   };
 
+  /// A client has the library and its headers, but not its programs.
+  bool isShipped(FileIndex File, Point Where) const {
+    return Whole.isOpen(File) || !Whole.isInSource(File, Where);
+  }
   void addProducts(const Routine &Factory);
   /// Whether a client would call it by its name.
   bool isPlain(const Root &User) const;

@@ -26,16 +26,13 @@ bool Clients::tryRoot(Search &Wanted, const Root &User, Effect Use) {
     return true;
   const Variable *Var = Whole.variable(Use.Id, User.file());
   if (!Var || !Wanted.IsCandidate(*Var) ||
-      // A client has the library and its headers, but not its programs.
-      !(Whole.isOpen(Var->File) ||
-        !Whole.isInSource(Var->File, Var->Facts->Where)) ||
+      !isShipped(Var->File, Var->Facts->Where) ||
       !Wanted.IsHazard(*Var, &User, Use))
     return false;
   CallPath Path = Effects.pathTo(User, Use);
-  // Nor can it get the objects whose methods those programs define.
+  // A client cannot get the objects whose methods the build's programs define.
   if (Path.empty() || any_of(Path, [&](Site Each) {
-        return !Whole.isOpen(Each.Code->File) &&
-               Whole.isInSource(Each.Code->File, Each.Action->Where);
+        return !isShipped(Each.Code->File, Each.Action->Where);
       }))
     return false;
   Wanted.Found.push_back(

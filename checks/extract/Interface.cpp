@@ -37,9 +37,7 @@ static bool isDetail(const Decl &Named, const Catalogue &Known) {
 
 static CallerNeeds needsOf(const FunctionDecl &Function) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
-  if (!Method)
-    return CallerNeeds::Nothing;
-  if (Method->isStatic())
+  if (!Method || Method->isStatic())
     return CallerNeeds::Nothing;
   if (Method->getAccess() != AS_public || Method->getParent()->isAbstract())
     return CallerNeeds::Object;

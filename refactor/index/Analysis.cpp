@@ -82,9 +82,10 @@ void Analysis::dropUnwanted() {
   for (std::vector<Finding> *List : {&Findings, &BelowLevel})
     for (bool OfClients : {false, true})
       erase_if(*List, [&](const Finding &Found) {
+        if ((Found.Level == HazardLevel::Client) != OfClients)
+          return false;
         auto Excuse = Unused.find(Identity(Found, Build.Root));
-        if ((Found.Level == HazardLevel::Client) != OfClients ||
-            Excuse == Unused.end())
+        if (Excuse == Unused.end())
           return false;
         Unused.erase(Excuse);
         return true;
