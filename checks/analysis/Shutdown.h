@@ -166,9 +166,10 @@ private:
   /// The cells whose last change was a reset, each with the nesting at which
   /// that is.
   llvm::DenseMap<TermId, size_t> Emptied;
-  /// The static that is asked about, and the function by which it frees.
+  /// The root whose remains are asked about, if any, and the function by which
+  /// it frees.
   const Root *Asked = nullptr;
-  SymbolId Owner = Absent, Release = Absent;
+  SymbolId Release = Absent;
   /// A part of it was reset, which no cell stands for.
   bool HasEmptiedPart = false;
   /// Set while the root runs.

@@ -40,9 +40,9 @@ bool Shutdown::hasElements(TermId Cell) const {
 }
 
 bool Shutdown::isInOwner(Activation &Own, const ValueSet &Addresses) {
-  return any_of(resolve(Own, Addresses), [&](TermId Each) {
-    return Effects.Graph.Terms.holderOf(Each) == Owner;
-  });
+  return Asked && any_of(resolve(Own, Addresses), [&](TermId Each) {
+           return Effects.Graph.Terms.holderOf(Each) == Asked->Code->Id;
+         });
 }
 
 void Shutdown::empty(Activation &Own, const Step &Action, State &Now) {
@@ -205,7 +205,7 @@ bool Shutdown::isNeverFilled(const Root &User, Effect Does) {
 
 bool Shutdown::hasCleaner(const Root &User, Effect Does) {
   SetVector<SymbolId> Holders;
-  Holders.insert(Owner);
+  Holders.insert(User.Code->Id);
   for (TermId Cell : Tested)
     if (SymbolId Holder = Effects.Graph.Terms.holderOf(Cell); Holder != Absent)
       Holders.insert(Holder);
@@ -251,7 +251,6 @@ Shutdown::Remains Shutdown::remainsFor(const Root &User, Effect Does,
   SaveAndRestore Following(FollowsHandles, true);
   SaveAndRestore Counted(ExitPaths, Which);
   Asked = &User;
-  Owner = User.Code->Id;
   Emptied.clear();
   if (std::optional<bool> IsClosed = closesItself(User, Does))
     return *IsClosed ? Remains::Nothing : Remains::Something;
@@ -279,7 +278,7 @@ bool Shutdown::shrinks(const Routine &Ender, const Root &User, Effect Does) {
   const Program &Whole = Effects.Whole;
   auto Removes = [&](const Routine *Code) {
     Root Own = Effects.rootOf(*Code, Time::AfterLoad);
-    return Effects.may(Own, {EffectKind::Write, Owner}) &&
+    return Effects.may(Own, {EffectKind::Write, User.Code->Id}) &&
            Effects.may(Own, Does) && onlyRemoves(*Code, User);
   };
   return any_of(Ender.Body->Steps, [&](const Step &Call) {
@@ -296,7 +295,6 @@ bool Shutdown::isCleanedBy(const Routine &Ender, const Root &User, Effect Does,
   ExitPaths = Paths::WithoutFailures;
   Exits = Ends;
   Asked = &User;
-  Owner = User.Code->Id;
   return shrinks(Ender, User, Does) ||
          (!closesItself(User, Does) &&
           closes(User, Does, [&] { return runMain(Ender, {}); }));

@@ -350,7 +350,7 @@ bool Shutdown::mayExit(const Routine &Callee) {
 bool Shutdown::matters(const Routine &Callee) {
   Root Own = Effects.rootOf(Callee, Time::AfterLoad);
   return (Goal && Effects.may(Own, *Goal)) ||
-         (Owner != Absent && Effects.may(Own, {EffectKind::Name, Owner})) ||
+         (Asked && Effects.may(Own, {EffectKind::Name, Asked->Code->Id})) ||
          any_of(Tested, [&](TermId Cell) {
            return Effects.may(Own, {EffectKind::Name,
                                     Effects.Graph.Terms.holderOf(Cell)}) ||
