@@ -154,6 +154,8 @@ public:
   /// Every step that may use a static or hand its address out, whatever way the
   /// address came, apart from the static's own construction and destruction.
   std::vector<Touch> touches(SymbolId Static);
+  /// Whether one of those writes the static itself.
+  bool isWritten(SymbolId Static);
 
   struct Occurrence {
     Site Where;

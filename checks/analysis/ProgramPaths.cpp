@@ -207,6 +207,12 @@ std::vector<ProgramEffects::Touch> ProgramEffects::touches(SymbolId Static) {
   return All;
 }
 
+bool ProgramEffects::isWritten(SymbolId Static) {
+  return any_of(touches(Static), [](const Touch &Each) {
+    return Each.Does.Kind == EffectKind::Write && !Each.Does.Behind;
+  });
+}
+
 ProgramEffects::Closure
 ProgramEffects::everything(ArrayRef<NodeId> Starts,
                            function_ref<bool(const Routine &)> Enters) {

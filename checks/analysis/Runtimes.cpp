@@ -103,10 +103,7 @@ std::optional<Conflict>
 Runtimes::earlySetting(const Root &User, EffectSet Settings, EdgeFilter Takes) {
   // A plain variable that is assigned later has only started with the default.
   if (const Variable *Var = User.owner();
-      Var && Var->Facts->ClassName.empty() &&
-      any_of(Effects.touches(Var->Id), [](const auto &Each) {
-        return Each.Does.Kind == EffectKind::Write && !Each.Does.Behind;
-      }))
+      Var && Var->Facts->ClassName.empty() && Effects.isWritten(Var->Id))
     return std::nullopt;
   EffectSet Sure = Effects.effectsAt(User, HazardLevel::Certain);
   for (EffectId Id :

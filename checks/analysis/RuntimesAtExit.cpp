@@ -15,24 +15,21 @@ namespace firstuse {
 Runtimes::Boundary Runtimes::endBefore(const Root &User, EffectSet Ends) {
   if (Boundary Found = boundaryAfterLoad(User, Ends))
     return Found;
+  auto MayEnd = [&](const Root &Other) {
+    return Sets.intersect(Effects.effectSet(Other), Ends) &&
+           Whole.runTogether(Other.file(), User.file());
+  };
   for (const Root &Other : Effects.exitRoots())
-    if (Sets.intersect(Effects.effectSet(Other), Ends) &&
-        Whole.runTogether(Other.file(), User.file()) &&
-        Sequence.mayRun(Other) && Sequence.mayEndBefore(Other, User))
+    if (MayEnd(Other) && Sequence.mayRun(Other) &&
+        Sequence.mayEndBefore(Other, User))
       if (Boundary Found = boundaryIn(Other, Ends))
         return {Found.Call, Found.Callee};
-  if (Effects.hasMain(User.file()))
+  if (Effects.hasMain(User.file()) || any_of(Effects.exitRoots(), MayEnd))
     return {};
   // A library may have a function for its clients to call.
   for (const Root &Entry : Effects.entries())
-    if (Entry.Kind == RootKind::Entry &&
-        Sets.intersect(Effects.effectSet(Entry), Ends) &&
-        !Whole.isDestructor(Entry.Code->Id) &&
-        Whole.runTogether(Entry.file(), User.file()) &&
-        none_of(Effects.exitRoots(), [&](const Root &Other) {
-          return Sets.intersect(Effects.effectSet(Other), Ends) &&
-                 Whole.runTogether(Other.file(), User.file());
-        }))
+    if (Entry.Kind == RootKind::Entry && MayEnd(Entry) &&
+        !Whole.isDestructor(Entry.Code->Id))
       if (Boundary Found = boundaryIn(Entry, Ends))
         return {Found.Call, Found.Callee};
   return {};
@@ -69,12 +66,15 @@ std::optional<Conflict> Runtimes::lateUse(const Root &User, EffectSet Uses,
   return std::nullopt;
 }
 
+static bool isOnlyInModules(const Layout &Links, FileIndex File) {
+  return all_of(Links.binariesOf(File).set_bits(), [&](unsigned Binary) {
+    return Links.units()[Binary].canUnload();
+  });
+}
+
 /// A module's destructors run in dlclose, which may come in good time.
 bool Runtimes::isClosedBefore(const Root &User, EffectSet Ends) {
-  const Layout &Links = Whole.layout();
-  if (!all_of(Links.binariesOf(User.file()).set_bits(), [&](unsigned Binary) {
-        return Links.units()[Binary].canUnload();
-      }))
+  if (!isOnlyInModules(Whole.layout(), User.file()))
     return false;
   bool IsClosed = false;
   for (EffectId Id : Sets.members(Effects.callsOf("library-closers")))
@@ -84,9 +84,7 @@ bool Runtimes::isClosedBefore(const Root &User, EffectSet Ends) {
         return false;
       IsClosed = true;
     }
-  return IsClosed && none_of(Whole.routines(), [](const Routine &Code) {
-           return Code.Body->PinsLibrary;
-         });
+  return IsClosed && Whole.pinningFiles().empty();
 }
 
 std::vector<RuntimeConflict> Runtimes::lateUses() {
@@ -127,10 +125,7 @@ std::vector<RuntimeConflict> Runtimes::lateUses() {
 /// Whether the file is only in modules, and \p User is in none of them.
 bool Runtimes::isUnloadable(FileIndex File, FileIndex User) {
   const Layout &Links = Whole.layout();
-  return !Links.shareBinary(File, User) &&
-         all_of(Links.binariesOf(File).set_bits(), [&](unsigned Binary) {
-           return Links.units()[Binary].canUnload();
-         });
+  return !Links.shareBinary(File, User) && isOnlyInModules(Links, File);
 }
 
 /// A module may have left its object or its function in a library's static.
@@ -195,17 +190,13 @@ std::vector<RuntimeConflict> Runtimes::unloadedUses() {
       ++(Unit.StaysLoaded ? Lasting : Modules);
   if (!Closes || (Lasting && !Modules))
     return {};
-  std::vector<FileIndex> Pinning;
-  for (const Routine &Code : Whole.routines())
-    if (Code.Body->PinsLibrary)
-      Pinning.push_back(Code.File);
   EffectSet Enters =
       Sets.single(Effects.Graph.idOf({EffectKind::Enter, Whole.plugin()}));
   std::vector<RuntimeConflict> Found;
   for (const Root &User : Effects.exitRoots()) {
     if (!Sequence.mayRun(User) ||
         Sets.intersect(Effects.effectSet(User), Closes) ||
-        any_of(Pinning, [&](FileIndex File) {
+        any_of(Whole.pinningFiles(), [&](FileIndex File) {
           return Whole.runTogether(File, User.file());
         }))
       continue;

@@ -107,20 +107,27 @@ bool Shutdown::isOverwritten(TermId Cell) {
   });
 }
 
-bool Shutdown::isSwitchedOff(const Root &User, Effect Does) {
-  if (!findTests(User, Does))
-    return false;
-  Reached Start = firstValues(User.file(), /*WithLocals=*/true);
+bool Shutdown::isClosedAtFirst(const Root &User, Effect Does, bool WithLocals,
+                               function_ref<void(TermId, State &)> Revise) {
+  Reached Start = firstValues(User.file(), WithLocals);
   if (!Start || Budget == 0)
     return false;
-  TermTable &Terms = Effects.Graph.Terms;
   for (TermId Cell : Tested)
-    if (Start->count(Cell) && (isEverChanged(Cell) || isOverwritten(Cell) ||
-                               (Terms.kind(Cell) == TermKind::Field &&
-                                isAssigned(Terms[Cell].InnerField))))
-      Start->erase(Cell);
+    Revise(Cell, *Start);
   Goal = Does;
   return !reachesGoal(User, *Start);
+}
+
+bool Shutdown::isSwitchedOff(const Root &User, Effect Does) {
+  TermTable &Terms = Effects.Graph.Terms;
+  auto ForgetChanged = [&](TermId Cell, State &Start) {
+    if (Start.count(Cell) && (isEverChanged(Cell) || isOverwritten(Cell) ||
+                              (Terms.kind(Cell) == TermKind::Field &&
+                               isAssigned(Terms[Cell].InnerField))))
+      Start.erase(Cell);
+  };
+  return findTests(User, Does) &&
+         isClosedAtFirst(User, Does, /*WithLocals=*/true, ForgetChanged);
 }
 
 Shutdown::Reached Shutdown::runMain(const Routine &Main, const State &Start) {

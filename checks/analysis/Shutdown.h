@@ -88,6 +88,10 @@ private:
   bool isOverwritten(TermId Cell);
   /// The first values of the cells that are tested.
   Reached firstValues(FileIndex File, bool WithLocals);
+  /// Whether the root can't have the effect from those values, once \p Revise
+  /// has seen each cell.
+  bool isClosedAtFirst(const Root &User, Effect Does, bool WithLocals,
+                       llvm::function_ref<void(TermId, State &)> Revise);
   bool reachesGoal(const Root &User, const State &Start);
   /// Whether the root can't have the effect in the state that \p Before leaves.
   bool closes(const Root &User, Effect Does,
@@ -172,6 +176,7 @@ private:
   SymbolId Release = Absent;
   /// A part of it was reset, which no cell stands for.
   bool HasEmptiedPart = false;
+  std::optional<NameSet> Emptiers;
   /// Set while the root runs.
   std::optional<Effect> Goal;
   bool HasReachedGoal = false;

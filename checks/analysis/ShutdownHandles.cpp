@@ -109,8 +109,7 @@ static bool isLeak(const Program &Whole, Site Where) {
 /// to what the static then keeps.
 bool Shutdown::leaksReference(const Variable &Var) {
   const Program &Whole = Effects.Whole;
-  std::vector<ProgramEffects::Touch> Touches = Effects.touches(Var.Id);
-  if (any_of(Touches,
+  if (any_of(Effects.touches(Var.Id),
              [&](const auto &Each) { return isLeak(Whole, Each.Where); }))
     return true;
   auto Leaks = [&](const Routine *Code) {
@@ -121,9 +120,7 @@ bool Shutdown::leaksReference(const Variable &Var) {
   };
   return Var.Initializer &&
          any_of(Effects.calleesOf(*Var.Initializer), Leaks) &&
-         none_of(Touches, [](const auto &Each) {
-           return Each.Does.Kind == EffectKind::Write && !Each.Does.Behind;
-         });
+         !Effects.isWritten(Var.Id);
 }
 
 /// Whether the static keeps what its initializer gave it, does not own that,
@@ -155,8 +152,9 @@ bool Shutdown::callHandle(Activation &Own, SymbolId Method,
     return false;
   if (!Whole.hasRole(Method, RuntimeRole::Handle) || IsBlind)
     return true;
-  bool Resets =
-      catalogueList("emptiers").contains(("::" + Whole.lastName(Method)).str());
+  if (!Emptiers)
+    Emptiers = catalogueList("emptiers");
+  bool Resets = Emptiers->contains(("::" + Whole.lastName(Method)).str());
   std::optional<TermId> Cell = cellAt(Own, Arguments[ThisOperand]);
   if (Resets && !Goal && (!Cell || hasElements(*Cell)))
     HasEmptiedPart |= isInOwner(Own, Arguments[ThisOperand]);
@@ -182,25 +180,21 @@ bool Shutdown::callHandle(Activation &Own, SymbolId Method,
 
 /// Whether what nothing ever changes starts out with nothing to let go of.
 bool Shutdown::isNeverFilled(const Root &User, Effect Does) {
-  Reached Start = firstValues(User.file(), /*WithLocals=*/true);
-  if (!Start || Budget == 0)
-    return false;
   bool Frees = Effects.Whole.hasRole(Does.Id, RuntimeRole::Frees);
-  for (TermId Cell : Tested) {
+  auto Revise = [&](TermId Cell, State &Start) {
     SymbolId Holder = Effects.Graph.Terms.holderOf(Cell);
     const Variable *Var = Holder == Absent
                               ? nullptr
                               : Effects.Whole.variable(Holder, User.file());
     if (!Var || isEverChanged(Cell))
-      Start->erase(Cell);
+      Start.erase(Cell);
     // It can only have borrowed what it holds.
-    else if (Frees && !Start->count(Cell) && Var->Initializer &&
+    else if (Frees && !Start.count(Cell) && Var->Initializer &&
              !Var->Initializer->Body->UsesLocals &&
              !usesRuntime(*Var->Initializer))
-      (*Start)[Cell] = 0;
-  }
-  Goal = Does;
-  return !reachesGoal(User, *Start);
+      Start[Cell] = 0;
+  };
+  return isClosedAtFirst(User, Does, /*WithLocals=*/true, Revise);
 }
 
 bool Shutdown::hasCleaner(const Root &User, Effect Does) {
@@ -301,17 +295,13 @@ bool Shutdown::isCleanedBy(const Routine &Ender, const Root &User, Effect Does,
 }
 
 bool Shutdown::isOffAtLoad(const Root &User, Effect Does) {
-  if (!findTests(User, Does))
-    return false;
-  Reached Start = firstValues(User.file(), /*WithLocals=*/false);
-  if (!Start || Budget == 0)
-    return false;
-  for (TermId Cell : Tested)
+  auto ForgetChanged = [&](TermId Cell, State &Start) {
     if (SymbolId Holder = Effects.Graph.Terms.holderOf(Cell);
         Holder == User.Code->Id || isChangedAside(Holder, /*AtLoad=*/true))
-      Start->erase(Cell);
-  Goal = Does;
-  return !reachesGoal(User, *Start);
+      Start.erase(Cell);
+  };
+  return findTests(User, Does) &&
+         isClosedAtFirst(User, Does, /*WithLocals=*/false, ForgetChanged);
 }
 
 bool Shutdown::preventsReentry(const Routine &Holder, const Variable &Var) {

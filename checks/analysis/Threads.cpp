@@ -284,8 +284,7 @@ bool Threads::mayBeClosed(FileIndex File) {
            (Closes || Effects.mains().empty()) && !IsHosted(Binary);
   };
   return any_of(Links.binariesOf(File).set_bits(), MayGo) &&
-         none_of(Whole.routines(),
-                 [](const Routine &Code) { return Code.Body->PinsLibrary; });
+         Whole.pinningFiles().empty();
 }
 
 std::vector<Threads::Deadlock> Threads::joinsAtUnload() {

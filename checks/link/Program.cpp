@@ -40,6 +40,9 @@ Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
         if (From.namesSymbol() && From.Kind != SourceKind::Class &&
             (!Code.Owner || From.Id != Code.Body->Name))
           Mentions[id(Code.File, From.Id)].push_back({&Code, &Action});
+  for (const Routine &Code : Routines)
+    if (Code.Body->PinsLibrary)
+      PinningFiles.push_back(Code.File);
   applyRuntimes(Models);
   applyModels(Models);
   findOpenFiles();

@@ -153,6 +153,8 @@ public:
   }
   /// The symbol of Category::Plugin, or Absent if no file has it.
   SymbolId plugin() const { return Plugin; }
+  /// Those that open a library so that it is never unloaded.
+  llvm::ArrayRef<FileIndex> pinningFiles() const { return PinningFiles; }
   /// The steps that name a static, or take the address of a function.
   llvm::ArrayRef<Site> mentions(SymbolId Id) const {
     return listAt(Mentions, Id);
@@ -226,6 +228,7 @@ private:
   std::vector<Runtime> Runtimes;
   llvm::DenseMap<SymbolId, RuntimePart> Parts;
   SymbolId Plugin = Absent;
+  std::vector<FileIndex> PinningFiles;
   std::deque<Routine> Routines;
   std::vector<std::vector<const Routine *>> Functions;
   std::vector<Variable> Variables;

@@ -48,10 +48,7 @@ bool mayBeConstant(const Variable &Var, ProgramEffects &Effects) {
   return !Facts.Container && Facts.Macros.empty() &&
          Facts.Defined != DefinitionKind::Instantiated &&
          // A constant may go into read-only memory.
-         (!Facts.Const ||
-          none_of(Effects.touches(Var.Id), [](const auto &Each) {
-            return Each.Does.Kind == EffectKind::Write && !Each.Does.Behind;
-          }));
+         (!Facts.Const || !Effects.isWritten(Var.Id));
 }
 
 bool isTestRegistration(const Root &Start) {

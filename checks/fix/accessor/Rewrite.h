@@ -89,8 +89,7 @@ struct Rewrite {
   bool NeedsPrototype = false;
   /// As in LazyVerdict, for any of its definitions.
   bool BuildsOnUseOnly = false, Cures = false;
-  /// If it is never destroyed, that is to keep it from calling a device
-  /// runtime.
+  /// If it is never destroyed, that is to keep it from calling a runtime.
   bool SparesRuntime = false;
   /// Stems for the names of what a fix adds outside an accessor. No file
   /// spells a name that is made from them.

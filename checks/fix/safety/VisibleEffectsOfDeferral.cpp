@@ -191,15 +191,16 @@ VisibleEffects::Result VisibleEffects::dependenceOnTime(const Variable &Var) {
   Assumptions Unused;
   for (const Deed &Done : deedsOf(initializerOf(Var), Paths::WithoutErrors)) {
     Effect Does = Done.Does;
-    std::string Words;
     if ((Does.Kind == EffectKind::Read || Does.Kind == EffectKind::Enter) &&
         Whole.hasRole(Does.Id, RuntimeRole::Setting))
-      for (EffectId Id : Effects.Graph.Sets.members(Effects.entriesTo(
-               Whole.partOf(Does.Id).Runtime, RuntimeRole::Sets)))
-        Words = "reads a setting, and the program calls " +
-                nameOf(Effects.Graph.effect(Id).Id);
-    if (!Words.empty())
-      return describe(Words, Done);
+      if (EffectSet Setters = Effects.entriesTo(Whole.partOf(Does.Id).Runtime,
+                                                RuntimeRole::Sets)) {
+        EffectId Last = Effects.Graph.Sets.members(Setters).back();
+        return describe("reads a setting, and the program calls " +
+                            nameOf(Effects.Graph.effect(Last).Id),
+                        Done);
+      }
+    std::string Words;
     if (Does.Kind == EffectKind::Call) {
       const Symbol &Callee = Whole.symbol(Does.Id);
       Words =
