@@ -15,6 +15,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(refactor)
+add_subdirectory(bench)
 include(cmake/Package.cmake)
 if(FIRSTUSE_TESTS)
   add_subdirectory(test)

@@ -37,7 +37,9 @@ def analyse(count: int) -> Cost:
     """The summaries come from the cache, so that the parse does not hide the analysis."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        command = ["firstuse", "check", "--cache=cache", *write_project(folder, count), "--"]
+        # With --list-stale, a run does not take its findings from the cache.
+        options = ["--cache=cache", "--list-stale"]
+        command = ["firstuse", "check", *options, *write_project(folder, count), "--"]
         measure(command, folder, (1,))
         cost = min(measure(command, folder, (1,)) for _ in range(ROUNDS))
     if cost.output.count(b": warning: ") != 1 or b"warning: 'Late'" not in cost.output:

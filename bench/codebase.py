@@ -28,34 +28,55 @@ def middle_source(build: Path) -> str:
     return str(by_size[len(by_size) // 2])
 
 
-def measure_all(build: Path, root: Path | None, llvm: str, scratch: Path) -> dict[str, Cost]:
+def keep_sample(commands: Path, stride: int) -> float:
+    """Leaves one entry in every `stride`. Returns how many each one stands for."""
+    database = commands / "compile_commands.json"
+    entries = json.loads(database.read_text())
+    sample = entries[stride // 2::stride]
+    database.write_text(json.dumps(sample))
+    return len(entries) / len(sample)
+
+
+def measure_all(given: argparse.Namespace, scratch: Path) -> dict[str, Cost]:
     """One round."""
-    jobs = str(os.cpu_count())
+    build, jobs = given.build.resolve(), str(os.cpu_count())
+    root = given.root and given.root.resolve()
     plugin = subprocess.check_output(["firstuse", "--plugin-path"], text=True).strip()
     cache, single, commands = scratch / "cache", scratch / "single", scratch / "commands"
+    costs: dict[str, Cost] = {}
 
     def firstuse(action: str, *options: str) -> Cost:
         command = ["firstuse", action, "-p", str(build), "-j", jobs, *options]
-        return measure([*command, f"--root={root.resolve()}"] if root else command, build)
+        return measure([*command, f"--root={root}"] if root else command, build)
 
     def tidy(checks: str, *options: str) -> Cost:
-        command = [f"run-clang-tidy-{llvm}", "-p", str(commands), "-j", jobs, "-quiet"]
-        return measure([*command, f"-config={{Checks: '-*,{checks}'}}", *options], build, (0,))
+        command = [f"run-clang-tidy-{given.llvm}", "-p", str(commands), "-j", jobs, "-quiet"]
+        cost = measure([*command, f"-config={{Checks: '-*,{checks}'}}", *options], build, (0,))
+        return Cost(cost.cpu_seconds * scale, cost.wall_seconds * scale, *cost[2:])
+
+    def forget(pattern: str, like: Path = cache) -> None:
+        for entry in like.glob(f"llvmcache-{pattern}-*"):
+            (cache / entry.name).unlink()
 
     # clang-tidy cannot read the commands of nvcc or hipcc, so it gets the ones that we parse.
     firstuse("index", f"--export-commands={commands}")
-    costs = {
-        "run-clang-tidy": tidy(",".join(PEER_CHECKS)),
-        "check, cold": firstuse("check", f"--cache={cache}"),
-        "check, nothing changed": firstuse("check", f"--cache={cache}"),
-        "one file's parse": firstuse("index", f"--cache={single}", middle_source(build)),
-    }
+    scale = keep_sample(commands, given.sample)
+    costs["run-clang-tidy"] = tidy(",".join(PEER_CHECKS))
+    costs["check, cold"] = firstuse("check", f"--cache={cache}")
+    print(f"The cache has {sum(entry.stat().st_size for entry in cache.iterdir()) >> 20} MB.")
+    costs["check, nothing changed"] = firstuse("check", f"--cache={cache}")
+    forget("findings")
+    costs["link and analysis"] = firstuse("check", f"--cache={cache}", "--level=client")
+    costs["one file's parse"] = firstuse("index", f"--cache={single}", middle_source(build))
     # A file with no entry costs what an edited one does, and the sources stay as they are.
-    for entry in single.glob("llvmcache-record-*"):
-        (cache / entry.name).unlink()
+    forget("record", like=single)
+    forget("findings")
     costs["check, that file changed"] = firstuse("check", f"--cache={cache}")
-    costs["check --exact"] = firstuse("check", "--no-cache", "--exact")
-    costs["the plugin"] = tidy("firstuse-*", "-load", plugin)
+    if given.fix:
+        costs["fix --diff"] = firstuse("fix", f"--cache={cache}", "--diff")
+    if given.sample == 1:
+        costs["check --exact"] = firstuse("check", "--no-cache", "--exact")
+        costs["the plugin"] = tidy("firstuse-*", "-load", plugin)
     return costs
 
 
@@ -65,12 +86,19 @@ def main() -> None:
     parser.add_argument("--llvm", required=True, help="the major version of clang-tidy")
     parser.add_argument("--root", type=Path, help="as for firstuse")
     parser.add_argument("--rounds", type=int, default=3, help="each row is the least of these")
+    parser.add_argument(
+        "--sample",
+        type=int,
+        default=1,
+        metavar="N",
+        help="time the peer on every Nth file and scale, and leave out the rows that are as slow",
+    )
+    parser.add_argument("--fix", action="store_true", help="time fix --diff too")
     given = parser.parse_args()
-    build = given.build.resolve()
     rounds = []
     for _ in range(max(given.rounds, 1)):
         with tempfile.TemporaryDirectory() as scratch:
-            rounds.append(measure_all(build, given.root, given.llvm, Path(scratch)))
+            rounds.append(measure_all(given, Path(scratch)))
     # A busy machine only ever adds time.
     print_table({name: min(costs[name] for costs in rounds) for name in rounds[0]})
     checks = [cost for costs in rounds for name, cost in costs.items() if name.startswith("check")]

@@ -1,5 +1,6 @@
 firstuse_library(analysis
   SOURCES
+    Budgets.cpp
     Clients.cpp
     ClientsOrder.cpp
     ClientsSearch.cpp
@@ -34,5 +35,6 @@ firstuse_library(analysis
     Summarizer.cpp
     Term.cpp
     Threads.cpp
+    Traces.cpp
     Unknowns.cpp
   USES link)

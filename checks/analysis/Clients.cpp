@@ -53,16 +53,14 @@ void Clients::addProducts(const Routine &Factory) {
           isShipped(Code->File, Code->Body->Where))
         Factories.insert({Code, &Factory});
   };
-  for (const Latent &Each :
+  for (const Latent &Does :
        Effects.Functions.effectsOf(Factory).Effects.Operations) {
-    const Operation &Does = Each.Does;
     Term Into = Terms[Terms.objectOf(Does.Subject)];
     if (Does.Kind != OperationKind::Return &&
         (Does.Kind != OperationKind::Store ||
          Into.Kind != TermKind::Parameter || Into.Id == ThisOperand))
       continue;
-    for (TermId Id :
-         Effects.phase(Time::AfterLoad).resolve(Does.Operands.front())) {
+    for (TermId Id : Effects.phase(Time::AfterLoad).resolve(Does.values())) {
       Term Value = Terms[Id];
       if (Value.Kind == TermKind::Class)
         for_each(Whole.virtualMethodsOf(Value.Id), Add);

@@ -27,7 +27,11 @@ public:
                const DlopenCall &Open, OpenCall &Found)
       : Graph(Graph), Innermost{&In}, Open(Open), Found(Found) {}
 
-  void run() { search(Innermost, 0, 0); }
+  /// Returns whether it has looked at every path.
+  bool run() {
+    search(Innermost, 0, 0);
+    return Paths <= MaxPaths;
+  }
 
 private:
   /// Of the \p Depth callers, the first \p Naming supply the name.
@@ -140,7 +144,8 @@ std::map<Location, OpenCall> findOpenCalls(ProgramEffects &Effects) {
         Entry->second.Caller = In.Id;
         Entry->second.Loader = Whole.id(In.File, Open.Callee);
       }
-      CallerSearch(Graph, In, Open, Entry->second).run();
+      if (!CallerSearch(Graph, In, Open, Entry->second).run())
+        Effects.Graph.Limits.note(Budget::LoaderPaths, In.Id);
     }
   return All;
 }

@@ -5,14 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/EffectGraph.h"
+#include "checks/model/Pool.h"
 
 using namespace llvm;
 
 namespace firstuse {
-
-/// A null object that every handle may point to, or the hub of a framework,
-/// would otherwise tie all the program's memory together.
-constexpr unsigned MaxWaiting = 2000;
 
 void Condition::add(Test More) {
   for (Test &Own : Tests) {
@@ -24,31 +21,8 @@ void Condition::add(Test More) {
   weaken();
 }
 
-bool hasSite(const Trace *Path, function_ref<bool(Site)> Matches) {
-  for (SmallVector<const Trace *> Pending{Path}; !Pending.empty();) {
-    const Trace *Part = Pending.pop_back_val();
-    if (Part && !Part->Where)
-      Pending.append({Part->Inner, Part->Outer});
-    else if (Part && Matches(Part->Where))
-      return true;
-  }
-  return false;
-}
-
-void appendSites(const Trace *Path, std::vector<Site> &Sites) {
-  hasSite(Path, [&](Site Where) {
-    Sites.push_back(Where);
-    return false;
-  });
-}
-
-Site innermostSite(const Trace *Path) {
-  while (Path && !Path->Where)
-    Path = Path->Inner;
-  return Path ? Path->Where : Site();
-}
-
-EffectGraph::EffectGraph(const Program &Whole) : Whole(Whole) {
+EffectGraph::EffectGraph(const Program &Whole)
+    : Whole(Whole), Traces(Whole), Limits(Whole), Waiting(Whole.symbolCount()) {
   for (const Routine &Code : Whole.routines())
     addNode(Code);
 }
@@ -68,23 +42,46 @@ NodeId EffectGraph::guardedNode(NodeId Parent, const Condition &If) {
   return Entry->second;
 }
 
+static Digest digestOf(ArrayRef<std::uint32_t> Head,
+                       ArrayRef<ValueSet> Operands) {
+  SmallVector<std::uint32_t, 64> Words(Head);
+  for (const ValueSet &Operand : Operands) {
+    Words.push_back(Operand.size());
+    append_range(Words, Operand);
+  }
+  return digestOf(StringRef(reinterpret_cast<const char *>(Words.data()),
+                            Words.size_in_bytes()));
+}
+
+const LatentDetails *EffectGraph::intern(const Guard &Tests,
+                                         ArrayRef<ValueSet> Operands) {
+  if (Operands.empty() && Tests[0].Compares == Relation::Any)
+    return &Details.front();
+  const LatentDetails *&Known =
+      DetailsByDigest[digestOf({Hi_32(Tests[0].key()), Lo_32(Tests[0].key()),
+                                Hi_32(Tests[1].key()), Lo_32(Tests[1].key())},
+                               Operands)];
+  if (!Known)
+    Known = &Details.emplace_back(
+        LatentDetails{Tests, SmallVector<ValueSet, 0>(Operands)});
+  return Known;
+}
+
 NodeId EffectGraph::defer(Operation Does, const Routine &Code,
                           unsigned Generation) {
-  SmallVector<std::uint32_t, 16> Key{
-      std::uint32_t(Does.Kind) << 1 | Does.Optional, Does.Target, Does.Subject};
   // What a function's name binds to depends on the binary.
-  if (Does.Kind >= OperationKind::Call)
-    Key.push_back(Whole.groupOf(Code.File));
-  for (const ValueSet &Operand : Does.Operands) {
-    Key.push_back(Operand.size());
-    append_range(Key, Operand);
-  }
-  auto [Entry, IsNew] = DeferredNodes.try_emplace(StringRef(
-      reinterpret_cast<const char *>(Key.data()), Key.size_in_bytes()));
+  FileIndex Group =
+      Does.Kind >= OperationKind::Call ? Whole.groupOf(Code.File) : 0;
+  auto [Entry, IsNew] = DeferredNodes.try_emplace(
+      digestOf({std::uint32_t(Does.Kind) << 1 | Does.Optional, Does.Target,
+                Does.Subject, Group},
+               Does.Operands));
   if (IsNew) {
     if (SymbolId Holder = Terms.holderOf(Does.Subject);
-        Holder != Absent && ++Waiting[Holder] == MaxWaiting)
+        Holder != Absent && ++Waiting[Holder] == MaxWaiting) {
       Opaque.push_back(Holder);
+      Limits.note(Budget::Waiting, Holder);
+    }
     Entry->second = addNode(Code);
     Nodes.back().Deferred = std::make_unique<Operation>(std::move(Does));
     Nodes.back().Generation = Generation;
@@ -92,14 +89,9 @@ NodeId EffectGraph::defer(Operation Does, const Routine &Code,
   return Entry->second;
 }
 
-bool EffectGraph::isInOpaqueStatic(TermId Address) const {
-  SymbolId Holder = Opaque.empty() ? Absent : Terms.holderOf(Address);
-  return Holder != Absent && Waiting.lookup(Holder) >= MaxWaiting;
-}
-
 std::optional<NodeId> EffectGraph::nodeBehind(const Edge &Each) const {
   if (!Each.ToEffect)
-    return Each.Target;
+    return NodeId(Each.Target);
   if (effect(Each.Target).Kind == EffectKind::Register)
     return effect(Each.Target).Id;
   return std::nullopt;

@@ -18,9 +18,10 @@
 #ifndef FIRSTUSE_CHECKS_ANALYSIS_EFFECTGRAPH_H
 #define FIRSTUSE_CHECKS_ANALYSIS_EFFECTGRAPH_H
 
+#include "checks/analysis/Budgets.h"
 #include "checks/analysis/EffectSets.h"
 #include "checks/analysis/Term.h"
-#include "llvm/ADT/StringMap.h"
+#include "checks/analysis/Traces.h"
 
 namespace firstuse {
 
@@ -85,10 +86,12 @@ struct Test {
   }
 };
 
+using Guard = std::array<Test, 2>;
+
 /// A step runs only if the tests hold, and then as surely as When says.
 struct Condition {
   Likelihood When = Likelihood::Always;
-  std::array<Test, 2> Tests;
+  Guard Tests;
 
   bool isGuarded() const { return Tests[0].Compares != Relation::Any; }
   std::pair<std::uint64_t, std::uint64_t> guard() const {
@@ -99,16 +102,6 @@ struct Condition {
   }
   void add(Test More);
 };
-
-/// A chain of calls, from the outermost down to a step. It is one site, or two
-/// shorter chains, so that callers share their callees' chains.
-struct Trace {
-  Site Where;
-  const Trace *Outer = nullptr, *Inner = nullptr;
-};
-void appendSites(const Trace *Path, std::vector<Site> &Sites);
-bool hasSite(const Trace *Path, llvm::function_ref<bool(Site)> Matches);
-Site innermostSite(const Trace *Path);
 
 using NodeId = std::uint32_t;
 
@@ -144,39 +137,54 @@ struct Operation {
   llvm::SmallVector<ValueSet, 0> Operands;
 };
 
+/// The parts of a latent operation that many have in common.
+struct LatentDetails {
+  Guard Tests;
+  llvm::SmallVector<ValueSet, 0> Operands;
+};
+
+/// An Operation and its Condition. A large program has ten million.
 struct Latent {
-  Operation Does;
-  Condition If;
+  OperationKind Kind;
+  bool Optional;
+  Likelihood When;
   /// How many calls lie between the function and the step.
-  std::uint8_t Age = 0;
-  const Trace *Path = nullptr;
+  std::uint8_t Age;
+  std::uint32_t Target;
+  TermId Subject;
+  TraceId Path;
+  /// Equal ones have one address.
+  const LatentDetails *Details;
+
+  const ValueSet &values() const { return Details->Operands.front(); }
 };
 
 /// What a caller needs to know of a function, besides its node.
 struct FunctionEffects {
-  std::vector<Latent> Operations;
+  llvm::SmallVector<Latent, 0> Operations;
   /// For each Fresh term, the allocation that it is an instance of.
-  std::vector<std::uint64_t> Origins;
+  llvm::SmallVector<std::uint64_t, 0> Origins;
   /// Every call of it aborts or reports an error.
   bool Fails = false;
 };
 
 struct Edge {
   /// A node, or an effect.
-  std::uint32_t Target;
-  bool ToEffect;
-  Likelihood When;
+  std::uint32_t Target : 28;
+  bool ToEffect : 1;
+  Likelihood When : 2;
   /// It is taken whenever the step runs.
-  bool FollowsStep = false;
+  bool FollowsStep : 1;
+  TraceId Path = 0;
   const Step *From = nullptr;
-  const Trace *Path = nullptr;
 };
+using EdgeList = llvm::SmallVector<Edge, 0>;
 
 struct Node {
   /// The function whose effects these are, or that first deferred the
   /// operation.
   const Routine *Code = nullptr;
-  std::vector<Edge> Edges;
+  EdgeList Edges;
   /// The function's other nodes: one for each guard.
   llvm::SmallVector<NodeId, 0> Guarded;
   std::unique_ptr<Operation> Deferred;
@@ -192,6 +200,8 @@ public:
   const Program &Whole;
   TermTable Terms;
   EffectSets Sets;
+  TraceTable Traces;
+  Budgets Limits;
 
   size_t size() const { return Nodes.size(); }
   Node &operator[](NodeId Id) { return Nodes[Id]; }
@@ -199,10 +209,15 @@ public:
   NodeId guardedNode(NodeId Parent, const Condition &If);
   /// Equal operations have one node.
   NodeId defer(Operation Does, const Routine &Code, unsigned Generation);
+  const LatentDetails *intern(const Guard &Tests,
+                              llvm::ArrayRef<ValueSet> Operands);
 
   /// So many operations wait for what these statics hold that we give it up.
   llvm::ArrayRef<SymbolId> opaqueStatics() const { return Opaque; }
-  bool isInOpaqueStatic(TermId Address) const;
+  bool isInOpaqueStatic(TermId Address) const {
+    SymbolId Holder = Terms.holderOf(Address);
+    return Holder != Absent && Waiting[Holder] >= MaxWaiting;
+  }
 
   /// The node that an edge leads to, or whose operation it registers.
   std::optional<NodeId> nodeBehind(const Edge &Each) const;
@@ -211,18 +226,22 @@ public:
   Effect effect(EffectId Id) const { return Effects[Id]; }
   size_t effectCount() const { return Effects.size(); }
 
-  const Trace *trace(Trace New) { return &Traces.emplace_back(New); }
-
 private:
+  /// A null object that every handle may point to, or the hub of a framework,
+  /// would otherwise tie all the program's memory together.
+  static constexpr unsigned MaxWaiting = 2000;
+
   std::deque<Node> Nodes;
-  std::deque<Trace> Traces;
   std::vector<Effect> Effects;
   llvm::DenseMap<std::uint64_t, EffectId> EffectIds;
   llvm::DenseMap<std::tuple<NodeId, std::uint64_t, std::uint64_t>, NodeId>
       GuardedNodes;
-  llvm::StringMap<NodeId> DeferredNodes;
+  /// These two are by the digest of the content.
+  llvm::DenseMap<Digest, NodeId> DeferredNodes;
+  llvm::DenseMap<Digest, const LatentDetails *> DetailsByDigest;
+  std::deque<LatentDetails> Details{LatentDetails()};
   /// By static, how many operations wait for what it holds.
-  llvm::DenseMap<SymbolId, unsigned> Waiting;
+  std::vector<unsigned> Waiting;
   std::vector<SymbolId> Opaque;
 };
 

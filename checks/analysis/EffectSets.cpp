@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/EffectSets.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/bit.h"
 
@@ -28,6 +29,23 @@ EffectSet EffectSets::single(EffectId Member) {
                  std::uint64_t(1) << Member % 64});
 }
 
+EffectSet EffectSets::of(ArrayRef<EffectId> Members) {
+  if (Members.empty())
+    return 0;
+  unsigned Width = std::max<unsigned>(
+      bit_width(Members.front() ^ Members.back()), LeafWidth);
+  Node Whole{Members.front() >> Width << Width, Width};
+  if (Width == LeafWidth) {
+    for (EffectId Each : Members)
+      Whole.Payload |= std::uint64_t(1) << Each % 64;
+    return intern(Whole);
+  }
+  ArrayRef<EffectId> Low =
+      Members.take_while([&](EffectId Each) { return !Whole.sideOf(Each); });
+  EffectSet First = of(Low);
+  return branch(Whole, First, of(Members.drop_front(Low.size())));
+}
+
 EffectSet EffectSets::branch(Node Shape, EffectSet Low, EffectSet High) {
   if (!Low || !High)
     return Low | High;
@@ -42,10 +60,10 @@ EffectSet EffectSets::combine(Operator Op, EffectSet A, EffectSet B) {
   // Against a leaf, there is only one path to go down.
   if (Nodes[A].Width == LeafWidth || Nodes[B].Width == LeafWidth)
     return combineNodes(Op, A, B);
-  if (auto Known = Memo[Op].find({A, B}); Known != Memo[Op].end())
+  if (auto Known = Memo[Op].find(Make_64(A, B)); Known != Memo[Op].end())
     return Known->second;
   EffectSet Made = combineNodes(Op, A, B);
-  return Memo[Op][{A, B}] = Made;
+  return Memo[Op][Make_64(A, B)] = Made;
 }
 
 EffectSet EffectSets::combineNodes(Operator Op, EffectSet A, EffectSet B) {

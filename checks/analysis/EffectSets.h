@@ -13,8 +13,8 @@
 #ifndef FIRSTUSE_CHECKS_ANALYSIS_EFFECTSETS_H
 #define FIRSTUSE_CHECKS_ANALYSIS_EFFECTSETS_H
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "checks/analysis/WordPairMap.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <array>
 #include <vector>
 
@@ -27,6 +27,8 @@ using EffectSet = std::uint32_t;
 class EffectSets {
 public:
   EffectSet single(EffectId Member);
+  /// \p Members are sorted. It makes none of the sets in between.
+  EffectSet of(llvm::ArrayRef<EffectId> Members);
   EffectSet unite(EffectSet A, EffectSet B) { return combine(Union, A, B); }
   EffectSet intersect(EffectSet A, EffectSet B) { return combine(Both, A, B); }
   EffectSet subtract(EffectSet A, EffectSet B) { return combine(Minus, A, B); }
@@ -59,9 +61,9 @@ private:
   EffectSet combineNodes(Operator Op, EffectSet A, EffectSet B);
 
   std::vector<Node> Nodes = {Node()};
-  llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, EffectSet> Ids;
-  std::array<llvm::DenseMap<std::pair<EffectSet, EffectSet>, EffectSet>, 3>
-      Memo;
+  WordPairMap<EffectSet> Ids;
+  /// By the two operands.
+  std::array<llvm::DenseMap<std::uint64_t, EffectSet>, 3> Memo;
 };
 
 } // namespace firstuse

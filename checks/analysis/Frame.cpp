@@ -11,9 +11,6 @@ using namespace llvm;
 
 namespace firstuse {
 
-/// A value that may be more paths than this is only known to lie beyond their
-/// starts.
-constexpr unsigned MaxPaths = 24;
 /// Each restart goes one level further into the objects that are published.
 constexpr unsigned MaxRestarts = 6;
 /// A function that lends more objects to deferred calls lets them all escape.
@@ -46,7 +43,8 @@ std::optional<OperationKind> operationOf(StepKind Kind) {
 
 Frame::Frame(Summarizer &Callees, const Routine &Code, unsigned Generation)
     : Callees(Callees), Graph(Callees.Graph), Terms(Graph.Terms),
-      Whole(Graph.Whole), Code(Code), Generation(Generation) {}
+      Whole(Graph.Whole), Code(Code), Max(Graph.Limits.boundsFor(Code)),
+      Generation(Generation) {}
 
 void Frame::solve(function_ref<void()> Pass) {
   for (unsigned Restarts = 0;;) {
@@ -88,10 +86,12 @@ void Frame::publish() {
         });
   Publishing.clear();
   Lent += count(make_second_range(Holders), Absent);
-  if (!mayLend())
+  if (!mayLend()) {
+    Graph.Limits.note(Budget::Lent, Code.Id);
     for (auto Each = Published.begin(); Each != Published.end();)
       if (auto Here = Each++; Terms.holderOf(Here->second) == Absent)
         Published.erase(Here);
+  }
   for (auto [Key, Holder] : Holders) {
     auto [Step, Origin] = Key;
     std::uint64_t Place =
@@ -130,7 +130,7 @@ void Frame::write(Slot &To, const ValueSet &Values) {
   bool Grew = false;
   for (TermId New : Values) {
     // What lies beyond a start covers every path from it.
-    if (Terms[New].Depth > 0 && To.Values.size() >= MaxPaths &&
+    if (Terms[New].Depth > 0 && To.Values.size() >= Max.Paths &&
         !To.Values.contains(New))
       New = Terms.beyond(New);
     Grew |= To.Values.insert(New);
@@ -139,7 +139,7 @@ void Frame::write(Slot &To, const ValueSet &Values) {
 }
 
 void Frame::bound(ValueSet &Values) {
-  if (Values.size() <= MaxPaths)
+  if (Values.size() <= Max.Paths)
     return;
   Slot Bounded;
   write(Bounded, Values);
@@ -200,7 +200,7 @@ Frame::Operands Frame::operands(const Step &Action) {
 
 void Frame::run(const Step &Action) {
   Current = &Action;
-  CurrentTrace = nullptr;
+  CurrentTrace = 0;
   auto Give = [&](const ValueSet &Values) {
     if (Action.Result != Absent)
       write(Locals[Action.Result], Values.empty() ? TermTable::Any : Values);

@@ -50,10 +50,9 @@ public:
   ValueSet contentsOf(const ValueSet &Values);
 
   /// The edges of a call of the function by code that we don't see.
-  std::vector<Edge> evaluateEntry();
+  EdgeList evaluateEntry();
   /// The edges of an operation whose subject has turned out to be \p Subjects.
-  std::vector<Edge> evaluateDeferred(const Operation &Does,
-                                     const ValueSet &Subjects);
+  EdgeList evaluateDeferred(const Operation &Does, const ValueSet &Subjects);
 
   Outcome decide(const ValueSet &Tested, Relation Compares,
                  std::uint32_t Constant) const;
@@ -70,8 +69,8 @@ private:
     bool FollowsStep = true;
     std::uint8_t Age = 0;
     const Occasion *Caller = nullptr;
-    const Trace *Within = nullptr;
-    mutable const Trace *Whole = nullptr;
+    TraceId Within = 0;
+    mutable TraceId Whole = 0;
     bool IsPathless = false;
 
     Occasion weakened() const;
@@ -90,6 +89,13 @@ private:
     bool IsShared = false, HasEscaped = false;
     /// In this pass.
     bool EscapeRecorded = false;
+  };
+  /// A latent operation that may still grow.
+  struct Pending {
+    Operation Does;
+    Condition If;
+    std::uint8_t Age;
+    TraceId Path;
   };
   class Substitution;
   using Operands = llvm::SmallVector<ValueSet, 6>;
@@ -150,6 +156,9 @@ private:
                llvm::ArrayRef<ValueSet> Given, const Occasion &At);
   void dispatch(const Operation &Does, const ValueSet &Subjects,
                 llvm::ArrayRef<ValueSet> Given, const Occasion &At);
+  void callTarget(const Operation &Does, SymbolId Target,
+                  const ValueSet &Subjects, llvm::ArrayRef<ValueSet> Given,
+                  const Occasion &At);
   void enterPlugin(const ValueSet &Subjects, llvm::ArrayRef<ValueSet> Given,
                    const Occasion &At);
   void postpone(Operation Does, const Occasion &At);
@@ -157,24 +166,34 @@ private:
                 const Occasion &At);
 
   // Results.
-  const Trace *traceOf(const Occasion &At);
+  /// False once it is clear that another pass will replace this one's results.
+  bool isRecording() const {
+    return IsSolved || (!NeedsPass && Publishing.empty());
+  }
+  TraceId traceOf(const Occasion &At);
   void addEdge(std::uint32_t Target, bool ToEffect, const Occasion &At);
   void addEffect(Effect Made, const Occasion &At) {
-    addEdge(Graph.idOf(Made), /*ToEffect=*/true, At);
+    if (isRecording())
+      addEdge(Graph.idOf(Made), /*ToEffect=*/true, At);
   }
   NodeId defer(Operation Does) {
     return Graph.defer(std::move(Does), Code, Generation + 1);
   }
+  void addDeferred(Operation Does, const Occasion &At) {
+    if (isRecording())
+      addEdge(defer(std::move(Does)), /*ToEffect=*/false, At);
+  }
   void addLatent(Operation Does, const Occasion &At);
-  void addObjectContents();
+  size_t addObjectContents();
   void widen();
-  std::vector<Edge> takeEdges();
+  EdgeList takeEdges();
 
   Summarizer &Callees;
   EffectGraph &Graph;
   TermTable &Terms;
   const Program &Whole;
   const Routine &Code;
+  const Bounds &Max;
   unsigned Generation;
   /// The static that is being initialized. Building it is no use of it.
   SymbolId Building = Absent;
@@ -183,32 +202,30 @@ private:
   /// For the blocks that this pass has come to. Null if a block never runs.
   std::vector<std::optional<Condition>> Conditions;
   const Step *Current = nullptr;
-  const Trace *CurrentTrace = nullptr;
+  TraceId CurrentTrace = 0;
 
   std::vector<Slot> Locals;
   llvm::DenseMap<TermId, Slot> Cells;
   std::deque<Object> Objects;
   /// By step and origin, the term of each object.
-  llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, TermId> ObjectTerms,
-      Published;
+  WordPairMap<TermId> ObjectTerms, Published;
   /// The objects that a static has come to reach in this pass, and that static.
   llvm::SmallVector<std::pair<ValueSet, SymbolId>, 0> Publishing;
   /// How many of them no static holds: a deferred call is given them.
   unsigned Lent = 0;
-  bool MayPublish = true, NeedsPass = false, IsWidening = false;
+  bool MayPublish = true, NeedsPass = false, IsSolved = false,
+       IsWidening = false;
   /// The callees whose operations are being applied.
   llvm::SmallVector<const Routine *> Active;
   /// How many callbacks the outermost of those has led to.
   unsigned Callbacks = 0;
 
   std::vector<std::pair<NodeId, Edge>> Edges;
-  llvm::DenseMap<std::tuple<NodeId, std::uint32_t, std::uint32_t>, unsigned>
-      EdgeIndex;
-  std::vector<Latent> Latents;
-  llvm::DenseMap<std::tuple<std::uint64_t, unsigned,
-                            std::pair<std::uint64_t, std::uint64_t>>,
-                 unsigned>
-      LatentIndex;
+  std::vector<Pending> Latents;
+  /// Positions in those two.
+  WordPairMap<unsigned> EdgeIndex, LatentIndex;
+  /// A number for each guard, from 1.
+  WordPairMap<unsigned> Guards;
 };
 
 /// The operation of a step that calls or registers code that a value names.

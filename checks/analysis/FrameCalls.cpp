@@ -10,14 +10,12 @@ using namespace llvm;
 
 namespace firstuse {
 
-/// How deep callbacks may nest within one call, and how many there may be.
-constexpr unsigned MaxNesting = 8, MaxCallbacks = 64;
-/// A call through a static is told its arguments only this many resolved calls
-/// down.
-constexpr unsigned MaxGeneration = 5;
-
-/// A call with more targets counts as the last of those.
+/// How deep callbacks may nest within one call.
+constexpr unsigned MaxNesting = 8;
+/// A call with more targets counts as the last generation.
 constexpr unsigned FewTargets = 4;
+/// A callee with no more latent operations is cheap to apply.
+constexpr unsigned FewLatent = 12;
 
 /// Turns a callee's terms into the caller's.
 class Frame::Substitution {
@@ -25,7 +23,7 @@ public:
   Substitution(Frame &Caller, const FunctionEffects &Callee,
                ArrayRef<ValueSet> Given, const Occasion &At)
       : Caller(Caller), Terms(Caller.Terms), Callee(Callee), Given(Given),
-        At(At) {}
+        At(At), Number(++Caller.Callees.Calls) {}
 
   ValueSet argument(unsigned Index) const {
     return Index < Given.size() && !Given[Index].empty() ? Given[Index]
@@ -45,11 +43,16 @@ public:
 
 private:
   /// Paths share their starts. If a cell grows later, there is another pass.
-  ValueSet ofLatent(TermId Id) {
-    if (auto Found = Done.find(Id); Found != Done.end())
-      return Found->second;
-    ValueSet Made = follow(Id);
-    return Done[Id] = std::move(Made);
+  /// The result lasts until the next call.
+  const ValueSet &ofLatent(TermId Id) {
+    std::vector<Summarizer::Substituted> &Known = Caller.Callees.Substitutions;
+    if (Id >= Known.size())
+      Known.resize(Terms.size());
+    if (Known[Id].Call != Number) {
+      Done.push_back(follow(Id));
+      Known[Id] = {Number, std::uint32_t(Done.size() - 1)};
+    }
+    return Done[Known[Id].Position];
   }
 
   ValueSet follow(TermId Id) {
@@ -86,7 +89,8 @@ private:
   const FunctionEffects &Callee;
   ArrayRef<ValueSet> Given;
   const Occasion &At;
-  SmallDenseMap<TermId, ValueSet, 16> Done;
+  std::uint32_t Number;
+  SmallVector<ValueSet, 64> Done;
 };
 
 ValueSet Frame::substitute(TermId Formal, ArrayRef<ValueSet> Given) {
@@ -139,7 +143,7 @@ ValueSet Frame::instantiate(const Routine &Callee, ArrayRef<ValueSet> Given,
   addEdge(Callee.Index, /*ToEffect=*/false, At);
   ValueSet Result;
   Callbacks = Active.empty() ? 0 : Callbacks + 1;
-  bool IsTooDeep = Active.size() == MaxNesting || Callbacks > MaxCallbacks ||
+  bool IsTooDeep = Active.size() == MaxNesting || Callbacks > Max.Callbacks ||
                    count(Active, &Callee) > (Callbacks < MaxNesting ? 1 : 0);
   if (!IsComplete || IsTooDeep) {
     for (const ValueSet &Argument : Given.drop_front())
@@ -149,20 +153,26 @@ ValueSet Frame::instantiate(const Routine &Callee, ArrayRef<ValueSet> Given,
     Result.insert(TermTable::Unknown);
   }
   if (IsTooDeep) {
+    Graph.Limits.note(Budget::Callbacks, Code.Id);
     for (const Latent &Each : Known.Operations)
-      if (Each.Does.Kind == OperationKind::Call ||
-          Each.Does.Kind == OperationKind::VirtualCall)
-        addEffect({EffectKind::UnknownCall, Each.Does.Target}, At.weakened());
+      if (Each.Kind == OperationKind::Call ||
+          Each.Kind == OperationKind::VirtualCall)
+        addEffect({EffectKind::UnknownCall, Each.Target}, At.weakened());
     return Result;
   }
 
   Active.push_back(&Callee);
   Substitution Actual(*this, Known, Given, At);
   for (const Latent &Each : Known.Operations) {
-    Condition Own{Each.If.When};
+    bool OnlyTouches = (Each.Kind == OperationKind::Read ||
+                        Each.Kind == OperationKind::Write) &&
+                       Terms.kind(Each.Subject) != TermKind::Beyond;
+    if (OnlyTouches && !isRecording())
+      continue;
+    Condition Own{Each.When};
     Occasion Inner{At.If, At.FollowsStep,
                    std::uint8_t(std::min(Each.Age + 1, 200)), &At, Each.Path};
-    if (!all_of(Each.If.Tests, [&](Test Needed) {
+    if (!all_of(Each.Details->Tests, [&](Test Needed) {
           return Needed.Compares == Relation::Any ||
                  require(Own, Actual.argument(Needed.Parameter),
                          Needed.Compares, Needed.Constant);
@@ -175,12 +185,13 @@ ValueSet Frame::instantiate(const Routine &Callee, ArrayRef<ValueSet> Given,
         Inner.If.add(Open);
 
     Operands Values;
-    for (const ValueSet &Operand : Each.Does.Operands)
+    for (const ValueSet &Operand : Each.Details->Operands)
       Values.push_back(Actual.of(Operand));
-    if (Each.Does.Kind == OperationKind::Return)
+    if (Each.Kind == OperationKind::Return)
       Result.insert(Values.front());
     else
-      perform(Each.Does, Actual.of(Each.Does.Subject), Values, Inner);
+      perform({Each.Kind, Each.Optional, Each.Target}, Actual.of(Each.Subject),
+              Values, Inner);
   }
   Active.pop_back();
   return Result;
@@ -252,7 +263,7 @@ void Frame::dispatch(const Operation &Does, const ValueSet &Subjects,
       dispatch({OperationKind::VirtualCall, false, Target}, Given[ThisOperand],
                Given, Each);
     else
-      store(Given[CalleeOperand], call(Target, Given, Each), Each);
+      callTarget(Does, Target, Subjects, Given, Each);
   }
   for (TermId Subject : Open) {
     Operation Later{Does.Kind, Does.Optional, Does.Target, Subject,
@@ -272,6 +283,60 @@ void Frame::dispatch(const Operation &Does, const ValueSet &Subjects,
   for (auto [Index, Argument] : enumerate(Given))
     if (Index != CalleeOperand && Index != ThisOperand)
       escape(Argument, Each);
+}
+
+/// A null object's methods may be reached from nearly every function. So a
+/// large one is applied once to what no caller has a part in, and not each
+/// time.
+void Frame::callTarget(const Operation &Does, SymbolId Target,
+                       const ValueSet &Subjects, ArrayRef<ValueSet> Given,
+                       const Occasion &At) {
+  auto Call = [&](ArrayRef<ValueSet> Arguments) {
+    store(Given[CalleeOperand], call(Target, Arguments, At), At);
+  };
+  auto IsLatent = [&](TermId Each) { return Terms.isLatent(Each); };
+  auto IsShared = [&](TermId Each) {
+    return !IsLatent(Each) && Terms.kind(Each) <= TermKind::Field;
+  };
+  auto IsLarge = [&](const Routine *Callee) {
+    return Callees.effectsOf(*Callee).Effects.Operations.size() > FewLatent;
+  };
+  if (Does.Kind != OperationKind::VirtualCall || !At.Caller ||
+      none_of(Given[ThisOperand], IsShared) ||
+      any_of(enumerate(Given),
+             [&](const auto &Each) {
+               return Each.index() != ThisOperand &&
+                      any_of(Each.value(), IsLatent);
+             }) ||
+      none_of(Whole.callees(Target, Code.File), IsLarge))
+    return Call(Given);
+
+  ValueSet Classes, Ground, Own;
+  for (TermId Each : Subjects)
+    if (Terms.kind(Each) == TermKind::Class &&
+        Whole.overrider(Terms[Each].Id, Does.Target) == Target)
+      Classes.insert(Each);
+  if (Classes.empty())
+    return Call(Given);
+  for (TermId Each : Given[ThisOperand]) {
+    if (isLost(Each) && IsLatent(Each))
+      for (OperationKind Kind :
+           {OperationKind::Read, OperationKind::Write, OperationKind::Escape})
+        access(Kind, Each, At.weakened());
+    // The call is made on a symbolic object too, once that is known.
+    else if (Terms.kind(Each) != TermKind::Class &&
+             (isLost(Each) || !Terms.isSymbolic(Each)))
+      (IsLatent(Each) ? Own : Ground).insert(Each);
+  }
+  Operation Shared{Does.Kind, Does.Optional, Does.Target, *Classes.begin(),
+                   decltype(Does.Operands)(Given)};
+  ValueSet &This = Shared.Operands[ThisOperand];
+  if (!Own.empty()) {
+    (This = Own).insert(Classes);
+    Call(Shared.Operands);
+  }
+  (This = Ground).insert(Classes);
+  addDeferred(std::move(Shared), At);
 }
 
 /// What such a library returns, or leaves in an argument, has its code in that
@@ -306,14 +371,16 @@ void Frame::postpone(Operation Does, const Occasion &At) {
   };
   for (ValueSet &Operand : Does.Operands) {
     // A constant costs nothing to keep, and may rule a branch out.
-    if (Generation < MaxGeneration || all_of(Operand, IsConstant))
+    if (Generation < Max.Generations || all_of(Operand, IsConstant)) {
       Operand = ground(Operand, Absent, At);
-    else
+    } else {
+      Graph.Limits.note(Budget::Generations, Code.Id);
       escape(std::exchange(Operand, TermTable::Unknown), At);
+    }
   }
   if (Does.Kind == OperationKind::VirtualCall)
     addEffect({EffectKind::Dispatch, Does.Target}, At);
-  addEdge(defer(std::move(Does)), /*ToEffect=*/false, At);
+  addDeferred(std::move(Does), At);
 }
 
 void Frame::keepCode(const Operation &Does, const ValueSet &Values,
@@ -325,14 +392,13 @@ void Frame::keepCode(const Operation &Does, const ValueSet &Values,
       }))
     return addLatent(std::move(Kept), At);
   Kept.Operands.front() = ground(Values, Absent, At);
-  NodeId Later = defer(std::move(Kept));
   if (Does.Kind == OperationKind::Join)
-    addEdge(Later, /*ToEffect=*/false, At);
-  else
-    addEffect({EffectKind::Register, Later}, At);
+    addDeferred(std::move(Kept), At);
+  else if (isRecording())
+    addEffect({EffectKind::Register, defer(std::move(Kept))}, At);
 }
 
-std::vector<Edge> Frame::evaluateEntry() {
+EdgeList Frame::evaluateEntry() {
   Operands Given(Code.Body->Inputs, TermTable::Unknown);
 
   Given[ResultOperand] = Given[CalleeOperand] = {};
@@ -341,10 +407,10 @@ std::vector<Edge> Frame::evaluateEntry() {
       Whole.symbol(Code.Id).Internal)
     return takeEdges();
   for (const Latent &Each : Callees.effectsOf(Code).Effects.Operations) {
-    if (Each.Does.Kind != OperationKind::Return)
+    if (Each.Kind != OperationKind::Return)
       continue;
     Occasion At = Occasion{{}, true, 0, nullptr, Each.Path}.weakened();
-    for (TermId Value : Each.Does.Operands.front())
+    for (TermId Value : Each.values())
       if (SymbolId Holder = Terms.holderOf(Value); Holder != Absent)
         addEffect({EffectKind::Expose, Holder,
                    Terms.kind(Terms.objectOf(Value)) != TermKind::Static},
@@ -353,14 +419,14 @@ std::vector<Edge> Frame::evaluateEntry() {
   return takeEdges();
 }
 
-std::vector<Edge> Frame::evaluateDeferred(const Operation &Does,
-                                          const ValueSet &Subjects) {
+EdgeList Frame::evaluateDeferred(const Operation &Does,
+                                 const ValueSet &Subjects) {
   if (Does.Kind <= OperationKind::Escape)
     Building = Does.Target;
   // The calls within each of many targets would multiply.
   if (Does.Kind >= OperationKind::Call &&
       targetsOf(Does.Kind, Does.Target, Subjects).size() > FewTargets)
-    Generation = MaxGeneration;
+    Generation = Max.Generations;
   // Nothing that we don't see can have changed a static that is being built.
   ValueSet Known;
   for (TermId Each : Subjects)

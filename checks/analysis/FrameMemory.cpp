@@ -98,12 +98,12 @@ void Frame::storeInStatic(TermId Address, const ValueSet &Values,
   if (!Later.empty())
     addLatent({OperationKind::Store, false, Absent, Address, {Later}}, At);
   if (!Now.empty())
-    addEdge(defer({OperationKind::Store,
-                   false,
-                   Absent,
-                   Address,
-                   {ground(Now, Terms.holderOf(Address), At)}}),
-            /*ToEffect=*/false, At);
+    addDeferred({OperationKind::Store,
+                 false,
+                 Absent,
+                 Address,
+                 {ground(Now, Terms.holderOf(Address), At)}},
+                At);
 }
 
 static bool hasOneTarget(const ValueSet &Addresses, const TermTable &Terms) {
@@ -122,9 +122,13 @@ static bool hasOneTarget(const ValueSet &Addresses, const TermTable &Terms) {
 
 void Frame::access(OperationKind Kind, const ValueSet &Addresses,
                    const Occasion &Surely) {
+  if (Kind != OperationKind::Escape && !isRecording())
+    return;
   // A pointer that may be one of several is not sure to be any of them.
-  Occasion Weaker = Surely.weakened();
-  const Occasion &At = hasOneTarget(Addresses, Terms) ? Surely : Weaker;
+  std::optional<Occasion> Weaker;
+  const Occasion &At = Addresses.size() < 2 || hasOneTarget(Addresses, Terms)
+                           ? Surely
+                           : Weaker.emplace(Surely.weakened());
   EffectKind Made = Kind == OperationKind::Read    ? EffectKind::Read
                     : Kind == OperationKind::Write ? EffectKind::Write
                                                    : EffectKind::Escape;
@@ -151,7 +155,7 @@ void Frame::access(OperationKind Kind, const ValueSet &Addresses,
                 At);
     else if (Form == TermKind::Load ||
              (Kind == OperationKind::Escape && Form != TermKind::Unknown))
-      addEdge(defer({Kind, false, Building, Subject}), /*ToEffect=*/false, At);
+      addDeferred({Kind, false, Building, Subject}, At);
   }
 }
 

@@ -10,10 +10,6 @@ using namespace llvm;
 
 namespace firstuse {
 
-/// A function keeps this many latent operations. The others are widened: they
-/// say less, but leave nothing out.
-constexpr unsigned MaxLatent = 96;
-
 Frame::Occasion Frame::Occasion::weakened() const {
   Occasion Weaker = *this;
   Weaker.If.weaken();
@@ -21,28 +17,27 @@ Frame::Occasion Frame::Occasion::weakened() const {
   return Weaker;
 }
 
-const Trace *Frame::traceOf(const Occasion &At) {
+TraceId Frame::traceOf(const Occasion &At) {
   if (At.Whole)
     return At.Whole;
-  if (At.Caller || At.Within) {
-    const Trace *Outer = At.Caller ? traceOf(*At.Caller) : nullptr;
-    if (!Outer || !At.Within)
-      return Outer ? Outer : At.Within;
-    return At.Whole = Graph.trace({{}, Outer, At.Within});
-  }
+  if (At.Caller || At.Within)
+    return At.Whole = Graph.Traces.join(At.Caller ? traceOf(*At.Caller) : 0,
+                                        At.Within);
   if (Current && !CurrentTrace)
-    CurrentTrace = Graph.trace({{&Code, Current}});
+    CurrentTrace = Graph.Traces.single({&Code, Current});
   return CurrentTrace;
 }
 
 void Frame::addEdge(std::uint32_t Target, bool ToEffect, const Occasion &At) {
+  if (!isRecording())
+    return;
   NodeId From = Code.Index;
   if (At.If.isGuarded()) {
     From = Graph.guardedNode(From, At.If);
-    Occasion Guard{{Likelihood::Always, At.If.Tests}};
+    Occasion Guarded{{Likelihood::Always, At.If.Tests}};
     // The edges of that node have the rest of the way.
-    Guard.IsPathless = true;
-    addLatent({OperationKind::Include, false, From}, Guard);
+    Guarded.IsPathless = true;
+    addLatent({OperationKind::Include, false, From}, Guarded);
   }
   // What is sure to happen is kept for each block, to tell what comes first.
   bool IsOrdered =
@@ -51,12 +46,13 @@ void Frame::addEdge(std::uint32_t Target, bool ToEffect, const Occasion &At) {
                       Graph.effect(Target).Kind == EffectKind::Register
                 : !Graph[Target].Deferred ||
                       Graph[Target].Deferred->Kind >= OperationKind::Call);
-  auto [Entry, IsNew] = EdgeIndex.try_emplace(
-      {From, Target << 1 | ToEffect, IsOrdered ? Current->Block : Absent},
-      Edges.size());
+  auto [Entry, IsNew] =
+      EdgeIndex.try_emplace({Make_64(From, Target << 1 | ToEffect),
+                             IsOrdered ? Current->Block : Absent},
+                            Edges.size());
   if (!IsNew && Edges[Entry->second].second.When <= At.If.When)
     return;
-  Edge Made{Target, ToEffect, At.If.When, IsOrdered, Current, traceOf(At)};
+  Edge Made{Target, ToEffect, At.If.When, IsOrdered, traceOf(At), Current};
   if (IsNew)
     Edges.emplace_back(From, Made);
   else
@@ -64,26 +60,32 @@ void Frame::addEdge(std::uint32_t Target, bool ToEffect, const Occasion &At) {
 }
 
 void Frame::addLatent(Operation Does, const Occasion &At) {
+  if (!isRecording())
+    return;
   Condition If = At.If;
   if (IsWidening) {
     If = {std::max(If.When, Likelihood::Sometimes)};
     if (Terms[Does.Subject].Depth > 0)
       Does.Subject = Terms.beyond(Does.Subject);
   }
+  std::uint64_t Rest = unsigned(Does.Kind) << 1 | Does.Optional;
+  if (If.isGuarded())
+    Rest |= std::uint64_t(
+                Guards.try_emplace(If.guard(), Guards.size() + 1).first->second)
+            << 8;
   auto [Entry, IsNew] = LatentIndex.try_emplace(
-      {std::uint64_t(Does.Subject) << 32 | Does.Target,
-       unsigned(Does.Kind) << 1 | Does.Optional, If.guard()},
-      Latents.size());
+      {Make_64(Does.Subject, Does.Target), Rest}, Latents.size());
   if (IsNew)
     return Latents.push_back(
-        {std::move(Does), If, At.Age, At.IsPathless ? nullptr : traceOf(At)});
-  Latent &Old = Latents[Entry->second];
+        {std::move(Does), If, At.Age, At.IsPathless ? 0 : traceOf(At)});
+  Pending &Old = Latents[Entry->second];
   if (Old.Does.Operands.size() < Does.Operands.size())
     Old.Does.Operands.resize(Does.Operands.size(), TermTable::Any);
   for (auto [Index, Operand] : enumerate(Old.Does.Operands)) {
     // An empty operand stands for any number.
-    ValueSet More =
-        Index < Does.Operands.size() ? Does.Operands[Index] : ValueSet();
+    ValueSet More = Index < Does.Operands.size()
+                        ? std::move(Does.Operands[Index])
+                        : ValueSet();
     if (Operand.empty() != More.empty())
       More.insert(TermTable::Any);
     Operand.insert(More);
@@ -97,15 +99,16 @@ void Frame::addLatent(Operation Does, const Occasion &At) {
 }
 
 /// The objects that an operation names outlive the function, with what they
-/// hold.
-void Frame::addObjectContents() {
+/// hold. Returns a number that they are all below.
+size_t Frame::addObjectContents() {
   ValueSet Named;
-  for (const Latent &Each : Latents) {
+  for (const Pending &Each : Latents) {
     Named.insert(Each.Does.Subject);
     for (const ValueSet &Operand : Each.Does.Operands)
       Named.insert(Operand);
   }
   DenseSet<const Object *> Seen;
+  size_t Count = 0;
   Occasion At = Occasion().weakened();
   forEachReachable(Named, [&](Object &Each) {
     if (!Seen.insert(&Each).second)
@@ -117,27 +120,30 @@ void Frame::addObjectContents() {
     if (Each.HasEscaped)
       addLatent(
           {OperationKind::Escape, false, Absent, ObjectTerms.at(Each.Key)}, At);
+    Count = std::max<size_t>(Count, Terms[ObjectTerms.at(Each.Key)].Id + 1);
     return true;
   });
+  return Count;
 }
 
 void Frame::widen() {
   // What is near the parameters matters most.
-  auto Rank = [&](const Latent &Each) {
+  auto Rank = [&](const Pending &Each) {
     return std::tuple(Each.Does.Kind != OperationKind::Return,
                       Terms[Each.Does.Subject].Depth +
                           bool(freshObject(Each.Does.Subject)),
                       Each.Age);
   };
-  std::vector<Latent> All = std::exchange(Latents, {});
+  std::vector<Pending> All = std::exchange(Latents, {});
   LatentIndex.clear();
-  SmallVector<Latent *> Ranked(make_pointer_range(All));
-  sort(Ranked, [&](const Latent *A, const Latent *B) {
+  SmallVector<Pending *> Ranked(make_pointer_range(All));
+  sort(Ranked, [&](const Pending *A, const Pending *B) {
     return std::pair(Rank(*A), A) < std::pair(Rank(*B), B);
   });
   MayPublish = false;
+  Graph.Limits.note(Budget::Latent, Code.Id);
   for (auto [Index, Each] : enumerate(make_pointee_range(Ranked))) {
-    IsWidening = Index >= MaxLatent;
+    IsWidening = Index >= Max.Latent;
     Occasion At{Each.If, false, Each.Age, nullptr, Each.Path};
     Operation &Does = Each.Does;
     if (IsWidening)
@@ -165,14 +171,18 @@ void Frame::widen() {
 
 FunctionEffects Frame::summarize() {
   Current = nullptr;
-  CurrentTrace = nullptr;
-  addObjectContents();
-  if (Latents.size() > MaxLatent)
+  CurrentTrace = 0;
+  IsSolved = true;
+  size_t Outliving = addObjectContents();
+  if (Latents.size() > Max.Latent) {
     widen();
+    Outliving = Objects.size();
+  }
 
   Graph[Code.Index].Edges.clear();
   for (NodeId Guarded : Graph[Code.Index].Guarded)
     Graph[Guarded].Edges.clear();
+  Graph[Code.Index].Edges.reserve(count(make_first_range(Edges), Code.Index));
   for (const auto &[From, Made] : Edges)
     Graph[From].Edges.push_back(Made);
 
@@ -181,18 +191,21 @@ FunctionEffects Frame::summarize() {
   Made.Fails = Flow ? Flow->alwaysFails() : Code.Body->Fails;
   Made.Operations.reserve(Latents.size());
   for (bool Stores : {true, false})
-    for (Latent &Each : Latents)
+    for (Pending &Each : Latents)
       if ((Each.Does.Kind == OperationKind::Store) == Stores)
-        Made.Operations.push_back(std::move(Each));
-  if (!Latents.empty())
-    for (const Object &Each : Objects)
-      Made.Origins.push_back(Each.Key.second);
+        Made.Operations.push_back(
+            {Each.Does.Kind, Each.Does.Optional, Each.If.When, Each.Age,
+             Each.Does.Target, Each.Does.Subject, Each.Path,
+             Graph.intern(Each.If.Tests, Each.Does.Operands)});
+  Made.Origins.reserve(Outliving);
+  for (size_t Index = 0; Index < Outliving; ++Index)
+    Made.Origins.push_back(Objects[Index].Key.second);
   return Made;
 }
 
-std::vector<Edge> Frame::takeEdges() {
+EdgeList Frame::takeEdges() {
   auto All = make_second_range(Edges);
-  return {All.begin(), All.end()};
+  return EdgeList(All);
 }
 
 } // namespace firstuse

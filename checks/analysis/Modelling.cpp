@@ -57,7 +57,7 @@ static Extent extentOf(const Program &Whole, Effect Does, FileIndex File) {
 /// Whether an operation uses memory of the caller's. A call is taken to read
 /// its object, and to build its result, whatever the model says.
 static bool touchesCaller(ProgramEffects &Effects, const Routine &Code,
-                          const Operation &Does) {
+                          const Latent &Does) {
   TermTable &Terms = Effects.Graph.Terms;
   Term Subject = Terms[Terms.objectOf(Does.Subject)];
   bool Reads = Does.Kind == OperationKind::Read;
@@ -84,9 +84,8 @@ static Extent extentOf(ProgramEffects &Effects, const Routine &Code) {
   Phase &Late = Effects.phase(Time::AfterLoad);
   EffectSet Done = Late.may(Code.Index);
   Extent Widest = Extent::None;
-  for (const Latent &Each :
+  for (const Latent &Does :
        Effects.Functions.effectsOf(Code).Effects.Operations) {
-    const Operation &Does = Each.Does;
     if (Does.Kind == OperationKind::Include)
       Done = Effects.Graph.Sets.unite(Done, Late.may(Does.Target));
     else if (Does.Kind == OperationKind::Store
@@ -95,7 +94,8 @@ static Extent extentOf(ProgramEffects &Effects, const Routine &Code) {
                        Does.Kind != OperationKind::Return)
       Widest = Extent::Any;
     else if (touchesCaller(Effects, Code, Does) &&
-             !isDeviceRelease(Effects.Whole, innermostSite(Each.Path)))
+             !isDeviceRelease(Effects.Whole,
+                              Effects.Graph.Traces.innermostSite(Does.Path)))
       Widest = std::max(Widest, Extent::System);
   }
   for (EffectId Id : Effects.Graph.Sets.members(Done))

@@ -162,6 +162,7 @@ private:
   bool outlivesExitFunction(const Variable &Var, const Routine &Function) const;
   bool isBuiltBefore(const Variable &Var, InitPosition Later);
   bool isBuiltBefore(const Variable &Var, Effect Later, Paths Which);
+  bool keepsFromBirth(const Root &User, const Variable &Var);
   bool isBuiltOnlyBy(const Variable &Var, const Root &User);
   /// The root that starts at a node, unless we see the calls of its function.
   const Root *rootAt(NodeId Start);
@@ -171,7 +172,7 @@ private:
   bool surelyPrecedes(InitPosition First, const Variable &Var);
   bool surelyFollows(Effect Later, Effect Earlier, const Routine &Code,
                      unsigned Depth);
-  /// What some root does, on the paths of a level.
+  /// What some root does, on the paths of a level other than `certain`.
   EffectSet doneAt(HazardLevel Level);
   std::vector<Root> mainsWith(FileIndex File);
 

@@ -115,10 +115,16 @@ bool Order::mayRun(const Root &Start) {
 EffectSet Order::doneAt(HazardLevel Level) {
   auto [Entry, IsNew] = Done.try_emplace(Level);
   if (IsNew)
-    for (const Root &Each :
-         concat<const Root>(Effects.loadRoots(), Effects.exitRoots(),
-                            Effects.entries(), Effects.otherHandlers()))
-      Entry->second = Sets.unite(Entry->second, Effects.effectsAt(Each, Level));
+    for (Time Runs : {Time::AtLoad, Time::AfterLoad}) {
+      std::vector<NodeId> Starts;
+      for (const Root &Each :
+           concat<const Root>(Effects.loadRoots(), Effects.exitRoots(),
+                              Effects.entries(), Effects.otherHandlers()))
+        if (Each.Runs == Runs)
+          Starts.push_back(Each.Start);
+      Entry->second = Sets.unite(
+          Entry->second, Effects.phase(Runs).mayAny(Starts, pathsAt(Level)));
+    }
   return Entry->second;
 }
 

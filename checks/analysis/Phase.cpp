@@ -31,7 +31,8 @@ Phase::Phase(Summarizer &Functions, ArrayRef<NodeId> Starts,
     escape(Terms.leaf(TermKind::Static, Static));
   for (NodeId Start : Starts)
     reach(Start);
-  solve();
+  Progress Counter("following pointers");
+  solve(&Counter);
 }
 
 ArrayRef<Edge> Phase::edgesOf(NodeId Id) const {
@@ -77,7 +78,7 @@ void Phase::enqueue(NodeId Id) {
   Queues[Stores ? 0 : Calls ? 1 : 2].push_back(Id);
 }
 
-void Phase::solve() {
+void Phase::solve(Progress *Counter) {
   for (;;) {
     while (OpaqueCount < Graph.opaqueStatics().size())
       escape(
@@ -90,6 +91,8 @@ void Phase::solve() {
     Queue->pop_front();
     IsQueued.reset(Reader);
     evaluate(Reader);
+    if (Counter)
+      Counter->advance();
   }
 }
 
@@ -114,8 +117,8 @@ void Phase::evaluate(NodeId Id) {
         Operand = Known;
         Operand.insert(TermTable::Any);
       }
-  std::vector<Edge> Edges = Frame(Functions, *Own.Code, Own.Generation)
-                                .evaluateDeferred(Does, Subjects);
+  EdgeList Edges = Frame(Functions, *Own.Code, Own.Generation)
+                       .evaluateDeferred(Does, Subjects);
   for (const Edge &Next : Edges)
     if (std::optional<NodeId> Target = Graph.nodeBehind(Next))
       reach(*Target);
@@ -125,7 +128,7 @@ void Phase::evaluate(NodeId Id) {
 void Phase::evaluateKept(NodeId Id) {
   const Node &Own = Graph[Id];
   const ValueSet &Code = Own.Deferred->Operands.front();
-  std::vector<Edge> Edges;
+  EdgeList Edges;
   for (TermId Each : resolve(Code)) {
     if (Terms.kind(Each) != TermKind::Function)
       continue;
@@ -134,7 +137,7 @@ void Phase::evaluateKept(NodeId Id) {
         *Own.Code, Own.Generation);
     reach(Call);
     if (Own.Deferred->Kind == OperationKind::Join)
-      Edges.push_back({Call, false, Likelihood::Sometimes});
+      Edges.push_back({Call, false, Likelihood::Sometimes, false});
     else
       Registered[Id].insert({Terms[Each].Id, Call});
   }
@@ -148,19 +151,18 @@ void Phase::evaluateKept(NodeId Id) {
 }
 
 /// The destructors of the keys and thread_locals that a thread may use.
-std::vector<Edge> Phase::threadEnds(ArrayRef<Edge> Thread,
-                                    const Routine &Code) {
-  std::vector<Edge> Ends;
+EdgeList Phase::threadEnds(ArrayRef<Edge> Thread, const Routine &Code) {
+  EdgeList Ends;
   SetVector<NodeId> Seen;
   auto AddEnd = [&](NodeId End) {
     reach(End);
     if (Seen.insert(End))
-      Ends.push_back({End, false, Likelihood::Sometimes});
+      Ends.push_back({End, false, Likelihood::Sometimes, false});
   };
   for (const Edge &Start : Thread)
     Seen.insert(Start.Target);
   for (size_t Next = 0; Next < Seen.size(); ++Next)
-    for (const Edge &Each : std::vector<Edge>(edgesOf(Seen[Next]))) {
+    for (const Edge &Each : EdgeList(edgesOf(Seen[Next]))) {
       if (!Each.ToEffect) {
         Seen.insert(Each.Target);
         continue;
@@ -196,6 +198,8 @@ Phase::Footprint Phase::footprintOf(SymbolId Static) {
         Found.MayBeLost |= Value == TermTable::Unknown;
         if (Terms.kind(Value) == TermKind::Function)
           Found.Functions.push_back(Terms[Value].Id);
+        if (Terms.kind(Terms.objectOf(Value)) == TermKind::Static)
+          Found.Targets.insert(Terms.holderOf(Value));
         if (Terms.kind(Terms.objectOf(Value)) == TermKind::Heap)
           Seen.insert(Terms.objectOf(Value));
       }
@@ -263,6 +267,7 @@ void Phase::storeInCell(TermId Address, const ValueSet &Values) {
     enqueue(Each);
   if (areTooMany(To.Values, Terms)) {
     To.IsFull = true;
+    Graph.Limits.note(Budget::Values, Terms.holderOf(Address));
     escape(std::exchange(To.Values, TermTable::Unknown));
   } else if (Objects[Terms.objectOf(Address)].HasEscaped) {
     escape(Values);

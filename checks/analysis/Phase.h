@@ -15,6 +15,7 @@
 #define FIRSTUSE_CHECKS_ANALYSIS_PHASE_H
 
 #include "checks/analysis/Summarizer.h"
+#include "checks/model/Progress.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -56,6 +57,8 @@ public:
   struct Footprint {
     /// The statics by which effects know that memory, itself among them.
     llvm::SmallSetVector<SymbolId, 2> Holders;
+    /// The statics that it points to.
+    llvm::SmallDenseSet<SymbolId, 2> Targets;
     /// The functions that it keeps.
     llvm::SmallVector<SymbolId> Functions;
     /// Code that we don't see has been given some of it.
@@ -77,6 +80,8 @@ public:
   // PhaseClosure.cpp: each set is made once, from those of the callees.
   /// What the node does on some path. Names of functions are left out.
   EffectSet may(NodeId Id, Paths Which = Paths::All);
+  /// The union for several nodes, which is cheaper than the set of each.
+  EffectSet mayAny(llvm::ArrayRef<NodeId> Starts, Paths Which);
   /// What it does on every path that returns.
   EffectSet must(NodeId Id);
   /// What a function has done on every path to one of its steps.
@@ -96,16 +101,16 @@ private:
 
   void reach(NodeId Start);
   void enqueue(NodeId Id);
-  void solve();
+  void solve(Progress *Counter = nullptr);
   void evaluate(NodeId Id);
   void evaluateKept(NodeId Id);
-  std::vector<Edge> threadEnds(llvm::ArrayRef<Edge> Thread,
-                               const Routine &Code);
+  EdgeList threadEnds(llvm::ArrayRef<Edge> Thread, const Routine &Code);
   ValueSet resolveTerm(TermId Id);
   Cell &cell(TermId Address);
   void store(const ValueSet &Addresses, const ValueSet &Values);
   void storeInCell(TermId Address, const ValueSet &Values);
   void escape(const ValueSet &Values);
+  bool isKept(Effect Each) const;
   EffectSet mustAt(NodeId Function, const Step *Before);
 
   Summarizer &Functions;
@@ -122,7 +127,7 @@ private:
   llvm::DenseMap<TermId, Cell> Cells;
   llvm::DenseMap<TermId, Object> Objects;
   llvm::DenseSet<SymbolId> Held;
-  llvm::DenseMap<NodeId, std::vector<Edge>> Resolved;
+  llvm::DenseMap<NodeId, EdgeList> Resolved;
   llvm::MapVector<NodeId, Handlers> Registered;
   std::array<llvm::DenseMap<NodeId, EffectSet>, 3> May;
   llvm::DenseMap<NodeId, EffectSet> Must;

@@ -11,6 +11,31 @@ using namespace llvm;
 
 namespace firstuse {
 
+bool Phase::isKept(Effect Each) const {
+  return Each.Kind != EffectKind::Name ||
+         !Graph.Whole.definitions(Each.Id).empty();
+}
+
+EffectSet Phase::mayAny(ArrayRef<NodeId> Starts, Paths Which) {
+  BitVector Seen(Graph.size()), Done(Graph.effectCount());
+  for (std::vector<NodeId> Pending(Starts); !Pending.empty();) {
+    NodeId Here = Pending.back();
+    Pending.pop_back();
+    for (const Edge &Next : edgesOf(Here)) {
+      BitVector &Known = Next.ToEffect ? Done : Seen;
+      if (!takes(Which, Next) || Known[Next.Target])
+        continue;
+      Known.set(Next.Target);
+      if (!Next.ToEffect)
+        Pending.push_back(Next.Target);
+    }
+  }
+  std::vector<EffectId> All;
+  copy_if(Done.set_bits(), std::back_inserter(All),
+          [&](EffectId Id) { return isKept(Graph.effect(Id)); });
+  return Graph.Sets.of(All);
+}
+
 EffectSet Phase::may(NodeId Id, Paths Which) {
   DenseMap<NodeId, EffectSet> &Known = May[unsigned(Which)];
   if (auto Found = Known.find(Id); Found != Known.end())
@@ -20,10 +45,6 @@ EffectSet Phase::may(NodeId Id, Paths Which) {
       return takes(Which, Each);
     });
   };
-  auto IsKept = [&](Effect Each) {
-    return Each.Kind != EffectKind::Name ||
-           !Graph.Whole.definitions(Each.Id).empty();
-  };
   forEachComponent(
       Id,
       [&](NodeId From, VertexVisitor Visit) {
@@ -32,15 +53,17 @@ EffectSet Phase::may(NodeId Id, Paths Which) {
             Visit(Next.Target);
       },
       [&](ArrayRef<NodeId> Component, bool) {
-        EffectSet Own = 0, Callees = 0;
+        SmallVector<EffectId, 32> Own;
+        EffectSet Callees = 0;
         for (NodeId Member : Component)
           for (const Edge &Next : Edges(Member)) {
             if (!Next.ToEffect)
               Callees = Graph.Sets.unite(Callees, Known.lookup(Next.Target));
-            else if (IsKept(Graph.effect(Next.Target)))
-              Own = Graph.Sets.unite(Own, Graph.Sets.single(Next.Target));
+            else if (isKept(Graph.effect(Next.Target)))
+              Own.push_back(Next.Target);
           }
-        EffectSet All = Graph.Sets.unite(Own, Callees);
+        sort(Own);
+        EffectSet All = Graph.Sets.unite(Graph.Sets.of(Own), Callees);
         for (NodeId Member : Component)
           Known[Member] = All;
       });

@@ -8,6 +8,7 @@
 #include "checks/analysis/Frame.h"
 #include "checks/link/Emission.h"
 #include "checks/model/CatalogueList.h"
+#include "checks/model/Progress.h"
 
 using namespace llvm;
 
@@ -16,7 +17,10 @@ namespace firstuse {
 ProgramEffects::ProgramEffects(const Program &Whole)
     : Whole(Whole), Graph(Whole), Functions(Graph) {
   std::vector<NodeId> Early, All;
+  std::optional<Progress> Counter(std::in_place, "following calls",
+                                  Whole.routines().size());
   for (const Routine &Code : Whole.routines()) {
+    Counter->advance();
     // A header's unused `static` functions are in every file, and never run.
     if (!Code.Owner && Whole.symbol(Code.Id).Internal &&
         !Whole.emission().isUsed(Code))
@@ -37,6 +41,7 @@ ProgramEffects::ProgramEffects(const Program &Whole)
     else if (Code.Owner && !Code.Owner->Facts->Dynamic)
       Early.push_back(Code.Index);
   }
+  Counter.reset();
   for (const Root &Each : LoadRoots)
     Early.push_back(Each.Start);
   for (const Root &Each : concat<Root>(LoadRoots, ExitRoots, Entries))
@@ -78,7 +83,7 @@ NodeId ProgramEffects::entryNode(const Routine &Code) {
     return Code.Index;
   auto [Entry, IsNew] = EntryNodes.try_emplace(&Code);
   if (IsNew) {
-    std::vector<Edge> Edges = Frame(Functions, Code).evaluateEntry();
+    EdgeList Edges = Frame(Functions, Code).evaluateEntry();
     Entry->second = Graph.addNode(Code);
     Graph[Entry->second].Edges = std::move(Edges);
   }
@@ -157,14 +162,14 @@ std::vector<Effect> ProgramEffects::effectsOf(const Root &From, Paths Which) {
 }
 
 EffectSet ProgramEffects::select(function_ref<bool(Effect)> Filter) {
-  EffectSet Chosen = 0;
+  std::vector<EffectId> Chosen;
   // A question about no symbol also leaves an effect in the table.
   for (EffectId Id = 0; Id < Graph.effectCount(); ++Id)
     if (Effect Each = Graph.effect(Id);
         (Each.Id != Absent || Each.Kind >= EffectKind::UnknownCall) &&
         Filter(Each))
-      Chosen = Graph.Sets.unite(Chosen, Graph.Sets.single(Id));
-  return Chosen;
+      Chosen.push_back(Id);
+  return Graph.Sets.of(Chosen);
 }
 
 EffectSet ProgramEffects::callsOf(StringRef List) {

@@ -175,6 +175,7 @@ private:
   NodeId entryNode(const Routine &Code);
   void addHandlers();
   void indexArrivals();
+  llvm::ArrayRef<Incoming> arrivalsByKey(std::uint32_t Key);
 
   std::vector<Root> LoadRoots, ExitRoots, Entries, OtherHandlers, Threads;
   std::vector<const Routine *> Mains;
@@ -182,8 +183,10 @@ private:
   /// By list: its calls among so many of the effects.
   llvm::StringMap<std::pair<EffectSet, size_t>> Listed;
   std::array<std::optional<Phase>, 2> Phases;
-  /// By target, doubled, and plus one for an effect.
-  llvm::DenseMap<std::uint32_t, llvm::SmallVector<Incoming, 1>> Arrivals;
+  /// Sorted by target, doubled, and plus one for an effect.
+  std::vector<Incoming> Arrivals;
+  /// Where those of each target start, and then where they all end.
+  std::vector<std::uint32_t> FirstArrivals;
 };
 
 } // namespace firstuse

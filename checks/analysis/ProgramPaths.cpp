@@ -6,6 +6,7 @@
 
 #include "checks/analysis/Frame.h"
 #include "checks/analysis/ProgramEffects.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -55,12 +56,12 @@ std::pair<CallPath, EffectId> ProgramEffects::pathWithin(const Root &From,
         Seen.insert({Each.Target, {Here, &Each}});
         continue;
       }
-      SmallVector<const Trace *> Backwards;
+      SmallVector<TraceId> Backwards;
       for (Arrival At{Here, &Each}; At.By; At = Seen[At.From])
         Backwards.push_back(At.By->Path);
       CallPath Path;
-      for (const Trace *Part : reverse(Backwards))
-        appendSites(Part, Path);
+      for (TraceId Part : reverse(Backwards))
+        Graph.Traces.appendSites(Part, Path);
       return {Path, Each.Target};
     }
   }
@@ -111,9 +112,8 @@ SmallVector<SymbolId, 1>
 ProgramEffects::staticsReturnedBy(const Routine &Code) {
   SmallVector<SymbolId, 1> All;
   for (const Latent &Each : Functions.effectsOf(Code).Effects.Operations)
-    if (Each.Does.Kind == OperationKind::Return)
-      for (TermId Value :
-           phase(Time::AfterLoad).resolve(Each.Does.Operands.front()))
+    if (Each.Kind == OperationKind::Return)
+      for (TermId Value : phase(Time::AfterLoad).resolve(Each.values()))
         if (Term Object = Graph.Terms[Graph.Terms.objectOf(Value)];
             Object.Kind == TermKind::Static)
           All.push_back(Object.Id);
@@ -136,21 +136,38 @@ std::vector<const Routine *> ProgramEffects::calleesOf(const Routine &Code) {
 
 void ProgramEffects::indexArrivals() {
   Phase &Late = phase(Time::AfterLoad);
-  if (!Arrivals.empty())
-    return;
+  auto KeyOf = [](const Edge &Each) {
+    return Each.Target << 1 | Each.ToEffect;
+  };
+  // A counting sort. Each start moves up to the next one as it is filled.
+  FirstArrivals.resize(2 * std::max(Graph.size(), Graph.effectCount()) + 2);
   for (NodeId From : Late.nodes())
     for (const Edge &Each : Late.edgesOf(From))
-      Arrivals[Each.Target << 1 | Each.ToEffect].push_back({From, Each});
+      ++FirstArrivals[KeyOf(Each) + 2];
+  std::partial_sum(FirstArrivals.begin(), FirstArrivals.end(),
+                   FirstArrivals.begin());
+  Arrivals.resize(FirstArrivals.back());
+  for (NodeId From : Late.nodes())
+    for (const Edge &Each : Late.edgesOf(From))
+      Arrivals[FirstArrivals[KeyOf(Each) + 1]++] = {From, Each};
+}
+
+ArrayRef<ProgramEffects::Incoming>
+ProgramEffects::arrivalsByKey(std::uint32_t Key) {
+  if (FirstArrivals.empty())
+    indexArrivals();
+  if (Key + 1 >= FirstArrivals.size())
+    return {};
+  return ArrayRef(Arrivals).slice(FirstArrivals[Key],
+                                  FirstArrivals[Key + 1] - FirstArrivals[Key]);
 }
 
 ArrayRef<ProgramEffects::Incoming> ProgramEffects::arrivalsAt(NodeId Id) {
-  indexArrivals();
-  return listAt(Arrivals, Id << 1);
+  return arrivalsByKey(Id << 1);
 }
 
 ArrayRef<ProgramEffects::Incoming> ProgramEffects::arrivalsAt(Effect What) {
-  indexArrivals();
-  return listAt(Arrivals, Graph.idOf(What) << 1 | 1);
+  return arrivalsByKey(Graph.idOf(What) << 1 | 1);
 }
 
 bool ProgramEffects::isCalledAside(
@@ -192,7 +209,7 @@ std::vector<ProgramEffects::Touch> ProgramEffects::touches(SymbolId Static) {
         const Node &From = Graph[Here.From];
         if (!Where) {
           CallPath Path;
-          appendSites(Here.By.Path, Path);
+          Graph.Traces.appendSites(Here.By.Path, Path);
           Where = lastInProject(Path);
         }
         if (From.Deferred || !Where) {
@@ -233,7 +250,7 @@ ProgramEffects::everything(ArrayRef<NodeId> Starts,
     if (const Operation *Does = Graph[Here].Deferred.get())
       Own = Graph.Terms.holderOf(Does->Subject);
     for (const Edge &Each : Late.edgesOf(Here)) {
-      Site Where = innermostSite(Each.Path);
+      Site Where = Graph.Traces.innermostSite(Each.Path);
       if (!Where || !Where.isInProject())
         Where = Each.From && Each.From->Where.File ? Site{&Code, Each.From}
                                                    : Caller;

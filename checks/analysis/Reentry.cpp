@@ -29,7 +29,7 @@ static unsigned branchesOn(ArrayRef<Site> Path) {
 /// The step that initializes a local static, if its function is compiled.
 static Site definitionOf(ProgramEffects &Effects, const Variable &Var) {
   for (const auto &Each : Effects.arrivalsAt({EffectKind::Build, Var.Id}))
-    if (Site Where = innermostSite(Each.By.Path);
+    if (Site Where = Effects.Graph.Traces.innermostSite(Each.By.Path);
         Where &&
         Effects.Whole.layout().shareProcess(Where.Code->File, Var.File))
       return Where;

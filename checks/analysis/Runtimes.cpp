@@ -22,7 +22,7 @@ static bool isForExemptCall(const Program &Whole, Site Use) {
 }
 
 bool Runtimes::isCounted(const Edge &Each) {
-  return !hasSite(Each.Path, [&](Site Where) {
+  return !Effects.Graph.Traces.hasSite(Each.Path, [&](Site Where) {
     return Where.Action->IsConcurrent || isForExemptCall(Whole, Where) ||
            Whole.hasRole(Where.Code->Id, RuntimeRole::Exempt);
   });
@@ -89,7 +89,8 @@ bool Runtimes::hasAny(FileIndex File, EffectSet Among) {
 
 bool Runtimes::isBeforeStart(const Edge &Each, EffectSet Starts,
                              EffectSet Tests) {
-  return isCounted(Each) && !hasSite(Each.Path, [&](Site Where) {
+  return isCounted(Each) &&
+         !Effects.Graph.Traces.hasSite(Each.Path, [&](Site Where) {
            return Whole.hasRole(Where.Code->Id, RuntimeRole::Starts) ||
                   follows(Where, Starts, Time::AtLoad) ||
                   isGuarded(Where, Tests, Time::AtLoad);
@@ -195,7 +196,7 @@ Site Runtimes::untimelyUse(const Variable &Var, const Runtime &Needed) {
         Effects.pathWithin(Start, Named, Paths::All, Takes).first);
   };
   auto Precedes = [&](const Edge &Each, EffectSet Calls) {
-    return !hasSite(Each.Path, [&](Site Where) {
+    return !Effects.Graph.Traces.hasSite(Each.Path, [&](Site Where) {
       return follows(Where, Calls, Time::AfterLoad);
     });
   };

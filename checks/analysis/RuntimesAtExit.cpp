@@ -39,7 +39,8 @@ std::optional<Conflict> Runtimes::lateUse(const Root &User, EffectSet Uses,
                                           EffectSet Ends, EffectSet Tests,
                                           Boundary End) {
   auto Takes = [&](const Edge &Each) {
-    return isCounted(Each) && !hasSite(Each.Path, [&](Site Where) {
+    return isCounted(Each) &&
+           !Effects.Graph.Traces.hasSite(Each.Path, [&](Site Where) {
              return isGuarded(Where, Tests, Time::AfterLoad);
            });
   };
@@ -131,7 +132,7 @@ bool Runtimes::isUnloadable(FileIndex File, FileIndex User) {
 /// A module may have left its object or its function in a library's static.
 std::optional<Conflict> Runtimes::callIntoModule(const Root &User) {
   // Each node, with the one before it and the way from there.
-  MapVector<NodeId, std::pair<NodeId, const Trace *>> Seen;
+  MapVector<NodeId, std::pair<NodeId, TraceId>> Seen;
   Seen.insert({User.Start, {}});
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
     NodeId From = Seen.begin()[Next].first;
@@ -142,12 +143,12 @@ std::optional<Conflict> Runtimes::callIntoModule(const Root &User) {
       const Node &Target = Effects.Graph[Each.Target];
       if (Target.Deferred || !isUnloadable(Target.Code->File, User.file()))
         continue;
-      SmallVector<const Trace *> Backwards;
+      SmallVector<TraceId> Backwards;
       for (NodeId Id = Each.Target; Id != User.Start; Id = Seen[Id].first)
         Backwards.push_back(Seen[Id].second);
       CallPath Path;
-      for (const Trace *Part : reverse(Backwards))
-        appendSites(Part, Path);
+      for (TraceId Part : reverse(Backwards))
+        Effects.Graph.Traces.appendSites(Part, Path);
       return Conflict{&User, {EffectKind::Call, Target.Code->Id}, Path};
     }
   }

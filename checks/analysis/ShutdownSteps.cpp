@@ -36,6 +36,8 @@ Shutdown::Reached Shutdown::run(const Routine &Code, State Start,
                                 ArrayRef<ValueSet> Arguments) {
   if (Active.size() == MaxNesting)
     Budget = 0;
+  if (Budget == 0 && !Active.empty())
+    Effects.Graph.Limits.note(firstuse::Budget::Calls, Active.front()->Id);
   // A recursive call reaches nothing new, but may change anything.
   if (Budget == 0 || count(Active, &Code) > (Reentered ? 1 : 0))
     return State();
@@ -304,11 +306,11 @@ void Shutdown::build(const Variable &Var, Reached &Now) {
 
 /// The calls that a function makes through its parameters.
 static auto callbacksOf(Summarizer &Functions, const Routine &Code) {
-  return make_filter_range(
-      Functions.effectsOf(Code).Effects.Operations, [](const Latent &Each) {
-        return Each.Does.Kind == OperationKind::Call ||
-               Each.Does.Kind == OperationKind::VirtualCall;
-      });
+  return make_filter_range(Functions.effectsOf(Code).Effects.Operations,
+                           [](const Latent &Each) {
+                             return Each.Kind == OperationKind::Call ||
+                                    Each.Kind == OperationKind::VirtualCall;
+                           });
 }
 
 bool Shutdown::matters(Activation &Own, const Routine &Callee,
@@ -332,8 +334,7 @@ bool Shutdown::matters(Activation &Own, const Routine &Callee,
     return true;
   Given = ground(Own, Given, /*WithContents=*/true);
   for (const Latent &Call : callbacksOf(Effects.Functions, Callee))
-    for (SymbolId Target :
-         Own.Values.targetsOf(Call.Does.Kind, Call.Does.Target, Given))
+    for (SymbolId Target : Own.Values.targetsOf(Call.Kind, Call.Target, Given))
       for (const Routine *Next : Effects.Whole.callees(Target, Callee.File))
         if (matters(*Next) || mayExit(*Next) ||
             !callbacksOf(Effects.Functions, *Next).empty())

@@ -20,7 +20,9 @@ Summarizer::Summarizer(EffectGraph &Graph)
     : Graph(Graph), All(Graph.Whole.routines().size()), States(All.size()) {}
 
 Summarizer::Known Summarizer::effectsOf(const Routine &Code) {
-  if (States[Code.Index] == State::New && Nesting < MaxNesting)
+  if (States[Code.Index] == State::New && Nesting == MaxNesting)
+    Graph.Limits.note(Budget::Callbacks, Code.Id);
+  else if (States[Code.Index] == State::New)
     forEachComponent(
         Code.Index,
         [&](std::uint32_t Index, VertexVisitor Visit) {
@@ -50,11 +52,8 @@ static bool areEqual(const FunctionEffects &A, const FunctionEffects &B) {
   return std::equal(A.Operations.begin(), A.Operations.end(),
                     B.Operations.begin(), B.Operations.end(),
                     [](const Latent &X, const Latent &Y) {
-                      return X.Does.Kind == Y.Does.Kind &&
-                             X.Does.Target == Y.Does.Target &&
-                             X.Does.Subject == Y.Does.Subject &&
-                             X.Does.Operands == Y.Does.Operands &&
-                             X.If.guard() == Y.If.guard();
+                      return X.Kind == Y.Kind && X.Target == Y.Target &&
+                             X.Subject == Y.Subject && X.Details == Y.Details;
                     });
 }
 
@@ -68,8 +67,10 @@ void Summarizer::evaluate(ArrayRef<std::uint32_t> Component, bool HasCycle) {
   for (unsigned Round = 0; Changed && Round <= MaxRounds; ++Round) {
     // In the last round, the calls within the group count as incomplete.
     if (Round == MaxRounds)
-      for (std::uint32_t Index : Component)
+      for (std::uint32_t Index : Component) {
         Levels.erase(Index);
+        Graph.Limits.note(Budget::Rounds, Graph.Whole.routines()[Index].Id);
+      }
     Changed = false;
     for (std::uint32_t Index : Component) {
       Frame Own(*this, Graph.Whole.routines()[Index]);

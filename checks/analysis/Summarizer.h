@@ -28,6 +28,14 @@ public:
   /// Also fills in the function's node.
   Known effectsOf(const Routine &Code);
 
+  /// Where the call with this number has noted what a term stands for.
+  struct Substituted {
+    std::uint32_t Call = 0, Position = 0;
+  };
+  /// By term. All calls share it, which spares each a table of its own.
+  std::vector<Substituted> Substitutions;
+  std::uint32_t Calls = 0;
+
 private:
   enum class State : std::uint8_t { New, Active, Done };
 

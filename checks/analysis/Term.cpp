@@ -10,11 +10,7 @@ using namespace llvm;
 
 namespace firstuse {
 
-bool ValueSet::insert(TermId New) {
-  if (empty() || Sorted.back() < New) {
-    Sorted.push_back(New);
-    return true;
-  }
+bool ValueSet::insertWithin(TermId New) {
   auto *Position = lower_bound(Sorted, New);
   if (*Position == New)
     return false;
@@ -22,15 +18,17 @@ bool ValueSet::insert(TermId New) {
   return true;
 }
 
-bool ValueSet::insert(const ValueSet &More) {
-  if (More.size() == 1)
-    return insert(*More.begin());
+bool ValueSet::unite(const ValueSet &More) {
+  if (empty()) {
+    Sorted = More.Sorted;
+    return !empty();
+  }
   if (std::includes(begin(), end(), More.begin(), More.end()))
     return false;
   llvm::SmallVector<TermId, 64> Both;
-  std::set_union(begin(), end(), More.begin(), More.end(),
-                 std::back_inserter(Both));
-  Sorted.assign(Both.begin(), Both.end());
+  Both.resize_for_overwrite(size() + More.size());
+  Sorted.assign(Both.begin(), std::set_union(begin(), end(), More.begin(),
+                                             More.end(), Both.begin()));
   return true;
 }
 
@@ -39,16 +37,21 @@ TermTable::TermTable() {
   leaf(TermKind::Constant, AnyNumber);
 }
 
+TermId TermTable::add(Term New) {
+  bool HasBase = New.Kind >= TermKind::Field && New.Kind <= TermKind::Beyond;
+  New.Root = HasBase ? Terms[New.Base].Root : Terms.size();
+  New.IsLatent = HasBase ? isLatent(New.Base) : New.Kind <= TermKind::Fresh;
+  Terms.push_back(New);
+  return Terms.size() - 1;
+}
+
 TermId TermTable::intern(Term New) {
   auto [Entry, IsNew] =
       Ids.try_emplace({std::uint64_t(New.Base) << 8 | std::uint8_t(New.Kind),
                        std::uint64_t(New.Id) << 32 | New.InnerField},
                       Terms.size());
-  if (IsNew) {
-    bool HasBase = New.Kind >= TermKind::Field && New.Kind <= TermKind::Beyond;
-    New.Root = HasBase ? Terms[New.Base].Root : Entry->second;
-    Terms.push_back(New);
-  }
+  if (IsNew)
+    add(New);
   return Entry->second;
 }
 
@@ -69,36 +72,29 @@ TermId TermTable::field(TermId Object, std::uint32_t Outer,
   if (Object == Unknown || Whole.Kind == TermKind::Beyond)
     return Object;
   if (Whole.Kind != TermKind::Field)
-    return intern({TermKind::Field, Whole.Depth, Outer, Inner, Object});
+    return intern({TermKind::Field, Whole.Depth, false, Outer, Inner, Object});
   if (Whole.InnerField & (FieldHasElements | FieldOfElement))
     Inner |= FieldOfElement;
-  return intern({TermKind::Field, Whole.Depth, Whole.Id, Inner, Whole.Base});
+  return intern(
+      {TermKind::Field, Whole.Depth, false, Whole.Id, Inner, Whole.Base});
 }
 
-TermId TermTable::load(TermId Address) {
+TermId TermTable::addLoad(TermId Address) {
   assert(isAddress(Address));
-  if (Address == Unknown || Terms[Address].Depth >= MaxDepth)
-    return beyond(Address);
-  if (!Terms[Address].Loaded) {
-    TermId Made = Terms.size();
-    Terms.push_back({TermKind::Load, std::uint8_t(Terms[Address].Depth + 1), 0,
-                     0, Address, Terms[Address].Root});
-    Terms[Address].Loaded = Made;
-  }
-  return Terms[Address].Loaded;
+  std::uint8_t Depth = Terms[Address].Depth + 1;
+  TermId Made = Address == Unknown || Depth > MaxDepth
+                    ? beyond(Address)
+                    : add({TermKind::Load, Depth, false, 0, 0, Address});
+  return Terms[Address].Loaded = Made;
 }
 
 TermId TermTable::beyond(TermId Address) {
-  return Address == Unknown ? Unknown
-                            : intern({TermKind::Beyond, MaxDepth + 1, 0, 0,
-                                      Terms[Address].Root});
-}
-
-SymbolId TermTable::holderOf(TermId Id) const {
-  Term Root = Terms[Terms[Id].Root];
-  if (Root.Kind == TermKind::Heap)
-    return Holders[Root.Id];
-  return Root.Kind == TermKind::Static ? Root.Id : Absent;
+  TermId Root = Terms[Address].Root;
+  if (Address != Unknown && !Terms[Root].Far) {
+    TermId Made = add({TermKind::Beyond, MaxDepth + 1, false, 0, 0, Root});
+    Terms[Root].Far = Made;
+  }
+  return Terms[Root].Far;
 }
 
 } // namespace firstuse

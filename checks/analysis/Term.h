@@ -13,6 +13,7 @@
 #ifndef FIRSTUSE_CHECKS_ANALYSIS_TERM_H
 #define FIRSTUSE_CHECKS_ANALYSIS_TERM_H
 
+#include "checks/analysis/WordPairMap.h"
 #include "checks/link/Program.h"
 
 namespace firstuse {
@@ -44,22 +45,33 @@ struct Term {
   TermKind Kind;
   /// The number of loads in its path.
   std::uint8_t Depth = 0;
+  /// It starts at a parameter or at a Fresh object.
+  bool IsLatent = false;
   /// Nested fields are known by the outermost and the innermost.
   std::uint32_t Id = 0, InnerField = 0;
   TermId Base = 0, Root = 0;
   /// The term for a load from it, once there is one.
   TermId Loaded = 0;
+  /// For the start of a path, what lies beyond it, once there is such a term.
+  TermId Far = 0;
 };
 
 /// The terms that a value may be, in the order of their ids.
 class ValueSet {
 public:
   ValueSet() = default;
-  ValueSet(TermId Only) : Sorted{Only} {}
+  ValueSet(TermId Only) { Sorted.push_back(Only); }
 
   /// These return whether the set grew.
-  bool insert(TermId New);
-  bool insert(const ValueSet &More);
+  bool insert(TermId New) {
+    if (!empty() && Sorted.back() >= New)
+      return Sorted.back() != New && insertWithin(New);
+    Sorted.push_back(New);
+    return true;
+  }
+  bool insert(const ValueSet &More) {
+    return More.size() == 1 ? insert(*More.begin()) : unite(More);
+  }
 
   bool contains(TermId Wanted) const {
     return llvm::binary_search(Sorted, Wanted);
@@ -73,6 +85,9 @@ public:
   }
 
 private:
+  bool insertWithin(TermId New);
+  bool unite(const ValueSet &More);
+
   llvm::SmallVector<TermId, 4> Sorted;
 };
 
@@ -88,22 +103,25 @@ public:
   Term operator[](TermId Id) const { return Terms[Id]; }
   TermKind kind(TermId Id) const { return Terms[Id].Kind; }
 
-  TermId leaf(TermKind Kind, std::uint32_t Id) { return intern({Kind, 0, Id}); }
+  TermId leaf(TermKind Kind, std::uint32_t Id) {
+    return intern({Kind, 0, false, Id});
+  }
   /// The same \p Key gives the same object. \p Holder is the static that it was
   /// first put in, or Absent.
   TermId heap(std::pair<std::uint64_t, std::uint64_t> Key, SymbolId Holder);
   /// These need a term for which isAddress() holds.
   TermId field(TermId Object, std::uint32_t Outer, std::uint32_t Inner);
-  TermId load(TermId Address);
+  TermId load(TermId Address) {
+    return Terms[Address].Loaded ? Terms[Address].Loaded : addLoad(Address);
+  }
   TermId beyond(TermId Address);
+  size_t size() const { return Terms.size(); }
 
   bool isAddress(TermId Id) const {
     return kind(Id) <= TermKind::Beyond || Id == Unknown;
   }
   /// Whether it means something only to a caller.
-  bool isLatent(TermId Id) const {
-    return kind(Terms[Id].Root) <= TermKind::Fresh;
-  }
+  bool isLatent(TermId Id) const { return Terms[Id].IsLatent; }
   /// Whether it stands for other terms, which a caller or the memory gives.
   bool isSymbolic(TermId Id) const {
     return kind(Id) == TermKind::Parameter || kind(Id) == TermKind::Load;
@@ -113,13 +131,20 @@ public:
     return kind(Address) == TermKind::Field ? Terms[Address].Base : Address;
   }
   /// The static that a path starts from, or Absent.
-  SymbolId holderOf(TermId Id) const;
+  SymbolId holderOf(TermId Id) const {
+    const Term &Root = Terms[Terms[Id].Root];
+    if (Root.Kind == TermKind::Heap)
+      return Holders[Root.Id];
+    return Root.Kind == TermKind::Static ? Root.Id : Absent;
+  }
 
 private:
+  TermId add(Term New);
   TermId intern(Term New);
+  TermId addLoad(TermId Address);
 
   std::vector<Term> Terms;
-  llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, TermId> Ids, Objects;
+  WordPairMap<TermId> Ids, Objects;
   std::vector<SymbolId> Holders;
 };
 

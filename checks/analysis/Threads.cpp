@@ -73,8 +73,8 @@ static bool isBeforeLoop(Site Where) {
 
 /// A thread that signals after its last loop is taken to say that it is done.
 bool Threads::isAwaited(const Root &Thread) {
-  auto IsLast = [](const Edge &Each) {
-    return !hasSite(Each.Path, isBeforeLoop);
+  auto IsLast = [&](const Edge &Each) {
+    return !Effects.Graph.Traces.hasSite(Each.Path, isBeforeLoop);
   };
   EffectSet Signals = Sets.unite(
       Effects.callsOf("signallers"), Effects.select([&](Effect Each) {
@@ -240,7 +240,9 @@ std::optional<Conflict> Threads::endOfJoinable(const Root &User,
   };
   std::optional<Conflict> End = Sequence.nearest(
       User, Ends, HazardLevel::Possible,
-      [&](const Edge &Each) { return !hasSite(Each.Path, FollowsJoin); },
+      [&](const Edge &Each) {
+        return !Effects.Graph.Traces.hasSite(Each.Path, FollowsJoin);
+      },
       [](Effect) { return false; });
   if (!End)
     return std::nullopt;

@@ -1,7 +1,9 @@
 firstuse_library(extract CLANG
   SOURCES
     Arguments.cpp
+    Assemble.cpp
     Contents.cpp
+    Definitions.cpp
     Dlopen.cpp
     DlopenCalls.cpp
     DlopenValues.cpp

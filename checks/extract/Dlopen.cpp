@@ -172,7 +172,8 @@ void addDlopenRoutines(Extraction &Unit) {
         Pending.push_back(Callee);
       }
     if (!Made.Calls.empty() || !Made.Stores.empty() || !Made.Outputs.empty())
-      bodyOf(Unit, *Pending[I], Indexes[Pending[I]]).Dlopen = std::move(Made);
+      bodyOf(Unit, *Pending[I], Indexes[Pending[I]]).Dlopen =
+          std::make_shared<DlopenRoutine>(std::move(Made));
   }
 }
 

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/Extract.h"
+#include "checks/extract/Assemble.h"
 #include "checks/extract/BodyWalker.h"
-
-#include "checks/extract/Contents.h"
+#include "checks/extract/Definitions.h"
 #include "checks/extract/Dlopen.h"
 #include "checks/extract/Interface.h"
 #include "checks/extract/Statics.h"
@@ -15,78 +15,48 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/CXXInheritance.h"
-#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/TargetInfo.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace firstuse {
 namespace {
 
-bool runsOnHost(const FunctionDecl &Function) {
-  return !Function.hasAttr<CUDAGlobalAttr>() &&
-         (!Function.hasAttr<CUDADeviceAttr>() ||
-          Function.hasAttr<CUDAHostAttr>());
-}
-
-/// See FileFacts::FileBound.
-std::vector<Digest> findFileBound(const Pack &Made) {
-  llvm::DenseMap<Digest, SmallVector<Digest, 2>> Users;
-  auto AddUser = [&](const Function &Body) {
-    Body.forEachReference(
-        [&](Digest Used, const Step &) { Users[Used].push_back(Body.Name); });
-  };
-  llvm::DenseSet<Digest> Internal;
-  for (const Symbol &Each : Made.Symbols)
-    if (Each.Internal)
-      Internal.insert(Each.Id);
-  llvm::SetVector<Digest> Bound;
-  for (const Static &Each : Made.Statics) {
-    if (Internal.contains(Each.Name) && (Each.Dynamic || !Each.Const))
-      Bound.insert(Each.Name);
-    for (const auto *Part : {&Each.Initializer, &Each.Destructor})
-      if (*Part)
-        AddUser(**Part);
-  }
-  for (const Function &Body : Made.Functions)
-    if (Body.Inline || Internal.contains(Body.Name))
-      AddUser(Body);
-  for (size_t Next = 0; Next < Bound.size(); ++Next)
-    for (Digest User : Users.lookup(Bound[Next]))
-      Bound.insert(User);
-  std::vector<Digest> External;
-  llvm::copy_if(Bound, std::back_inserter(External),
-                [&](Digest Id) { return !Internal.contains(Id); });
-  return External;
-}
-
 /// Names what the file defines, and then defines all that has been named.
 class Extractor {
 public:
   explicit Extractor(Extraction &Unit) : Unit(Unit) {}
 
-  void run(const Contents &Wanted) {
-    visitAll(Wanted.TopLevel);
+  /// Returns how many of the statics have a place in the file's order.
+  size_t run(const Contents &Wanted) {
     const NamedDecl *Builder = streamBuilder(Unit.Context);
     SourceLocation Streams =
         Builder ? Wanted.Arrival(Builder->getLocation()) : SourceLocation();
     if (Streams.isValid())
       Unit.Facts.StreamsAfter = 0;
-    for (const DeclaratorDecl *Definition : Found) {
-      if (const auto *Function = dyn_cast<FunctionDecl>(Definition))
-        Unit.Symbols.function(*Function);
-      else // Statics go in at once, since this is the order they are built in.
-        addOnce(*cast<VarDecl>(Definition));
-      if (Streams.isInvalid() || !isa<VarDecl>(Definition))
+    std::vector<const VarDecl *> Unordered;
+    for (const DeclaratorDecl *Definition :
+         findDefinitions(Unit.Files, Wanted)) {
+      const auto *Variable = dyn_cast<VarDecl>(Definition);
+      if (!Variable) {
+        Unit.Symbols.function(*cast<FunctionDecl>(Definition));
         continue;
-      if (SourceLocation Own = Wanted.Arrival(Definition->getLocation());
-          Own.isValid() &&
+      }
+      if (isTemplateInstantiation(Variable->getTemplateSpecializationKind())) {
+        Unordered.push_back(Variable);
+        continue;
+      }
+      addOnce(*Variable);
+      if (SourceLocation Own = Wanted.Arrival(Variable->getLocation());
+          Streams.isValid() && Own.isValid() &&
           Unit.Context.getSourceManager().isBeforeInTranslationUnit(Own,
                                                                     Streams))
         Unit.Facts.StreamsAfter = Unit.Made.Statics.size();
     }
+    size_t Ordered = Unit.Made.Statics.size();
+    for (const VarDecl *Variable : Unordered)
+      addOnce(*Variable);
     while (const NamedDecl *Named = Unit.Symbols.takeNamed()) {
       if (const auto *Function = dyn_cast<FunctionDecl>(Named))
         addFunction(*Function);
@@ -95,79 +65,10 @@ public:
       else if (const VarDecl *Variable = cast<VarDecl>(Named)->getDefinition())
         addOnce(*Variable);
     }
+    return Ordered;
   }
 
 private:
-  template <typename Range> void visitAll(const Range &Children) {
-    for (const Decl *Child : Children)
-      // `extern "C" {` may open in a system header and close in another.
-      if (isa<LinkageSpecDecl>(Child) ||
-          !Unit.Files.isLibrary(Child->getLocation()))
-        visit(*Child);
-  }
-
-  void visit(const Decl &Node) {
-    if (Node.isInvalidDecl())
-      return;
-    if (const auto *Template = dyn_cast<ClassTemplateDecl>(&Node))
-      return visitInstances(*Template);
-    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&Node))
-      return visitInstances(*Template);
-    if (const auto *Template = dyn_cast<VarTemplateDecl>(&Node))
-      return visitInstances(*Template);
-    if (Node.isTemplated())
-      return;
-    if (const auto *Friend = dyn_cast<FriendDecl>(&Node)) {
-      if (isa_and_nonnull<FunctionDecl>(Friend->getFriendDecl()))
-        visit(*Friend->getFriendDecl());
-    } else if (const auto *Function = dyn_cast<FunctionDecl>(&Node)) {
-      if (Function->doesThisDeclarationHaveABody() && runsOnHost(*Function) &&
-          !Function->isImplicit() && !Function->isConstexpr())
-        Found.push_back(Function);
-    } else if (const auto *Variable = dyn_cast<VarDecl>(&Node)) {
-      visitVariable(*Variable);
-    } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(
-                   Node)) {
-      visitAll(cast<DeclContext>(Node).decls());
-    }
-  }
-
-  template <typename Template> void visitInstances(const Template &Pattern) {
-    if (!Templates.insert(Pattern.getCanonicalDecl()).second)
-      return;
-    size_t First = Found.size();
-    llvm::SaveAndRestore WasInside(InTemplate, true);
-    for (const auto *Instance : Pattern.specializations())
-      if (Instance->getTemplateSpecializationKind() !=
-          TSK_ExplicitSpecialization)
-        visit(*Instance);
-    if (!WasInside.get())
-      sortByKey(MutableArrayRef(Found).drop_front(First));
-  }
-
-  /// The order in which Clang made instances depends on the shortcuts of the
-  /// parse, and must not show in a finding.
-  void sortByKey(MutableArrayRef<const DeclaratorDecl *> Instances) {
-    if (Instances.size() < 2)
-      return;
-    std::vector<std::pair<std::string, const DeclaratorDecl *>> Keyed;
-    for (const DeclaratorDecl *Each : Instances)
-      Keyed.emplace_back(Unit.Symbols.mangle(*Each), Each);
-    llvm::sort(Keyed, llvm::less_first());
-    llvm::copy(llvm::make_second_range(Keyed), Instances.begin());
-  }
-
-  void visitVariable(const VarDecl &Variable) {
-    const VarDecl *Definition = Variable.getDefinition();
-    if (!Definition)
-      Definition = const_cast<VarDecl &>(Variable).getActingDefinition();
-    if (!Definition || Definition->isConstexpr())
-      return;
-    if (Definition == &Variable ||
-        isTemplateInstantiation(Definition->getTemplateSpecializationKind()))
-      Found.push_back(Definition);
-  }
-
   void addOnce(const VarDecl &Definition) {
     if (Definition.getTemplateSpecializationKind() !=
             TSK_ExplicitInstantiationDeclaration &&
@@ -233,10 +134,6 @@ private:
   }
 
   Extraction &Unit;
-  /// The definitions of functions and statics, in the order of the text.
-  std::vector<const DeclaratorDecl *> Found;
-  llvm::DenseSet<const Decl *> Templates;
-  bool InTemplate = false;
   llvm::DenseSet<const VarDecl *> Added;
 };
 
@@ -251,10 +148,12 @@ Summary extractSummary(ASTContext &Context, const Catalogue &Known,
                        StringRef Root, const Contents &Wanted) {
   Extraction Unit(Context, Context.getSourceManager(), Known, Root,
                   Wanted.Files);
-  Unit.Facts.IsHeader =
-      !Unit.Facts.Files.empty() &&
-      llvm::sys::path::has_extension(Unit.Facts.Files.front()) &&
-      isHeaderName(Unit.Facts.Files.front());
+  if (!Unit.Made.Files.empty()) {
+    const auto &[Key, Path] = Unit.Made.Files.front();
+    Unit.Facts.SourceFile = Key;
+    Unit.Facts.IsHeader =
+        llvm::sys::path::has_extension(Path) && isHeaderName(Path);
+  }
   Unit.Facts.MicrosoftAbi = Context.getTargetInfo().getCXXABI().isMicrosoft();
   Unit.Facts.GuardsStatics = Context.getLangOpts().ThreadsafeStatics;
   Unit.Facts.HasInlineVariables = Context.getLangOpts().CPlusPlus17;
@@ -262,10 +161,13 @@ Summary extractSummary(ASTContext &Context, const Catalogue &Known,
     if (Feature.second)
       Unit.Facts.CpuFeatures.emplace_back(Feature.first());
   llvm::sort(Unit.Facts.CpuFeatures);
-  Extractor(Unit).run(Wanted);
+  size_t Ordered = Extractor(Unit).run(Wanted);
   addDlopenRoutines(Unit);
-  Unit.Facts.FileBound = findFileBound(Unit.Made);
-  return Pool::summarize(std::move(Unit.Facts), std::move(Unit.Made));
+  llvm::append_range(Unit.Facts.LibraryInlines,
+                     llvm::map_range(Unit.Symbols.LibraryInlines,
+                                     std::mem_fn(&StringRef::str)));
+  return assemble(std::move(Unit.Facts), std::move(Unit.Made), Ordered,
+                  Wanted.Precompiled);
 }
 
 } // namespace firstuse

@@ -17,7 +17,7 @@ struct Extraction {
   Extraction(clang::ASTContext &Context, const clang::SourceManager &Sources,
              const Catalogue &Known, llvm::StringRef Root,
              llvm::ArrayRef<clang::FileID> Read)
-      : Context(Context), Known(Known), Files(Sources, Root, Read, Facts),
+      : Context(Context), Known(Known), Files(Sources, Root, Read, Made.Files),
         Symbols(Context, Files, Known, Made), Types(Symbols, Known),
         Libraries(Symbols, Types, Known) {}
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/Interface.h"
+#include "checks/extract/Visibility.h"
 #include "clang/AST/DeclCXX.h"
 
 using namespace clang;
@@ -78,6 +79,16 @@ void describeInterface(Extraction &Unit, const FunctionDecl &Definition,
                             !Definition.isExternallyVisible();
   if (!Body.Where.File || HasPrivateArgument || !isNameable(Definition))
     return;
+  forEachTemplateArgument(Definition, [&](const NamedDecl &Argument) {
+    std::optional<Point> Where =
+        Unit.Files.point(patternOf(Argument).getLocation());
+    HasPrivateArgument |= Argument.getParentFunctionOrMethod() != nullptr;
+    if (Where && Where->File != Body.Where.File &&
+        !llvm::is_contained(Body.ArgumentFiles, Where->File))
+      Body.ArgumentFiles.push_back(Where->File);
+  });
+  if (HasPrivateArgument)
+    return Body.ArgumentFiles.clear();
   Body.ClientNeeds = needsOf(Definition);
   Body.IsDetail = isDetail(Definition, Unit.Known);
   if (!Body.Inline)

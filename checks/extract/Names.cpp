@@ -10,17 +10,46 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/DJB.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
 namespace firstuse {
 
+using LambdaNumber =
+    std::invoke_result_t<ItaniumMangleContext::DiscriminatorOverrideTy,
+                         ASTContext &, const NamedDecl *>;
+
+/// Clang numbers a file's own lambdas as it comes to mangle them, in an order
+/// that depends on the shortcuts of the parse. We number them by their places.
+static LambdaNumber numberByPlace(ASTContext &Context, const NamedDecl *Named) {
+  const auto *Lambda = dyn_cast<CXXRecordDecl>(Named);
+  if (!Lambda || !Lambda->isLambda() || Lambda->getLambdaManglingNumber() > 0)
+    return std::nullopt;
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Where = Lambda->getLocation();
+  std::uint32_t Hash = 0;
+  auto Mix = [&](SourceLocation Written) {
+    Hash = Hash * 0x9E3779B1 + Sources.getFileOffset(Written);
+  };
+  for (; Where.isMacroID();
+       Where = Sources.getImmediateExpansionRange(Where).getBegin())
+    Mix(Sources.getSpellingLoc(Where));
+  Mix(Where);
+  return (llvm::djbHash(llvm::sys::path::filename(Sources.getFilename(Where)),
+                        Hash) >>
+          2) +
+         1;
+}
+
 // Keys need only agree between our own summaries, so one ABI serves all.
 Names::Names(ASTContext &Context, const SourceFiles &Files,
              const Catalogue &Known, Pack &Made)
     : Context(Context), Files(Files), Known(Known), Made(Made),
-      Mangler(ItaniumMangleContext::create(Context, Context.getDiagnostics())) {
-}
+      Mangler(ItaniumMangleContext::create(Context, Context.getDiagnostics(),
+                                           numberByPlace)) {}
 
 Names::~Names() = default;
 
@@ -49,12 +78,19 @@ Digest Names::add(Symbol New) {
   return Id;
 }
 
+Digest Names::addDistinct(Symbol New) {
+  // A header that is read twice has two lambdas in one place.
+  while (New.Internal && Added.contains(digestOf(toBytes(New))))
+    New.Key += '\'';
+  return add(std::move(New));
+}
+
 Digest Names::function(const FunctionDecl &Function) {
   auto [Entry, IsNew] = Indexes.try_emplace(Function.getCanonicalDecl());
   if (IsNew) {
-    Entry->second = add({0, mangle(Function), spell(Function),
-                         !Function.isExternallyVisible(), category(Function),
-                         isLibrary(Function)});
+    Entry->second = addDistinct(
+        {0, mangle(Function), spell(Function), !Function.isExternallyVisible(),
+         category(Function), isLibrary(Function), /*IsFunction=*/true});
     Pending.push_back(&Function);
   }
   return Entry->second;
@@ -104,8 +140,8 @@ Digest Names::storage(const ValueDecl &Named) {
            Known.EnvironmentWriters.contains(Variable->getName()))
     Kind = Category::WritesEnvironment;
   Pending.push_back(Variable);
-  return Entry->second = add({0, mangle(Named), spell(Named),
-                              !Named.isExternallyVisible(), Kind});
+  return Entry->second = addDistinct({0, mangle(Named), spell(Named),
+                                      !Named.isExternallyVisible(), Kind});
 }
 
 std::uint32_t Names::field(const FieldDecl &Field) {
@@ -121,8 +157,8 @@ std::uint32_t Names::field(const FieldDecl &Field) {
 Digest Names::dynamicClass(const CXXRecordDecl &Record) {
   auto [Entry, IsNew] = Indexes.try_emplace(Record.getCanonicalDecl());
   if (IsNew) {
-    Entry->second = add({0, mangle(typeOf(Record)), spell(Record),
-                         !Record.isExternallyVisible()});
+    Entry->second = addDistinct({0, mangle(typeOf(Record)), spell(Record),
+                                 !Record.isExternallyVisible()});
     Pending.push_back(&Record);
   }
   return Entry->second;
@@ -223,13 +259,18 @@ Category Names::categoryOfBuiltin(StringRef Name, unsigned Builtin) const {
 }
 
 Category Names::category(const FunctionDecl &Function) {
-
   auto Classify = [&] {
     StringRef Name = catalogueName(Function);
     if (Function.hasAttr<CUDAGlobalAttr>())
       return Category::Kernel;
-    if (Known.isDeviceWrapper(Name))
-      return Category::DeviceWrapper;
+    // A call of any other function is a step, which the link can classify.
+    if (const FunctionDecl *Definition = Function.getDefinition();
+        Definition && Files.isLibrary(Definition->getLocation()) &&
+        !isStandard(Function)) {
+      LibraryInlines.insert(Name);
+      if (Known.isDeviceWrapper(Name))
+        return Category::DeviceWrapper;
+    }
     if (!Function.isExternC() && !Files.isLibrary(Function.getLocation()))
       return Category::Other;
     if (unsigned Builtin = Function.getBuiltinID();

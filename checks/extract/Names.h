@@ -14,6 +14,7 @@
 #include "clang/AST/Type.h"
 #include "llvm/ADT/DenseSet.h"
 #include <deque>
+#include <set>
 
 namespace clang {
 class FunctionDecl;
@@ -63,8 +64,13 @@ public:
   /// The key of a function or a static.
   std::string mangle(const clang::NamedDecl &Named);
 
+  /// See FileFacts::LibraryInlines.
+  std::set<llvm::StringRef> LibraryInlines;
+
 private:
   Digest add(Symbol New);
+  /// For a declaration that has no symbol yet.
+  Digest addDistinct(Symbol New);
   Category categoryOfBuiltin(llvm::StringRef Name, unsigned Builtin) const;
   std::string mangle(clang::QualType Type);
 

@@ -262,15 +262,17 @@ static bool isAggregate(const CXXRecordDecl &Record) {
          (Record.isAggregate() || !Record.hasUserDeclaredConstructor());
 }
 
-bool Shapes::isContainer(QualType Type) {
+bool Shapes::isContainer(QualType Type, std::vector<std::string> *Asked) {
   const CXXRecordDecl *Record = classOf(Type);
   Record = Record ? Record->getDefinition() : nullptr;
   if (!Record)
     return false;
   StringRef Name = Symbols.catalogueName(*Record);
-  if (Known.isContainer(Name))
+  if (Known.Containers.contains(Name))
     return true;
-  auto Is = [&](QualType Part) { return isContainer(Part); };
+  if (Asked && !llvm::is_contained(*Asked, Name))
+    Asked->emplace_back(Name);
+  auto Is = [&](QualType Part) { return isContainer(Part, Asked); };
   if (Known.Tuples.contains(Name))
     return llvm::any_of(typeArguments(*Record), Is);
   if (!Known.Views.contains(Name) && behavesAsContainer(*Record))

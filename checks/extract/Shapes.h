@@ -61,7 +61,9 @@ public:
   /// Whether many objects lie at its own address, as in an array or a vector.
   bool hasElements(clang::QualType Type);
   /// As the page of firstuse-global-container defines it.
-  bool isContainer(clang::QualType Type);
+  /// \p Asked gets the classes that it would be one for, were they containers.
+  bool isContainer(clang::QualType Type,
+                   std::vector<std::string> *Asked = nullptr);
 
   /// Whether a call is described from outside, by LibraryCall. Other functions
   /// are summarised, even those of a library's header.

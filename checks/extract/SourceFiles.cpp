@@ -59,7 +59,7 @@ bool isOwnSystemHeader(StringRef Path, StringRef Root) {
 }
 
 SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
-                         ArrayRef<FileID> Files, FileFacts &Facts)
+                         ArrayRef<FileID> Files, std::vector<FileName> &Into)
     : Sources(Sources) {
   llvm::DenseSet<Digest> Known;
   for (FileID File : Files) {
@@ -76,10 +76,8 @@ SourceFiles::SourceFiles(const SourceManager &Sources, StringRef Root,
     // The key is the same in a checkout in another folder.
     Digest Key = digestOf(StringRef(Path).drop_front(
         below(Path, Root).empty() ? 0 : Root.size() + 1));
-    if (Known.insert(Key).second) {
-      Facts.Files.push_back(Path);
-      Facts.FileKeys.push_back(Key);
-    }
+    if (Known.insert(Key).second)
+      Into.push_back({Key, Path});
     Positions[File] = Key;
   }
 }

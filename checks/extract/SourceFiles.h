@@ -21,12 +21,12 @@ std::string realPathOf(const clang::SourceManager &Sources, clang::FileID File);
 /// are real, and \p Root may be empty.
 bool isOwnSystemHeader(llvm::StringRef Path, llvm::StringRef Root);
 
-/// Fills FileFacts::Files, and tells the project's code from libraries'.
+/// Fills Pack::Files, and tells the project's code from libraries'.
 class SourceFiles {
 public:
   /// What is not among \p Files counts as a library's.
   SourceFiles(const clang::SourceManager &Sources, llvm::StringRef Root,
-              llvm::ArrayRef<clang::FileID> Files, FileFacts &Facts);
+              llvm::ArrayRef<clang::FileID> Files, std::vector<FileName> &Into);
 
   /// Null in a library, and for what is written nowhere.
   std::optional<Point> point(clang::SourceLocation Where) const;

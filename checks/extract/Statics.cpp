@@ -196,7 +196,9 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
   Facts.DefaultConstructed = Construct && Construct->getNumArgs() == 0;
   Facts.HasDependentType = hasDependentType(*Written);
   Facts.Const = isDeeplyConst(Type, Unit);
-  Facts.Container = Unit.Types.isContainer(Type);
+  Facts.Container = Unit.Types.isContainer(Type, &Facts.PartClasses);
+  if (Facts.Container)
+    Facts.PartClasses.clear();
   Facts.HasElements = Unit.Types.hasElements(Type);
   Facts.Flag = isFlag(Type);
   Facts.Hidden = Definition.getVisibility() == HiddenVisibility;

@@ -86,32 +86,10 @@ void forEachTag(QualType Given,
 }
 
 namespace {
-/// Finds the parts of an instantiation that lack an export.
-class PartFinder {
+class ArgumentFinder {
 public:
-  PartFinder(Extraction &Unit, std::vector<TemplatePart> &Found)
-      : Unit(Unit), Found(Found) {}
-
-  void addBearer(const DeclaratorDecl &Owner) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(Owner.getDeclContext());
-    if (markingOf(Owner) == Marking::Hidden)
-      add(Owner, /*IsArgument=*/false);
-    else if (markingOf(Owner) != Marking::Exported || gccOverlooksExport(Owner))
-      add(Class ? cast<NamedDecl>(*Class) : Owner, /*IsArgument=*/false);
-    addArgumentsAround(Owner);
-  }
-
-private:
-  void add(const NamedDecl &Part, bool IsArgument) {
-    std::optional<Point> Where =
-        Unit.Files.point(patternOf(Part).getLocation());
-    if (IsArgument && (!isa<TagDecl>(Part) || !Part.getIdentifier()))
-      Where.reset();
-    Found.push_back({Part.getDeclName()
-                         ? patternOf(Part).getQualifiedNameAsString()
-                         : "(unnamed)",
-                     Where, markingOf(Part), IsArgument});
-  }
+  explicit ArgumentFinder(llvm::function_ref<void(const NamedDecl &)> Visit)
+      : Visit(Visit) {}
 
   void addArgumentsAround(const Decl &Inner) {
     for (const Decl *Scope = &Inner; Scope;
@@ -129,6 +107,7 @@ private:
     }
   }
 
+private:
   void addArgument(const TemplateArgument &Argument) {
     if (Argument.getKind() == TemplateArgument::Type) {
       forEachTag(Argument.getAsType(),
@@ -148,14 +127,53 @@ private:
   void addNamed(const NamedDecl &Argument) {
     if (!Seen.insert(&Argument).second)
       return;
-    if (markingOf(Argument) != Marking::Exported)
-      add(Argument, /*IsArgument=*/true);
+    Visit(Argument);
     addArgumentsAround(Argument);
+  }
+
+  llvm::function_ref<void(const NamedDecl &)> Visit;
+  llvm::SmallPtrSet<const NamedDecl *, 8> Seen;
+};
+} // namespace
+
+void forEachTemplateArgument(
+    const Decl &Instance, llvm::function_ref<void(const NamedDecl &)> Visit) {
+  ArgumentFinder(Visit).addArgumentsAround(Instance);
+}
+
+namespace {
+/// Finds the parts of an instantiation that lack an export.
+class PartFinder {
+public:
+  PartFinder(Extraction &Unit, std::vector<TemplatePart> &Found)
+      : Unit(Unit), Found(Found) {}
+
+  void addBearer(const DeclaratorDecl &Owner) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Owner.getDeclContext());
+    if (markingOf(Owner) == Marking::Hidden)
+      add(Owner, /*IsArgument=*/false);
+    else if (markingOf(Owner) != Marking::Exported || gccOverlooksExport(Owner))
+      add(Class ? cast<NamedDecl>(*Class) : Owner, /*IsArgument=*/false);
+    forEachTemplateArgument(Owner, [&](const NamedDecl &Argument) {
+      if (markingOf(Argument) != Marking::Exported)
+        add(Argument, /*IsArgument=*/true);
+    });
+  }
+
+private:
+  void add(const NamedDecl &Part, bool IsArgument) {
+    std::optional<Point> Where =
+        Unit.Files.point(patternOf(Part).getLocation());
+    if (IsArgument && (!isa<TagDecl>(Part) || !Part.getIdentifier()))
+      Where.reset();
+    Found.push_back({Part.getDeclName()
+                         ? patternOf(Part).getQualifiedNameAsString()
+                         : "(unnamed)",
+                     Where, markingOf(Part), IsArgument});
   }
 
   Extraction &Unit;
   std::vector<TemplatePart> &Found;
-  llvm::SmallPtrSet<const NamedDecl *, 8> Seen;
 };
 } // namespace
 
@@ -165,20 +183,29 @@ static bool hasExportedNeighbour(const Decl &Written) {
   auto FileOf = [&](const Decl &Node) {
     return Sources.getFileID(Sources.getExpansionLoc(Node.getLocation()));
   };
-  for (const DeclContext *Around = Written.getLexicalDeclContext(); Around;
-       Around = Around->getLexicalParent())
-    for (const Decl *Other : Around->noload_decls()) {
-      const auto *Given = Other->getAttr<VisibilityAttr>();
-      if ((crossesDlls(*Other) ||
-           (Given && Given->getVisibility() == VisibilityAttr::Default)) &&
-          FileOf(*Other) == FileOf(Written))
-        return true;
-    }
-  return false;
+  FileID File = FileOf(Written);
+  auto IsExported = [&](const Decl *Other) {
+    const auto *Given = Other->getAttr<VisibilityAttr>();
+    return (crossesDlls(*Other) ||
+            (Given && Given->getVisibility() == VisibilityAttr::Default)) &&
+           FileOf(*Other) == File;
+  };
+  const DeclContext *Around = Written.getLexicalDeclContext();
+  for (; !Around->isTranslationUnit(); Around = Around->getLexicalParent())
+    if (llvm::any_of(Around->decls(), IsExported))
+      return true;
+  if (!Sources.isLoadedFileID(File))
+    return llvm::any_of(Around->noload_decls(), IsExported);
+  // To list the top level would load all that is precompiled.
+  SmallVector<Decl *> InFile;
+  Written.getASTContext().getExternalSource()->FindFileRegionDecls(
+      File, 0, Sources.getFileIDSize(File), InFile);
+  return llvm::any_of(InFile, [&](const Decl *Other) {
+    return Other->getLexicalDeclContext() == Around && !Other->isTemplated() &&
+           IsExported(Other);
+  });
 }
 
-/// Whether the text before the name of the declaration, or of a class around
-/// it, has an export macro. One that is only for Windows leaves no attribute.
 static bool spellsExportMacro(const NamedDecl &Named, const Catalogue &Known) {
   const SourceManager &Sources = Named.getASTContext().getSourceManager();
   auto [File, Offset] =

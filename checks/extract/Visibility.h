@@ -23,6 +23,12 @@ void forEachTag(clang::QualType Given,
 void describeVisibility(Extraction &Unit, const clang::VarDecl &Definition,
                         const clang::DeclaratorDecl &Owner, Sharing &Facts);
 
+/// Visits, once each, the declarations that the template arguments of an
+/// instance or of its scopes name, and those that their arguments do.
+void forEachTemplateArgument(
+    const clang::Decl &Instance,
+    llvm::function_ref<void(const clang::NamedDecl &)> Visit);
+
 } // namespace firstuse
 
 #endif // FIRSTUSE_CHECKS_EXTRACT_VISIBILITY_H

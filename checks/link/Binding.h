@@ -38,10 +38,8 @@ struct Barrier {
   unsigned Binary;
 };
 
-/// The path of the source that a file compiles. Empty if it did not parse.
 inline llvm::StringRef sourceOf(const Program &Whole, FileIndex File) {
-  const std::vector<std::string> &Paths = Whole.summary(File).Files;
-  return Paths.empty() ? llvm::StringRef() : Paths.front();
+  return Whole.summary(File).source();
 }
 
 class Binding {

@@ -6,6 +6,8 @@
 
 #include "checks/link/Program.h"
 #include "checks/link/Binding.h"
+#include "checks/model/Catalogue.h"
+#include "checks/model/Progress.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -14,9 +16,10 @@ using namespace llvm;
 namespace firstuse {
 
 Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
-                 bool Partial, const LibraryModels &Models)
+                 bool Partial, const LibraryModels &Models, SettingsOf Options)
     : Summaries(std::move(All)), Links(Units, Summaries.size()),
       Partial(Partial) {
+  Progress Counter("linking", fileCount());
   numberSymbols();
   groupFiles();
   // Definitions point to variables, so the vector must not grow.
@@ -28,6 +31,7 @@ Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
   for (FileIndex File = 0; File < fileCount(); ++File) {
     addDefinitions(File, Shared);
     addClasses(File);
+    Counter.advance();
   }
   for (auto &[Method, List] : Overriders) {
     sort(List);
@@ -43,6 +47,8 @@ Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
   for (const Routine &Code : Routines)
     if (Code.Body->PinsLibrary)
       PinningFiles.push_back(Code.File);
+  if (Options)
+    applyOptions(Options);
   applyRuntimes(Models);
   applyModels(Models);
   findOpenFiles();
@@ -55,10 +61,16 @@ Program::~Program() = default;
 void Program::numberSymbols() {
   DenseMap<StringRef, SymbolId> ByKey;
   for (const Summary *Facts : Summaries) {
-    for (auto [Key, Path] : zip(Facts->FileKeys, Facts->Files))
-      Paths.try_emplace(Key, Path);
+    for (const FileName *File : Facts->Files)
+      Paths.try_emplace(File->Id, File->Path);
+    // The numbers break ties, so they must not depend on the summary's order.
+    std::vector<const Symbol *> New;
+    copy_if(Facts->Symbols, std::back_inserter(New), [&](const Symbol *Name) {
+      return !ExternalIds.contains(Name->Id);
+    });
+    sort(New, [](const Symbol *A, const Symbol *B) { return A->Id < B->Id; });
     auto &Own = InternalIds.emplace_back();
-    for (const Symbol *Name : Facts->Symbols) {
+    for (const Symbol *Name : New) {
       auto [Entry, IsNew] = (Name->Internal ? Own : ExternalIds)
                                 .try_emplace(Name->Id, Entities.size());
       if (!IsNew)
@@ -143,6 +155,39 @@ void Program::addClasses(FileIndex File) {
     }
 }
 
+void Program::applyOptions(SettingsOf Options) {
+  for (Variable &Var : Variables) {
+    if (Var.Facts->PartClasses.empty())
+      continue;
+    ListedNames Listed(Options(Var.File));
+    if (any_of(Var.Facts->PartClasses,
+               [&](StringRef Name) { return Listed.isContainer(Name); })) {
+      Static &Copy =
+          ListedContainers.try_emplace(Var.Facts, *Var.Facts).first->second;
+      Copy.Container = true;
+      Var.Facts = &Copy;
+    }
+  }
+  DenseSet<std::pair<const Settings *, const Symbol *>> Seen;
+  for (FileIndex File = 0; File < fileCount(); ++File) {
+    const Settings &Own = Options(File);
+    ListedNames Listed(Own);
+    if (!Listed.hasDeviceWrappers())
+      continue;
+    for (const Symbol *Name : summary(File).Symbols)
+      if (Name->IsFunction && Name->Kind != Category::Kernel &&
+          (Name->Internal || Seen.insert({&Own, Name}).second) &&
+          Listed.isDeviceWrapper(withoutArguments(Name->Name)))
+        makeDeviceWrapper(Entities[id(File, Name->Id)]);
+  }
+}
+
+void Program::makeDeviceWrapper(Entity &Function) {
+  Symbol &Changed = ModelSymbols.emplace_back(*Function.Facts);
+  Changed.Kind = Category::DeviceWrapper;
+  Function.Facts = &Changed;
+}
+
 void Program::applyModels(const LibraryModels &Models) {
   using Extent = FunctionModel::Extent;
   for (SymbolId Id = 0, Count = Entities.size(); Id < Count; ++Id) {
@@ -191,9 +236,7 @@ void Program::applyRuntimes(const LibraryModels &Models) {
           Own.Facts->Key == Own.Facts->Name)
         Parts.try_emplace(Id, Part);
     } else if (Uses) {
-      Symbol &Changed = ModelSymbols.emplace_back(*Own.Facts);
-      Changed.Kind = Category::DeviceWrapper;
-      Own.Facts = &Changed;
+      makeDeviceWrapper(Own);
     }
   }
 }

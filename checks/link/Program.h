@@ -87,7 +87,7 @@ public:
   /// summary defines.
   Program(std::vector<const Summary *> Summaries,
           llvm::ArrayRef<LinkUnit> Units, bool Partial,
-          const LibraryModels &Models = {});
+          const LibraryModels &Models = {}, SettingsOf Options = nullptr);
   Program(const Program &) = delete;
   ~Program();
 
@@ -115,6 +115,7 @@ public:
   SymbolId target(Site Where) const {
     return id(Where.Code->File, Where.Action->Target);
   }
+  size_t symbolCount() const { return Entities.size(); }
   const Symbol &symbol(SymbolId Id) const { return *Entities[Id].Facts; }
   const std::string &name(SymbolId Id) const { return symbol(Id).Name; }
   bool isDestructor(SymbolId Id) const {
@@ -205,6 +206,8 @@ private:
   void numberSymbols();
   void groupFiles();
   void addDefinitions(FileIndex File, SharedRoutines &Shared);
+  void applyOptions(SettingsOf Options);
+  void makeDeviceWrapper(Entity &Function);
   void addClasses(FileIndex File);
   void applyModels(const LibraryModels &Models);
   void applyRuntimes(const LibraryModels &Models);
@@ -222,8 +225,10 @@ private:
   llvm::DenseMap<Digest, SymbolId> ExternalIds;
   std::vector<llvm::DenseMap<Digest, SymbolId>> InternalIds;
   std::vector<Entity> Entities;
-  /// The symbols that models change or add.
+  /// The symbols that models and options change or add.
   std::deque<Symbol> ModelSymbols;
+  /// The statics that an option makes containers.
+  std::map<const Static *, Static> ListedContainers;
   llvm::DenseMap<SymbolId, ModelledCall> Modelled;
   std::vector<Runtime> Runtimes;
   llvm::DenseMap<SymbolId, RuntimePart> Parts;

@@ -53,6 +53,10 @@ bool PublicApi::isPublic(const Routine &Code) {
   const Function &Body = *Code.Body;
   return Body.Role == FunctionRole::Ordinary &&
          Body.ClientNeeds != CallerNeeds::Access && declarationOf(Code).File &&
+         all_of(Body.ArgumentFiles,
+                [&](Digest File) {
+                  return isInPublicHeader(Code.File, {File});
+                }) &&
          (isInPublicHeader(Code.File, Body.Where) ||
           isExported(Code.Id, Code.File, Body.Hidden));
 }

@@ -12,5 +12,6 @@ firstuse_library(model
     LibraryModel.cpp
     LibraryName.cpp
     Pool.cpp
+    Progress.cpp
     Settings.cpp
     Summary.cpp)

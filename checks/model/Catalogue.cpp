@@ -37,6 +37,12 @@ NameSet catalogueList(StringRef Name) {
   return List;
 }
 
+ListedNames::ListedNames(const Settings &Options)
+    : Containers(Options.names("firstuse-global-container", "Containers")),
+      AtLoad(Options.names("firstuse-device-call-at-load", "DeviceFunctions")),
+      AtExit(Options.names("firstuse-device-call-at-exit", "DeviceFunctions")) {
+}
+
 Catalogue::Catalogue(const Settings &Options)
     : Containers(catalogueList("containers")), Tuples(catalogueList("tuples")),
       Views(catalogueList("views")), Callables(catalogueList("callables")),
@@ -92,7 +98,7 @@ Catalogue::Catalogue(const Settings &Options)
       Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
       DeviceReleasers(catalogueList("device-releasers")),
-      Runtimes(catalogueList("runtimes")), Options(Options) {
+      Runtimes(catalogueList("runtimes")), Listed(Options) {
   for (StringRef Glob : catalogueGlobs("device-helpers"))
     cantFail(Pure.add(Glob));
 }
@@ -120,27 +126,6 @@ Category Catalogue::categoryOf(StringRef Name) const {
   if ((IsStandard && StandardPure.contains(Name)) || Pure.contains(InC))
     return Category::Pure;
   return System.contains(Name) ? Category::System : Category::Other;
-}
-
-std::vector<std::string> Catalogue::additionsOf(const Settings &Options) {
-  return {
-      Options.text("firstuse-global-container", "Containers").str(),
-      Options.text("firstuse-device-call-at-load", "DeviceFunctions").str(),
-      Options.text("firstuse-device-call-at-exit", "DeviceFunctions").str()};
-}
-
-bool Catalogue::isContainer(StringRef Name) const {
-  return Containers.contains(Name) ||
-         Options.names("firstuse-global-container", "Containers")
-             .contains(Name);
-}
-
-bool Catalogue::isDeviceWrapper(StringRef Name) const {
-  // What touches the device at load does so at exit too.
-  return Options.names("firstuse-device-call-at-load", "DeviceFunctions")
-             .contains(Name) ||
-         Options.names("firstuse-device-call-at-exit", "DeviceFunctions")
-             .contains(Name);
 }
 
 bool Catalogue::isDeviceApi(StringRef Name) const {

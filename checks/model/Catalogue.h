@@ -12,12 +12,28 @@
 
 namespace firstuse {
 
-/// The lists of catalogue.txt, which says what each means, and those that the
-/// user's options add.
+/// What the options Containers and DeviceFunctions add to the catalogue. The
+/// link applies them, so that summaries outlast a change of options.
+class ListedNames {
+public:
+  explicit ListedNames(const Settings &Options);
+
+  bool isContainer(llvm::StringRef Name) const {
+    return Containers.contains(Name);
+  }
+  /// What touches the device at load does so at exit too.
+  bool isDeviceWrapper(llvm::StringRef Name) const {
+    return AtLoad.contains(Name) || AtExit.contains(Name);
+  }
+  bool hasDeviceWrappers() const { return !AtLoad.empty() || !AtExit.empty(); }
+
+private:
+  const NameSet &Containers, &AtLoad, &AtExit;
+};
+
+/// The lists of catalogue.txt, which says what each means.
 struct Catalogue {
   explicit Catalogue(const Settings &Options);
-  /// The text of the options that it reads. No other option affects a summary.
-  static std::vector<std::string> additionsOf(const Settings &Options);
 
   NameSet Containers, Tuples, Views, Callables, MethodCallers;
   NameSet ErasingOwners, AddressIntegers, Makers, Boxers, Emplacers, Searchers,
@@ -37,12 +53,13 @@ struct Catalogue {
 
   /// What effects.txt says of a library's function.
   Category categoryOf(llvm::StringRef Name) const;
-  bool isContainer(llvm::StringRef Name) const;
-  bool isDeviceWrapper(llvm::StringRef Name) const;
+  bool isDeviceWrapper(llvm::StringRef Name) const {
+    return Listed.isDeviceWrapper(Name);
+  }
   bool isDeviceApi(llvm::StringRef Name) const;
 
 private:
-  const Settings &Options;
+  ListedNames Listed;
 };
 
 } // namespace firstuse

@@ -62,6 +62,7 @@ struct PathStep {
   /// The qualified name of the function or variable that it leads to.
   std::string Target;
 
+  auto fields() { return std::tie(Action, Target); }
   /// Such as "calls 'f' virtually", where \p Object is " 'f'".
   std::string phrase(const std::string &Object) const {
     switch (Action) {
@@ -89,6 +90,8 @@ struct Note {
   std::string Message;
   /// Set if the message describes an edge.
   std::optional<PathStep> Edge;
+
+  auto fields() { return std::tie(Where, Message, Edge); }
 };
 
 /// What the user may allow a fix to do.
@@ -241,6 +244,8 @@ struct CommonCause {
   /// A real path.
   std::string File;
   std::string Name;
+
+  auto fields() { return std::tie(File, Name); }
 };
 
 struct Finding {
@@ -270,6 +275,11 @@ struct Finding {
   /// Set by the rule if it asks for no fix, else by whoever plans the fix.
   std::optional<Refusal> NotFixed;
 
+  /// What a report needs. A fix is never planned from a stored finding.
+  auto fields() {
+    return std::tie(Check, Where, Subject, Function, Message, Level, Cause,
+                    Root, Path, Variable, NotFixed);
+  }
   template <typename... Kinds> bool asksFor() const {
     return (std::holds_alternative<Kinds>(Fix) || ...);
   }
@@ -286,6 +296,19 @@ struct UnknownCode {
   /// Where it is called, and the way there.
   Location Where;
   std::vector<Note> Path;
+
+  auto fields() { return std::tie(Subject, Message, Where, Path); }
+};
+
+/// How often a bound of the analysis has cut a search short.
+struct SpentBudget {
+  /// Such as "rounds over a recursive group".
+  std::string Bound;
+  unsigned Count = 0;
+  /// The first function or static that it happened to.
+  std::string Example;
+
+  auto fields() { return std::tie(Bound, Count, Example); }
 };
 
 /// The path of a finding, then its refusal if it has one.

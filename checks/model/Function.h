@@ -22,7 +22,8 @@
 
 #include "checks/model/DlopenTerms.h"
 #include "llvm/ADT/STLExtras.h"
-#include <optional>
+#include "llvm/ADT/SmallVector.h"
+#include <memory>
 
 namespace firstuse {
 
@@ -55,11 +56,15 @@ enum class SourceKind : std::uint8_t {
 
 /// One value that an operand of a step may have.
 struct Source {
-  SourceKind Kind = SourceKind::Local;
-  std::uint64_t Id = 0;
+  constexpr Source(SourceKind Kind = SourceKind::Local, std::uint64_t Id = 0,
+                   std::uint32_t Field = 0, std::uint16_t Operand = 0)
+      : Id(Id), Field(Field), Operand(Operand), Kind(Kind) {}
+
+  std::uint64_t Id;
   /// If not zero, the value is the address of this field of the object.
-  std::uint32_t Field = 0;
-  std::uint16_t Operand = 0;
+  std::uint32_t Field;
+  std::uint16_t Operand;
+  SourceKind Kind;
 
   bool namesSymbol() const {
     return Kind == SourceKind::Static || Kind == SourceKind::Function ||
@@ -125,22 +130,22 @@ struct Step {
   StepKind Kind = StepKind::Copy;
   /// A library makes this call if it needs to, and may have nothing to call.
   bool Optional = false;
-  std::uint32_t Block = 0;
-  /// A local.
-  std::uint32_t Result = Absent;
-  Digest Target = 0;
-  Point Where;
-  std::vector<Source> Sources;
   /// A library's algorithm makes this call for each element, or only once ever.
   bool MayBeSkipped = false;
   /// It is another thread that makes this call.
   bool IsConcurrent = false;
+  std::uint32_t Block = 0;
+  /// A local.
+  std::uint32_t Result = Absent;
   /// If not zero, the hashes of what the source gives to this call, and may
   /// pick an entry of a table: a name or an enumerator, and a typeid.
   std::uint32_t NameKey = 0, TypeKey = 0;
   /// The same for a second name, such as a base class's, and its argument.
   std::uint32_t OtherKey = 0;
   std::uint8_t OtherArgument = 0;
+  Digest Target = 0;
+  Point Where;
+  llvm::SmallVector<Source, 1> Sources;
 
   bool isCall() const {
     return Kind >= StepKind::Call && Kind <= StepKind::Join;
@@ -181,7 +186,7 @@ struct Block {
     auto fields() { return std::tie(To, Test, Constant, OnError); }
   };
 
-  std::vector<Edge> Successors;
+  llvm::SmallVector<Edge, 1> Successors;
   /// The local that the edges test.
   std::uint32_t Tested = Absent;
   /// It throws, or calls a function that does not return.
@@ -235,6 +240,9 @@ struct Function {
   unsigned Priority = DefaultPriority;
   /// Its other declarations in headers, unless it is inline.
   std::vector<Point> Declarations;
+  /// The other files that a client needs in order to name its template
+  /// arguments.
+  llvm::SmallVector<Digest, 0> ArgumentFiles;
   CallerNeeds ClientNeeds = CallerNeeds::Access;
   /// It is protected, or in a namespace of details. A client's code calls it
   /// only from a subclass, or through a header's macro or template.
@@ -300,7 +308,7 @@ struct Function {
   /// In the order of evaluation within each block.
   std::vector<Step> Steps;
   /// What it does with text that may name a library.
-  std::optional<DlopenRoutine> Dlopen;
+  std::shared_ptr<const DlopenRoutine> Dlopen;
 
   /// Visits each symbol that a step names.
   template <typename Visitor> void forEachReference(Visitor Visit) const {
@@ -313,9 +321,9 @@ struct Function {
     }
   }
   auto fields() {
-    return std::tie(Id, Name, Where, Declarations, ClientNeeds, IsDetail,
-                    HasConstantSibling, Copies, Fails, Role, Priority, Inline,
-                    ReturnsMutable, Private, Virtual, Constructs, Weak,
+    return std::tie(Id, Name, Where, Declarations, ArgumentFiles, ClientNeeds,
+                    IsDetail, HasConstantSibling, Copies, Fails, Role, Priority,
+                    Inline, ReturnsMutable, Private, Virtual, Constructs, Weak,
                     Coroutine, PrintsErrno, Hidden, Rounds, SetsErrno, Throws,
                     HasLargeFrame, Catches, LosesPointers, UsesBorrowed,
                     Delegates, UsesLocals, PinsLibrary, IsEndless, TestsCpu,

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace firstuse {
@@ -33,6 +34,8 @@ struct LinkInput {
   /// A FileIndex, or the position of a link unit.
   unsigned Index;
   bool IsLibrary = false;
+
+  auto fields() { return std::tie(Index, IsLibrary); }
 };
 
 /// One target of the build.
@@ -71,6 +74,12 @@ struct LinkUnit {
   std::string Target;
 
   bool canUnload() const { return Kind == UnitKind::Module && !StaysLoaded; }
+  auto fields() {
+    return std::tie(Name, Kind, Files, Links, Line, ScansArchives, BindsLocally,
+                    BindsFunctionsLocally, ExportsAll, ExportsData,
+                    NamedSymbols, HidesArchives, StaysLoaded, VersionScript,
+                    IsComplete, Builder, Target);
+  }
 };
 
 } // namespace firstuse

@@ -19,7 +19,7 @@ using Digest = std::uint64_t;
 /// In place of an index that is not there.
 constexpr std::uint32_t Absent = ~std::uint32_t(0);
 
-/// A Location, with its file as one of FileFacts::FileKeys.
+/// A Location, with its file as the Id of a FileName.
 struct Point {
   /// Zero in a library's header.
   Digest File = 0;

@@ -14,7 +14,13 @@ namespace firstuse {
 
 Digest digestOf(StringRef Bytes) { return (xxh3_64bits(Bytes) >> 2) + 1; }
 
-const Symbol &Summary::symbol(Digest Id) const { return Storage->symbol(Id); }
+const Symbol &Summary::symbol(Digest Id) const {
+  return *cast<const Symbol *>(Storage->find(Id));
+}
+
+const std::string &Summary::path(Point Where) const {
+  return cast<const FileName *>(Storage->find(Where.File))->Path;
+}
 
 Manifest manifestOf(const Summary &Facts) {
   Manifest Made{Facts, {}};
@@ -22,6 +28,7 @@ Manifest manifestOf(const Summary &Facts) {
     for (const auto *Item : Items)
       Made.Entries.push_back(Item->Id);
   };
+  List(Facts.Files);
   List(Facts.Symbols);
   List(Facts.Statics);
   List(Facts.Functions);
@@ -29,60 +36,73 @@ Manifest manifestOf(const Summary &Facts) {
   return Made;
 }
 
-Summary Pool::summarize(FileFacts Own, Pack Definitions) {
-  Manifest Listed{std::move(Own), {}};
-  auto List = [&](auto &Items) {
-    for (auto &Item : Items) {
-      // A symbol has its digest already, since definitions name it by that.
-      if (!Item.Id)
-        Item.Id = digestOf(toBytes(Item));
-      Listed.Entries.push_back(Item.Id);
+std::vector<Pool::Entry> Pool::add(Pack More) {
+  std::vector<Entry> All;
+  More.forEach([&](auto &Item) {
+    // Symbols and files have theirs already, since definitions name them so.
+    if (!Item.Id)
+      Item.Id = digestOf(toBytes(Item));
+    Entry Found = find(Item.Id);
+    if (!Found) {
+      auto &List = std::get<std::deque<std::decay_t<decltype(Item)>>>(Kept);
+      const auto &New = List.emplace_back(std::move(Item));
+      Found = Entries[New.Id] = &New;
     }
-  };
-  std::apply([&](auto &...Lists) { (List(Lists), ...); }, Definitions.fields());
-  auto Made = std::make_shared<Pool>();
-  Made->add(std::move(Definitions));
-  return cantFail(Made->resolve(std::move(Listed)));
+    All.push_back(Found);
+  });
+  return All;
 }
 
-void Pool::add(Pack More) {
-  auto Take = [&](auto &Items, auto &Kept) {
-    for (auto &Item : Items)
-      if (auto [Entry, IsNew] = Entries.try_emplace(Item.Id); IsNew)
-        Entry->second = &std::as_const(Kept.emplace_back(std::move(Item)));
-  };
-  Take(More.Symbols, Symbols);
-  Take(More.Statics, Statics);
-  Take(More.Functions, Functions);
-  Take(More.Classes, Classes);
+Pool::Entry Pool::find(Digest Id) const {
+  Entry Found = Entries.lookup(Id);
+  return !Found && Below ? Below->find(Id) : Found;
 }
 
 Expected<Summary> Pool::resolve(Manifest Stored) const {
-  Summary Made{std::move(Stored.Own), shared_from_this()};
-  for (Digest Id : Stored.Entries) {
-    auto Entry = Entries.lookup(Id);
-    if (!Entry)
+  std::vector<Entry> Listed;
+  Listed.reserve(Stored.Entries.size());
+  for (Digest Id : Stored.Entries)
+    if (!Listed.emplace_back(find(Id)))
       return createStringError("a definition that it lists is missing");
-    if (const auto *Named = dyn_cast<const Symbol *>(Entry))
-      Made.Symbols.push_back(Named);
-    else if (const auto *Variable = dyn_cast<const Static *>(Entry))
-      Made.Statics.push_back(Variable);
-    else if (const auto *Body = dyn_cast<const Function *>(Entry))
-      Made.Functions.push_back(Body);
-    else
-      Made.Classes.push_back(cast<const Class *>(Entry));
-  }
-  return Made;
+  return resolve(std::move(Stored.Own), Listed);
+}
+
+template <typename T>
+static std::vector<const T *> entriesOfKind(ArrayRef<Pool::Entry> All) {
+  std::vector<const T *> Found;
+  // A large program has millions of these, so none has room to spare.
+  Found.reserve(count_if(All, IsaPred<const T *>));
+  for (Pool::Entry Each : All)
+    if (const auto *Item = dyn_cast<const T *>(Each))
+      Found.push_back(Item);
+  return Found;
+}
+
+Summary Pool::resolve(FileFacts Own, ArrayRef<Entry> Listed) const {
+  return {std::move(Own),
+          shared_from_this(),
+          entriesOfKind<FileName>(Listed),
+          entriesOfKind<Symbol>(Listed),
+          entriesOfKind<Static>(Listed),
+          entriesOfKind<Function>(Listed),
+          entriesOfKind<Class>(Listed)};
 }
 
 Pack Pool::pack(ArrayRef<Digest> Wanted) const {
   Summary Listed = cantFail(resolve({{}, Wanted}));
   Pack Made;
+  append_range(Made.Files, make_pointee_range(Listed.Files));
   append_range(Made.Symbols, make_pointee_range(Listed.Symbols));
   append_range(Made.Statics, make_pointee_range(Listed.Statics));
   append_range(Made.Functions, make_pointee_range(Listed.Functions));
   append_range(Made.Classes, make_pointee_range(Listed.Classes));
   return Made;
+}
+
+Summary emptySummary(const std::string &Source) {
+  auto Storage = std::make_shared<Pool>();
+  Digest Key = digestOf(Source);
+  return Storage->resolve({Key}, Storage->add({{{Key, Source}}}));
 }
 
 } // namespace firstuse

@@ -15,14 +15,21 @@
 
 namespace firstuse {
 
-/// Symbols and definitions on their way to a pool, a file or another process.
+/// Entries on their way to a pool, a file or another process.
 struct Pack {
+  std::vector<FileName> Files;
   std::vector<Symbol> Symbols;
   std::vector<Static> Statics;
   std::vector<Function> Functions;
   std::vector<Class> Classes;
 
-  auto fields() { return std::tie(Symbols, Statics, Functions, Classes); }
+  auto fields() {
+    return std::tie(Files, Symbols, Statics, Functions, Classes);
+  }
+  template <typename Visitor> void forEach(Visitor Visit) {
+    std::apply([&](auto &...Lists) { (llvm::for_each(Lists, Visit), ...); },
+               fields());
+  }
 };
 
 /// A summary as it is stored: with digests in place of pointers.
@@ -33,6 +40,7 @@ struct Manifest {
   auto fields() { return std::tie(Own, Entries); }
 };
 
+/// The entries are by kind, in the order of a Pack.
 Manifest manifestOf(const Summary &Facts);
 
 /// Never zero, nor a key that a DenseMap reserves.
@@ -41,30 +49,36 @@ Digest digestOf(llvm::StringRef Bytes);
 /// Must be owned by a shared pointer, which its summaries share.
 class Pool : public std::enable_shared_from_this<Pool> {
 public:
-  /// The summary of a file that has these definitions, which lack digests.
-  static Summary summarize(FileFacts Own, Pack Definitions);
+  using Entry =
+      llvm::PointerUnion<const FileName *, const Symbol *, const Static *,
+                         const Function *, const Class *>;
 
-  /// Keeps those of the entries that are new.
-  void add(Pack More);
-  bool contains(Digest Id) const { return Entries.contains(Id); }
-  const Symbol &symbol(Digest Id) const {
-    return *llvm::cast<const Symbol *>(Entries.at(Id));
-  }
+  /// It also has the entries of \p Below, and never changes that.
+  explicit Pool(std::shared_ptr<const Pool> Below = nullptr)
+      : Below(std::move(Below)) {}
+
+  /// Keeps those that are new, and gives a digest to those that lack one.
+  /// Returns them all, in the order of the pack.
+  std::vector<Entry> add(Pack More);
+  /// Null if there is none.
+  Entry find(Digest Id) const;
 
   /// Fails if the pool lacks one of the manifest's entries.
   llvm::Expected<Summary> resolve(Manifest Stored) const;
+  Summary resolve(FileFacts Own, llvm::ArrayRef<Entry> Listed) const;
   /// Copies of these entries.
   Pack pack(llvm::ArrayRef<Digest> Wanted) const;
 
 private:
-  llvm::DenseMap<Digest, llvm::PointerUnion<const Symbol *, const Static *,
-                                            const Function *, const Class *>>
-      Entries;
-  std::deque<Symbol> Symbols;
-  std::deque<Static> Statics;
-  std::deque<Function> Functions;
-  std::deque<Class> Classes;
+  std::shared_ptr<const Pool> Below;
+  llvm::DenseMap<Digest, Entry> Entries;
+  std::tuple<std::deque<FileName>, std::deque<Symbol>, std::deque<Static>,
+             std::deque<Function>, std::deque<Class>>
+      Kept;
 };
+
+/// The summary of a source that has nothing in it.
+Summary emptySummary(const std::string &Source);
 
 } // namespace firstuse
 

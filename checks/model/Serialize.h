@@ -12,10 +12,11 @@
 #ifndef FIRSTUSE_CHECKS_MODEL_SERIALIZE_H
 #define FIRSTUSE_CHECKS_MODEL_SERIALIZE_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/LEB128.h"
-#include "llvm/Support/raw_ostream.h"
+#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -27,32 +28,53 @@ namespace archive {
 
 class Writer {
 public:
-  explicit Writer(llvm::raw_ostream &OS) : OS(OS) {}
+  explicit Writer(std::string &Bytes) : Bytes(Bytes) {}
 
   void write(const std::string &Text) {
     write(Text.size());
-    OS << Text;
+    Bytes += Text;
   }
   template <typename T> void write(const std::vector<T> &Items) {
-    write(Items.size());
-    for (const T &Item : Items)
-      write(Item);
+    writeAll(Items);
+  }
+  template <typename T, unsigned N>
+  void write(const llvm::SmallVector<T, N> &Items) {
+    writeAll(Items);
   }
   template <typename T> void write(const std::optional<T> &Item) {
-    write(Item.has_value());
-    if (Item)
-      write(*Item);
+    writeIfSet(Item);
+  }
+  template <typename T> void write(const std::shared_ptr<const T> &Item) {
+    writeIfSet(Item);
   }
   template <typename T> void write(const T &Item) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
-      llvm::encodeULEB128(static_cast<uint64_t>(Item), OS);
+      writeNumber(static_cast<uint64_t>(Item));
     else // fields() serves reading too, so it is not const.
       std::apply([&](const auto &...Fields) { (write(Fields), ...); },
                  const_cast<T &>(Item).fields());
   }
 
 private:
-  llvm::raw_ostream &OS;
+  void writeNumber(uint64_t Number) {
+    if (Number < 0x80)
+      return Bytes.push_back(char(Number));
+    uint8_t Buffer[10];
+    Bytes.append(reinterpret_cast<char *>(Buffer),
+                 llvm::encodeULEB128(Number, Buffer));
+  }
+  template <typename List> void writeAll(const List &Items) {
+    write(Items.size());
+    for (const auto &Item : Items)
+      write(Item);
+  }
+  template <typename Maybe> void writeIfSet(const Maybe &Item) {
+    write(bool(Item));
+    if (Item)
+      write(*Item);
+  }
+
+  std::string &Bytes;
 };
 
 class Reader {
@@ -66,15 +88,21 @@ public:
     Text = Rest.take_front(Size);
     Rest = Rest.drop_front(Size);
   }
-  template <typename T> void read(std::vector<T> &Items) {
-    Items.resize(readSize());
-    for (T &Item : Items)
-      read(Item);
+  template <typename T> void read(std::vector<T> &Items) { readAll(Items); }
+  template <typename T, unsigned N> void read(llvm::SmallVector<T, N> &Items) {
+    readAll(Items);
   }
   template <typename T> void read(std::optional<T> &Item) {
     if (readNumber()) {
       Item = T();
       read(*Item);
+    }
+  }
+  template <typename T> void read(std::shared_ptr<const T> &Item) {
+    if (readNumber()) {
+      auto Made = std::make_shared<T>();
+      read(*Made);
+      Item = std::move(Made);
     }
   }
   template <typename T> void read(T &Item) {
@@ -85,11 +113,18 @@ public:
   }
 
 private:
+  template <typename List> void readAll(List &Items) {
+    Items.resize(readSize());
+    for (auto &Item : Items)
+      read(Item);
+  }
   uint64_t readNumber() {
-    unsigned Length = 0;
+    unsigned Length = 1;
     const char *Error = nullptr;
-    uint64_t Number = llvm::decodeULEB128(Rest.bytes_begin(), &Length,
-                                          Rest.bytes_end(), &Error);
+    uint64_t Number = !Rest.empty() && *Rest.bytes_begin() < 0x80
+                          ? *Rest.bytes_begin()
+                          : llvm::decodeULEB128(Rest.bytes_begin(), &Length,
+                                                Rest.bytes_end(), &Error);
     Failed |= Error != nullptr;
     Rest = Rest.substr(Length);
     return Failed ? 0 : Number;
@@ -109,8 +144,7 @@ private:
 
 template <typename T> std::string toBytes(const T &Value) {
   std::string Bytes;
-  llvm::raw_string_ostream OS(Bytes);
-  archive::Writer(OS).write(Value);
+  archive::Writer(Bytes).write(Value);
   return Bytes;
 }
 

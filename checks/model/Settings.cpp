@@ -15,6 +15,10 @@ namespace firstuse {
 Error NameSet::add(StringRef Glob) {
   bool IsException = Glob.consume_front("-");
   Glob.consume_front("::");
+  if (!IsException && Glob.find_first_of("*?[{\\") == StringRef::npos) {
+    Literals.insert(Glob);
+    return Error::success();
+  }
   Texts.push_back(std::make_shared<std::string>(Glob));
   Expected<GlobPattern> Pattern =
       GlobPattern::create(*Texts.back(), /*MaxSubPatterns=*/1024);
@@ -32,7 +36,8 @@ bool NameSet::excludes(StringRef Name) const {
 
 bool NameSet::contains(StringRef Name) const {
   auto Matches = [Name](const GlobPattern &Glob) { return Glob.match(Name); };
-  return any_of(Included, Matches) && none_of(Excluded, Matches);
+  return (Literals.contains(Name) || any_of(Included, Matches)) &&
+         none_of(Excluded, Matches);
 }
 
 Error Settings::set(StringRef Key, StringRef Value) {
@@ -57,6 +62,13 @@ StringRef Settings::text(StringRef Check, StringRef Option) const {
 
 const NameSet &Settings::names(StringRef Check, StringRef Option) const {
   return find(Check, Option).Names;
+}
+
+std::string Settings::describe() const {
+  std::string All;
+  for (const auto &[Key, Value] : Entries)
+    All += Key + '\0' + Value.Text + '\0';
+  return All;
 }
 
 } // namespace firstuse

@@ -7,7 +7,8 @@
 #ifndef FIRSTUSE_CHECKS_MODEL_SETTINGS_H
 #define FIRSTUSE_CHECKS_MODEL_SETTINGS_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/GlobPattern.h"
 #include <map>
@@ -24,12 +25,14 @@ public:
   bool contains(llvm::StringRef Name) const;
   /// Whether an exception matches.
   bool excludes(llvm::StringRef Name) const;
-  bool empty() const { return Included.empty(); }
+  bool empty() const { return Included.empty() && Literals.empty(); }
 
 private:
   // A GlobPattern points into its text, which copies of the set must share.
   std::vector<std::shared_ptr<std::string>> Texts;
   std::vector<llvm::GlobPattern> Included, Excluded;
+  /// Those of the included that have no wildcard.
+  llvm::StringSet<> Literals;
 };
 
 /// The CheckOptions of a .clang-tidy file.
@@ -40,6 +43,8 @@ public:
 
   llvm::StringRef text(llvm::StringRef Check, llvm::StringRef Option) const;
   const NameSet &names(llvm::StringRef Check, llvm::StringRef Option) const;
+  /// Equal for equal settings.
+  std::string describe() const;
 
 private:
   struct Entry {
@@ -51,6 +56,9 @@ private:
   std::map<std::string, Entry> Entries;
   Entry Unset;
 };
+
+/// The settings of each file of a build, by its position.
+using SettingsOf = llvm::function_ref<const Settings &(unsigned)>;
 
 } // namespace firstuse
 

@@ -20,6 +20,7 @@
 #include "checks/model/Function.h"
 #include "checks/model/SfinaeKey.h"
 #include "checks/model/Sharing.h"
+#include <functional>
 #include <memory>
 
 namespace llvm {
@@ -40,11 +41,14 @@ struct Symbol {
   Category Kind = Category::Other;
   /// It is a function that a system header declares.
   bool InLibrary = false;
+  bool IsFunction = false;
 
   bool isDeviceCall() const {
     return Kind >= Category::DeviceApi && Kind <= Category::Managed;
   }
-  auto fields() { return std::tie(Id, Key, Name, Internal, Kind, InLibrary); }
+  auto fields() {
+    return std::tie(Id, Key, Name, Internal, Kind, InLibrary, IsFunction);
+  }
 };
 
 enum class StaticScope : std::uint8_t { Namespace, Member, Function };
@@ -69,6 +73,9 @@ struct Static {
   std::string Holder;
   /// As it is written, and as the catalogue would name its class.
   std::string Type, ClassName;
+  /// Unless it is a container: the classes that would make it one, if an option
+  /// listed them.
+  std::vector<std::string> PartClasses;
   /// The macros whose expansion defines it.
   std::vector<std::string> Macros;
   StaticScope Scope = StaticScope::Namespace;
@@ -106,11 +113,12 @@ struct Static {
   /// It is in a library's header: we follow it, but never report it.
   bool isLibrary() const { return !Where.File; }
   auto fields() {
-    return std::tie(Id, Name, Spelling, Where, Holder, Type, ClassName, Macros,
-                    Scope, Defined, ThreadLocal, Dynamic, DefaultConstructed,
-                    Const, Container, HasElements, Flag, Hidden, Private,
-                    HasDependentType, SurvivesDestruction, Declarations,
-                    Priority, Initializer, Destructor, Shared, SfinaeKeys);
+    return std::tie(Id, Name, Spelling, Where, Holder, Type, ClassName,
+                    PartClasses, Macros, Scope, Defined, ThreadLocal, Dynamic,
+                    DefaultConstructed, Const, Container, HasElements, Flag,
+                    Hidden, Private, HasDependentType, SurvivesDestruction,
+                    Declarations, Priority, Initializer, Destructor, Shared,
+                    SfinaeKeys);
   }
 };
 
@@ -130,12 +138,20 @@ struct Class {
   auto fields() { return std::tie(Id, Name, Table); }
 };
 
+/// A source or a header of the project.
+struct FileName {
+  /// What a Point calls it. This is the same in a checkout in another folder.
+  Digest Id = 0;
+  /// A real path.
+  std::string Path;
+
+  auto fields() { return std::tie(Id, Path); }
+};
+
 /// The part of a summary that belongs to its file alone.
 struct FileFacts {
-  /// Real paths: the source, then its headers apart from libraries'.
-  std::vector<std::string> Files;
-  /// What a Point calls each of them.
-  std::vector<Digest> FileKeys;
+  /// The FileName of the source.
+  Digest SourceFile = 0;
   /// What is compiled is itself a header.
   bool IsHeader = false;
   bool MicrosoftAbi = false;
@@ -151,17 +167,17 @@ struct FileFacts {
   std::vector<Digest> FileBound;
   /// The extensions of the instruction set that the compiler may use, sorted.
   std::vector<std::string> CpuFeatures;
+  /// The catalogue's names for the functions of libraries' headers that it
+  /// uses. To list one in DeviceFunctions changes how it is extracted.
+  std::vector<std::string> LibraryInlines;
 
   bool isInSource(Point Where) const {
-    return Where.File == FileKeys.front() && !IsHeader;
-  }
-  /// \p Where is in one of the files.
-  const std::string &path(Point Where) const {
-    return Files[llvm::find(FileKeys, Where.File) - FileKeys.begin()];
+    return Where.File == SourceFile && !IsHeader;
   }
   auto fields() {
-    return std::tie(Files, FileKeys, IsHeader, MicrosoftAbi, GuardsStatics,
-                    HasInlineVariables, StreamsAfter, FileBound, CpuFeatures);
+    return std::tie(SourceFile, IsHeader, MicrosoftAbi, GuardsStatics,
+                    HasInlineVariables, StreamsAfter, FileBound, CpuFeatures,
+                    LibraryInlines);
   }
 };
 
@@ -170,13 +186,22 @@ class Pool;
 struct Summary : FileFacts {
   /// Owns what the lists point to.
   std::shared_ptr<const Pool> Storage;
+  /// The source, then its headers apart from libraries'.
+  std::vector<const FileName *> Files;
+  /// In no order.
   std::vector<const Symbol *> Symbols;
-  /// Those outside functions are in the order of their definitions.
+  /// Those that have a place in the file's order come first, in that order.
   std::vector<const Static *> Statics;
   std::vector<const Function *> Functions;
   std::vector<const Class *> Classes;
 
   const Symbol &symbol(Digest Id) const;
+  const std::string &source() const { return Files.front()->Path; }
+  /// \p Where is in one of the files.
+  const std::string &path(Point Where) const;
+  auto paths() const {
+    return llvm::map_range(Files, std::mem_fn(&FileName::Path));
+  }
 };
 
 /// Prints the text that `firstuse check --dump-summaries` shows.

@@ -42,7 +42,10 @@ void UnitAnalysis::run(ASTContext &Context) {
   Unit.Name = llvm::sys::path::filename(MainFile);
   Unit.Files = {0};
   std::vector<LinkUnit> Units = {Unit};
-  Program Whole({&Facts}, Units, /*Partial=*/true);
+  Program Whole({&Facts}, Units, /*Partial=*/true, {},
+                [&](FileIndex) -> const Settings & {
+                  return User.settingsFor(MainFile);
+                });
   Checker Rules(Whole, User);
 
   std::vector<Finding> Findings = visibleOf(Rules.findings(), User);

@@ -7,6 +7,7 @@
 #include "checks/rules/Checks.h"
 #include "checks/analysis/Unknowns.h"
 #include "checks/link/Binding.h"
+#include "checks/model/Progress.h"
 #include "checks/model/SourceSuffixes.h"
 #include "checks/rules/Rule.h"
 #include "llvm/ADT/StringExtras.h"
@@ -127,9 +128,11 @@ std::vector<Finding> Checker::findings() {
                 [&](FileIndex Reader, const std::string &Header) {
                   return isForClients(Effects->Whole, User, Reader, Header);
                 });
+  Progress Phase("finding the public functions");
   Clients Users(*Sequence, Api);
   auto Run = [&](StringRef Check, void (*Rule)(RuleContext &)) {
     RuleContext Context(Check, *Sequence, Users, User, Found);
+    Progress Own(Check);
     if (User.isWanted(Check))
       Rule(Context);
   };
@@ -150,6 +153,10 @@ Checker::unknownCode(function_ref<bool(StringRef)> IsWanted) {
            !matchesPath(
                User.settingsFor(File).names("firstuse", "IgnoredPaths"), File);
   });
+}
+
+std::vector<SpentBudget> Checker::spentBudgets() const {
+  return Effects->Graph.Limits.spent(Effects->Whole);
 }
 
 } // namespace firstuse

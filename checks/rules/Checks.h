@@ -85,6 +85,8 @@ public:
   /// What the roots in the files that pass \p IsWanted call, and we cannot see.
   std::vector<UnknownCode>
   unknownCode(llvm::function_ref<bool(llvm::StringRef)> IsWanted);
+  /// Where the searches so far were cut short.
+  std::vector<SpentBudget> spentBudgets() const;
   /// For later stages, which reuse what the rules have computed.
   Order &order() { return *Sequence; }
   Preferences &preferences() { return User; }

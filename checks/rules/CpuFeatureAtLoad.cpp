@@ -24,8 +24,7 @@ void checkCpuFeatureAtLoad(RuleContext &Context) {
         " instructions at load, before any test of the CPU; the rest of " +
         quote(Whole.layout().units()[Wide.Binary].Name) +
         " is built without them";
-    New->Cause = {Whole.summary(Wide.Start->file()).Files.front(),
-                  Wide.Feature};
+    New->Cause = {Whole.summary(Wide.Start->file()).source(), Wide.Feature};
     if (Wide.Code != Wide.Start->Code && Wide.Code->Body->Where.File)
       New->Path.push_back({Whole.locate(*Wide.Code),
                            "it runs " + quote(Whole.name(Wide.Code->Id)) +

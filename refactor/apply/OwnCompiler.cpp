@@ -67,7 +67,7 @@ OwnCompiler::compile(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
     return Failure;
   std::map<FileIndex, Messages> All;
   runWorkers(
-      Jobs, Space.Options.Parallel,
+      "compiling the edits", Jobs, Space.Options.Parallel,
       [&](FileIndex Job) -> Expected<std::string> {
         Words Command = Space.Build.Jobs[Job].OwnCommand;
         for (std::string &Word : drop_begin(Command))

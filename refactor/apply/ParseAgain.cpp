@@ -72,7 +72,8 @@ parseAgain(const Project &Build, const Overlay &Edited,
            Inspection Inspect) {
   std::map<FileIndex, std::string> Results, Failures;
   runWorkers(
-      std::vector<FileIndex>(Jobs.begin(), Jobs.end()), Parallel,
+      "parsing for the fixes", std::vector<FileIndex>(Jobs.begin(), Jobs.end()),
+      Parallel,
       [&](FileIndex Job) -> Expected<std::string> {
         std::string Result;
         if (Error Failure =
@@ -100,7 +101,8 @@ std::vector<std::vector<std::string>> findErrors(ArrayRef<CompileJob> Jobs,
                                                  MissingHeaders Missing) {
   std::vector<std::vector<std::string>> Errors(Jobs.size());
   runWorkers(
-      llvm::to_vector(llvm::seq<FileIndex>(Jobs.size())), Parallel,
+      "parsing the edits", llvm::to_vector(llvm::seq<FileIndex>(Jobs.size())),
+      Parallel,
       [&](FileIndex Job) -> Expected<std::string> {
         TextDiagnosticBuffer Own;
         Error Failure = parse(Jobs[Job], Edited,

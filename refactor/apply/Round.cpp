@@ -107,7 +107,8 @@ void Round::withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails) {
 }
 
 /// The fixes that edit one of the files, those for an earlier file first.
-std::vector<Finding *> Round::suspects(ArrayRef<std::string> Files) {
+template <typename Paths>
+std::vector<Finding *> Round::suspects(const Paths &Files) {
   for (Finding *Next : Fixed)
     if (!Touched.count(Next))
       for (const Edit &Change : Planners.edits(Next))
@@ -184,7 +185,7 @@ examineHome(const Finding &Fault, const Summary &Before, const Summary &After) {
   // A header may use the macro of another library than the source's.
   if (Fix.ExportMacro && *IsHidden)
     return refuse(Obstacle::NotExported, std::nullopt,
-                  sys::path::filename(After.Files.front()));
+                  sys::path::filename(After.source()));
   std::multiset<std::uint32_t> Referents;
   for (const Static *Own : After.Statics)
     if (After.isInSource(Own->Where))

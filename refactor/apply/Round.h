@@ -64,7 +64,7 @@ private:
   bool withdrawUncured();
   bool withdrawNewFindings();
 
-  std::vector<Finding *> suspects(llvm::ArrayRef<std::string> Files);
+  template <typename Paths> std::vector<Finding *> suspects(const Paths &Files);
   void withdrawCulprits(std::vector<Finding *> Suspects, Trial Fails);
   void withdraw(const Finding &Culprit, const Refusal &Cause);
   /// The findings of the build itself that the level leaves out. A fix must no

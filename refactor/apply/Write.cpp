@@ -130,7 +130,7 @@ static void detach() {
 Error writeChanges(ArrayRef<FileChange> Changes) {
   std::string Failure;
   runWorkers(
-      FileIndex(0), /*Parallel=*/1,
+      "writing", FileIndex(0), /*Parallel=*/1,
       [&](FileIndex) -> Expected<std::string> {
         detach();
         return toString(replaceAll(Changes));

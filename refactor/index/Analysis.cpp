@@ -8,6 +8,7 @@
 #include "checks/config/NoLint.h"
 #include "checks/link/Program.h"
 #include "refactor/index/Configuration.h"
+#include "refactor/parse/Heap.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -24,22 +25,33 @@ Analysis::Analysis(const Project &Build, Configuration &Config,
       Edited(std::move(Texts)), Facts(std::move(Known)),
       Unused(Config.Excused.Entries) {
   summarize(Build, Config, Facts.missing(), Parallel, Edited, Facts);
-  for (const ParseFailure &Failure : Facts.Failures) {
-    auto Empty = std::make_shared<Summary>();
-    Empty->Files = {Build.Jobs[Failure.File].File};
-    Empty->FileKeys = {digestOf(Empty->Files.front())};
-    Facts.ByJob[Failure.File] = std::move(Empty);
-  }
+  for (const ParseFailure &Failure : Facts.Failures)
+    Facts.ByJob[Failure.File] =
+        std::make_shared<Summary>(emptySummary(Build.Jobs[Failure.File].File));
 
+  prepareHeap();
   std::vector<const Summary *> All;
   All.reserve(Facts.ByJob.size());
   for (const std::shared_ptr<const Summary> &Each : Facts.ByJob)
     All.push_back(Each.get());
-  Whole = std::make_unique<Program>(std::move(All), Build.Units,
-                                    /*Partial=*/!Facts.Failures.empty(),
-                                    Config.Models);
+  Whole = std::make_unique<Program>(
+      std::move(All), Build.Units,
+      /*Partial=*/!Facts.Failures.empty(), Config.Models,
+      [&](FileIndex File) -> const Settings & {
+        return Config.settingsFor(Build.Jobs[File].File);
+      });
   Rules = std::make_unique<Checker>(*Whole, Config);
-  Findings = Rules->findings();
+  Made.Findings = Rules->findings();
+  Made.Unknown = Rules->unknownCode(
+      [&](StringRef File) { return Build.isSelected(File); });
+  Made.Budgets = Rules->spentBudgets();
+  dropUnwanted();
+}
+
+Analysis::Analysis(const Project &Build, Configuration &Config,
+                   Conclusions Recalled)
+    : Build(Build), Config(Config), Parallel(1), Facts(Build),
+      Made(std::move(Recalled)), Unused(Config.Excused.Entries) {
   dropUnwanted();
 }
 
@@ -55,6 +67,7 @@ static std::string contents(const std::string &Path, const Overlay &Edited) {
 }
 
 void Analysis::dropUnwanted() {
+  Findings = Made.Findings;
   // Findings are sorted by file, so each file is read once.
   std::string Path, Text;
   std::optional<NoLintComments> Comments;
@@ -109,7 +122,7 @@ Analysis Analysis::revise(const Overlay &Texts) const {
   Summaries Kept(Build);
   Kept.Definitions = Facts.Definitions;
   for (auto [Job, Known] : enumerate(Facts.ByJob))
-    if (none_of(Known->Files, Differs))
+    if (none_of(Known->paths(), Differs))
       Kept.ByJob[Job] = Known;
   for (const ParseFailure &Failure : Facts.Failures)
     Kept.ByJob[Failure.File] = nullptr;
@@ -122,16 +135,12 @@ std::optional<Analysis> Analysis::vary(const Project &Other,
   Kept.Definitions = Facts.Definitions;
   Kept.ByJob = Facts.ByJob;
   summarize(Other, Config, Jobs, Parallel, Edited, Kept, nullptr,
-            ParseMode::Exact);
+            ParseMode::Fast);
   for (const ParseFailure &Failure : std::exchange(Kept.Failures, {}))
     erase(Jobs, Failure.File);
   if (Jobs.empty())
     return std::nullopt;
   return Analysis(Other, Config, Parallel, std::move(Kept), Edited);
-}
-
-ArrayRef<std::string> Analysis::sourcesOf(FileIndex File) const {
-  return summaryOf(File).Files;
 }
 
 } // namespace firstuse

@@ -9,7 +9,7 @@
 
 #include "checks/model/Finding.h"
 #include "refactor/index/Baseline.h"
-#include "refactor/index/Summarize.h"
+#include "refactor/index/Conclusions.h"
 #include <memory>
 
 namespace firstuse {
@@ -24,6 +24,8 @@ public:
   /// The same, but parses only the jobs that \p Known lacks.
   Analysis(const Project &Build, Configuration &Config, unsigned Parallel,
            Summaries Known, Overlay Edited = {});
+  /// What an earlier run has found. It has no summaries and no checker.
+  Analysis(const Project &Build, Configuration &Config, Conclusions Recalled);
   Analysis(Analysis &&) noexcept;
   ~Analysis();
 
@@ -48,10 +50,11 @@ public:
   llvm::ArrayRef<Finding> uncovered() const { return Uncovered; }
   /// The baseline's entries that match no finding.
   const Baseline &unusedBaseline() const { return Unused; }
+  const Conclusions &conclusions() const { return Made; }
   llvm::ArrayRef<ParseFailure> failures() const { return Facts.Failures; }
-  /// The real paths of the source and the project's headers that a job reads.
-  llvm::ArrayRef<std::string> sourcesOf(FileIndex File) const;
   const Summary &summaryOf(FileIndex File) const { return *Facts.ByJob[File]; }
+  /// The real paths of the source and the project's headers that a job reads.
+  auto sourcesOf(FileIndex File) const { return summaryOf(File).paths(); }
   Checker &checker() const { return *Rules; }
 
 private:
@@ -65,6 +68,7 @@ private:
   Summaries Facts;
   std::unique_ptr<Program> Whole;
   std::unique_ptr<Checker> Rules;
+  Conclusions Made;
   std::vector<Finding> Findings, BelowLevel, Silenced, Uncovered;
   Baseline Unused;
 };

@@ -2,10 +2,12 @@ firstuse_library(index
   SOURCES
     Analysis.cpp
     Baseline.cpp
-    Cache.cpp
+    Blobs.cpp
+    Conclusions.cpp
     Configuration.cpp
     Records.cpp
     Shards.cpp
+    SharedList.cpp
     Summarize.cpp
   USES config parse rules)
 # GNU ld needs the archive before the libraries that it uses.

@@ -138,10 +138,12 @@ bool Configuration::listsOurChecks(StringRef File) {
 }
 
 const Settings &Configuration::settingsFor(StringRef File) {
+  Asked.insert(File);
   return folder(sys::path::parent_path(File)).Options;
 }
 
 bool Configuration::namesCheck(StringRef Check, StringRef File) {
+  Asked.insert(File);
   // A level on the command line is not undone by a list that is always there.
   return isNamedIn(Given.Checks, Check) ||
          (Given.Level.empty() &&
@@ -151,12 +153,12 @@ bool Configuration::namesCheck(StringRef Check, StringRef File) {
 }
 
 bool Configuration::knowsPublicHeaders(StringRef File) {
-  return !Installed.empty() || listsPublicHeaders(settingsFor(File));
+  return listsPublicHeaders(settingsFor(File)) || !Installed.empty();
 }
 
 bool Configuration::isPublicHeader(StringRef File) {
-  return Installed.contains(File) ||
-         isListedAsPublic(settingsFor(File), File, Build.Root);
+  return isListedAsPublic(settingsFor(File), File, Build.Root) ||
+         Installed.contains(File);
 }
 
 std::vector<std::string> Configuration::publicHeaderGlobs() const {
@@ -167,6 +169,26 @@ std::vector<std::string> Configuration::publicHeaderGlobs() const {
       if (!Glob.trim().empty())
         Globs.emplace(Glob.trim());
   return {Globs.begin(), Globs.end()};
+}
+
+std::vector<std::string> Configuration::askedFiles() const {
+  return {Asked.keys().begin(), Asked.keys().end()};
+}
+
+std::string Configuration::answersFor(ArrayRef<std::string> Files) {
+  std::string All;
+  auto Add = [&](bool Answer) { All += Answer ? 'y' : 'n'; };
+  for (const CheckInfo &Check : allChecks())
+    Add(isWanted(Check.Name));
+  for (const std::string &File : Files) {
+    All += settingsFor(File).describe() + '\n';
+    Add(isPublicHeader(File));
+    Add(knowsPublicHeaders(File));
+    Add(isThirdParty(File));
+    for (const CheckInfo &Check : allChecks())
+      Add(namesCheck(Check.Name, File));
+  }
+  return All;
 }
 
 Error Configuration::fault() const {

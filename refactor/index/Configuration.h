@@ -47,6 +47,10 @@ public:
   bool listsOurChecks(llvm::StringRef File);
   /// The globs of firstuse.PublicHeaders, from every file read so far.
   std::vector<std::string> publicHeaderGlobs() const;
+  /// The files that any question of Preferences has been about.
+  std::vector<std::string> askedFiles() const;
+  /// The answers to all those questions, for these files.
+  std::string answersFor(llvm::ArrayRef<std::string> Files);
   /// The first fault in a .clang-tidy. The folders of headers are read only
   /// when they are asked about, so call this again after an analysis.
   llvm::Error fault() const;
@@ -67,7 +71,7 @@ private:
   const Project &Build;
   Overrides Given;
   ThirdPartyCode Others;
-  llvm::StringSet<> Installed, Wanted;
+  llvm::StringSet<> Installed, Wanted, Asked;
   /// A folder with no .clang-tidy shares its parent's entry.
   llvm::StringMap<std::shared_ptr<const Folder>> Folders;
   std::string Fault;

@@ -3,48 +3,32 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// A file is three lines of text (the format, the tool and a checksum), and then
-// its payload.
-//
-//===----------------------------------------------------------------------===//
 
 #include "refactor/index/Records.h"
 #include "Config.h"
 #include "checks/model/Catalogue.h"
-#include "checks/model/Serialize.h"
+#include "checks/model/Progress.h"
 #include "refactor/index/Configuration.h"
 #include "refactor/project/Files.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/xxhash.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-constexpr StringLiteral Magic = "firstuse summaries ", FormatVersion = "2";
+constexpr StringLiteral RecordKind = "record", InputsKind = "inputs",
+                        PackKind = "pack";
 
 /// The variables of the environment that add to Clang's include path.
 constexpr StringLiteral SearchVariables[] = {"CPATH", "C_INCLUDE_PATH",
                                              "CPLUS_INCLUDE_PATH", "INCLUDE"};
 
-/// Any change to the program may change what it extracts.
-static std::string identifyTool() {
-  std::string Executable = sys::fs::getMainExecutable(
-      "firstuse", reinterpret_cast<void *>(&identifyTool));
-  return FIRSTUSE_VERSION " " LLVM_VERSION_STRING " " +
-         utohexstr(stateOf(Executable));
-}
-
-Records::Records(const Project &Build, Configuration &Config)
-    : Build(Build), Config(Config),
+Records::Records(const Project &Build, Configuration &Config, Blobs &Storage)
+    : Build(Build), Config(Config), Storage(Storage),
       Folders{{Build.Root, '\1'},
               {Build.BuildFolder, '\2'},
-              {installationPrefix() + "/" FIRSTUSE_PLUGIN_DIR, '\3'}},
-      Header((Magic + FormatVersion + "\n" + identifyTool() + "\n").str()) {
+              {installationPrefix() + "/" FIRSTUSE_PLUGIN_DIR, '\3'}} {
   erase_if(Folders, [](const auto &Each) { return Each.first.size() <= 1; });
   sort(Folders, [](const auto &A, const auto &B) {
     return std::pair(A.first.size(), A.second) >
@@ -77,75 +61,196 @@ std::uint64_t Records::keyOf(FileIndex File) const {
     Parts.push_back(toPortable(Argument));
   for (StringRef Variable : SearchVariables)
     Parts.push_back(sys::Process::GetEnv(Variable).value_or(""));
-  const Settings &Options = Config.settingsFor(Job.File);
-  append_range(Parts, Catalogue::additionsOf(Options));
-  return xxh3_64bits(toBytes(Parts));
+  return digestOf(toBytes(Parts));
 }
 
-Record Records::make(const Summary &Facts, ArrayRef<Input> Inputs) const {
-  Record Made;
+static std::vector<Digest> digestsOf(ArrayRef<Input> Inputs) {
+  std::vector<Digest> Ids;
+  Ids.reserve(Inputs.size());
   for (const Input &Each : Inputs)
-    Made.Inputs.push_back({toPortable(Each.Path), Each.State});
-  Made.Facts = manifestOf(Facts);
-  for (std::string &File : Made.Facts.Own.Files)
-    File = toPortable(File);
-  auto NoteRoot = [&](const Function &Body) {
-    for (const DlopenTerm &Term :
-         Body.Dlopen ? ArrayRef(Body.Dlopen->Terms) : ArrayRef<DlopenTerm>())
-      for (const auto &[Folder, Mark] : Folders)
-        if (StringRef(Term.Text).contains(Folder))
-          Made.OnlyInRoot = Build.Root;
-  };
-  for (const Function *Body : Facts.Functions)
-    NoteRoot(*Body);
-  for (const Static *Each : Facts.Statics)
-    if (Each->Initializer)
-      NoteRoot(*Each->Initializer);
-  return Made;
+    Ids.push_back(digestOf(toBytes(Each)));
+  return Ids;
 }
 
-Expected<Summary> Records::use(const Record &Stored, const Pool &Definitions) {
-  if (!Stored.OnlyInRoot.empty() && Stored.OnlyInRoot != Build.Root)
+Records::InputPack &Records::inputPack(Digest Name) {
+  auto [Entry, IsNew] = InputPacks.try_emplace(Name);
+  InputPack &Own = Entry->second;
+  if (IsNew) {
+    if (auto Read =
+            Storage.read<std::vector<Input>>(blobName(InputsKind, Name)))
+      Own.Inputs = std::move(*Read);
+    Own.Fresh.resize(Own.Inputs.size());
+    InputIndex.add(Name, digestsOf(Own.Inputs));
+  }
+  return Own;
+}
+
+Error Records::checkInputs(const SharedList &Listed) {
+  for (auto [Pack, First, Count] : Listed.Stretches) {
+    InputPack &Own = inputPack(Listed.Packs[Pack]);
+    if (First + Count > Own.Inputs.size())
+      return createStringError("the list of its inputs is missing");
+    for (int Next;
+         (Next = Own.Fresh.find_first_unset_in(First, First + Count)) >= 0;) {
+      const Input &Old = Own.Inputs[Next];
+      std::string Path = fromPortable(Old.Path);
+      if (std::uint64_t Now = stateOf(Path); Now != Old.State)
+        return createStringError("'" + Path + "' " +
+                                 (Old.State == Input::Missing ? "is new"
+                                  : Now == Input::Missing     ? "is gone"
+                                                              : "has changed"));
+      Own.Fresh.set(Next);
+    }
+  }
+  return Error::success();
+}
+
+std::vector<std::string> Records::wrappersOf(FileIndex File,
+                                             const FileFacts &Own) {
+  ListedNames Listed(Config.settingsFor(Build.Jobs[File].File));
+  std::vector<std::string> Found;
+  copy_if(Own.LibraryInlines, std::back_inserter(Found),
+          [&](StringRef Name) { return Listed.isDeviceWrapper(Name); });
+  return Found;
+}
+
+Error Records::find(FileIndex File) {
+  std::optional<Record> Old =
+      Storage.read<Record>(blobName(RecordKind, keyOf(File)));
+  if (!Old)
+    return createStringError("it lacks '" + Build.Jobs[File].File + "'");
+  if (!Old->OnlyInRoot.empty() && Old->OnlyInRoot != Build.Root)
     return createStringError("it holds only for a checkout in '" +
-                             Stored.OnlyInRoot + "'");
-  for (const Input &Old : Stored.Inputs) {
-    auto [Now, IsNew] = States.try_emplace(Old.Path);
-    if (IsNew)
-      Now->second = stateOf(fromPortable(Old.Path));
-    if (Now->second != Old.State)
-      return createStringError("'" + fromPortable(Old.Path) + "' " +
-                               (Old.State == Input::Missing ? "is new"
-                                : Now->second == Input::Missing
-                                    ? "is gone"
-                                    : "has changed"));
-  }
-  Manifest Facts = Stored.Facts;
-  for (std::string &File : Facts.Own.Files)
-    File = fromPortable(File);
-  return Definitions.resolve(std::move(Facts));
+                             Old->OnlyInRoot + "'");
+  if (Old->DeviceWrappers != wrappersOf(File, Old->Own))
+    return createStringError(
+        "DeviceFunctions lists other functions of a library's headers");
+  if (Error Failure = checkInputs(Old->Inputs))
+    return Failure;
+  Known[File] = std::move(*Old);
+  return Error::success();
 }
 
-Error Records::write(const Twine &Path, StringRef Payload) const {
-  return writeWhole(Path.str(), [&](raw_ostream &OS) {
-    OS << Header << utohexstr(xxh3_64bits(Payload)) << '\n' << Payload;
-    return Error::success();
-  });
+void Records::load(Summaries &Into, unsigned Parallel) {
+  std::map<Digest, std::vector<Pool::Entry>> Packs;
+  for (const Record &Each : make_second_range(Known))
+    for (Digest Name : Each.Entries.Packs)
+      Packs.try_emplace(Name);
+  if (Known.empty())
+    return;
+
+  Progress Counter("loading summaries", Packs.size());
+  std::mutex Adding;
+  auto Read = [&](Digest Name, std::vector<Pool::Entry> &Entries) {
+    Pack Items = Storage.read<Pack>(blobName(PackKind, Name)).value_or(Pack());
+    for (FileName &File : Items.Files)
+      File.Path = fromPortable(File.Path);
+    std::vector<Digest> Ids;
+    Items.forEach([&](const auto &Item) { Ids.push_back(Item.Id); });
+    std::scoped_lock Lock(Adding);
+    EntryIndex.add(Name, Ids);
+    Entries = Into.Definitions->add(std::move(Items));
+    Counter.advance();
+  };
+  DefaultThreadPool Threads(hardware_concurrency(Parallel));
+  for (auto &Each : Packs)
+    Threads.async([&] { Read(Each.first, Each.second); });
+  Threads.wait();
+
+  std::vector<Pool::Entry> Listed;
+  auto Collect = [&](const SharedList &List) {
+    Listed.clear();
+    return all_of(List.Stretches, [&](SharedList::Stretch Part) {
+      ArrayRef<Pool::Entry> All = Packs.at(List.Packs[Part.Pack]);
+      if (Part.First + Part.Count > All.size())
+        return false;
+      append_range(Listed, All.slice(Part.First, Part.Count));
+      return true;
+    });
+  };
+  for (auto &[File, Stored] : make_early_inc_range(Known))
+    if (Collect(Stored.Entries))
+      Into.ByJob[File] = std::make_shared<Summary>(
+          Into.Definitions->resolve(Stored.Own, Listed));
+    else
+      Known.erase(FileIndex(File));
 }
 
-Expected<std::string> Records::read(const Twine &Path) const {
-  auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                    /*RequiresNullTerminator=*/false);
-  if (!File)
-    return createStringError("cannot be read: " + File.getError().message());
-  StringRef Text = (*File)->getBuffer();
-  if (Text.consume_front(Header)) {
-    auto [Checksum, Payload] = Text.split('\n');
-    if (Checksum == utohexstr(xxh3_64bits(Payload)))
-      return Payload.str();
-  } else if (Text.starts_with(Magic) && Text.count('\n') >= 2) {
-    return createStringError("was written by another build of firstuse");
+template <typename T> Digest Records::addPack(StringRef Kind, const T &Items) {
+  std::string Bytes = toBytes(Items);
+  Digest Name = digestOf(Bytes);
+  Storage.write(blobName(Kind, Name), seal(Bytes));
+  return Name;
+}
+
+SharedList Records::addInputs(ArrayRef<Input> Inputs) {
+  std::vector<Input> Portable, Added;
+  for (const Input &Each : Inputs)
+    Portable.push_back({toPortable(Each.Path), Each.State});
+  std::vector<Digest> Ids = digestsOf(Portable), New = InputIndex.newAmong(Ids);
+  for (auto [Id, Each] : zip_equal(Ids, Portable))
+    if (Added.size() < New.size() && Id == New[Added.size()])
+      Added.push_back(Each);
+  if (!New.empty())
+    InputIndex.add(addPack(InputsKind, Added), New);
+  return InputIndex.list({}, Ids);
+}
+
+SharedList Records::addEntries(const Summary &Facts, ArrayRef<Digest> Entries) {
+  if (std::vector<Digest> New = EntryIndex.newAmong(Entries); !New.empty()) {
+    Pack Items = Facts.Storage->pack(New);
+    for (FileName &File : Items.Files)
+      File.Path = toPortable(File.Path);
+    EntryIndex.add(addPack(PackKind, Items), New);
   }
-  return createStringError("is truncated or corrupt");
+  std::vector<Digest> Ordered = Entries.take_front(Facts.Files.size());
+  Entries = Entries.drop_front(Facts.Files.size());
+  append_range(Ordered, Entries.drop_front(Facts.Symbols.size()));
+  return EntryIndex.list(Ordered, Entries.take_front(Facts.Symbols.size()));
+}
+
+bool Records::spellsFolder(const Summary &Facts) const {
+  auto Spells = [&](const Function *Body) {
+    return Body->Dlopen && any_of(Body->Dlopen->Terms, [&](const auto &Term) {
+             return any_of(make_first_range(Folders), [&](StringRef Folder) {
+               return StringRef(Term.Text).contains(Folder);
+             });
+           });
+  };
+  return any_of(Facts.Functions, Spells) ||
+         any_of(Facts.Statics, [&](const Static *Each) {
+           return Each->Initializer && Spells(&*Each->Initializer);
+         });
+}
+
+void Records::add(FileIndex File, const Summary &Facts,
+                  ArrayRef<Input> Inputs) {
+  Manifest Listed = manifestOf(Facts);
+  Known[File] = {addInputs(Inputs),
+                 addEntries(Facts, Listed.Entries),
+                 Listed.Own,
+                 digestOf(toBytes(Listed)),
+                 spellsFolder(Facts) ? Build.Root : "",
+                 wrappersOf(File, Facts)};
+  Storage.write(blobName(RecordKind, keyOf(File)), seal(toBytes(Known[File])));
+}
+
+std::vector<std::string> Records::blobsOf(FileIndex File) const {
+  std::vector<std::string> Names{blobName(RecordKind, keyOf(File))};
+  for (Digest Name : Known.at(File).Inputs.Packs)
+    Names.push_back(blobName(InputsKind, Name));
+  for (Digest Name : Known.at(File).Entries.Packs)
+    Names.push_back(blobName(PackKind, Name));
+  return Names;
+}
+
+std::optional<Digest> Records::content() const {
+  if (Known.size() < Build.Jobs.size())
+    return std::nullopt;
+  std::vector<Digest> All;
+  for (const Record &Each : make_second_range(Known))
+    All.push_back(Each.Content);
+  return digestOf(toBytes(All));
 }
 
 } // namespace firstuse

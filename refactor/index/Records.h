@@ -12,54 +12,75 @@
 #ifndef FIRSTUSE_REFACTOR_INDEX_RECORDS_H
 #define FIRSTUSE_REFACTOR_INDEX_RECORDS_H
 
-#include "checks/model/Pool.h"
+#include "refactor/index/Blobs.h"
+#include "refactor/index/SharedList.h"
+#include "refactor/index/Summarize.h"
 #include "refactor/parse/Inputs.h"
-#include "refactor/project/Project.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace firstuse {
 
-class Configuration;
-
 /// One job's summary, and what it was made from.
 struct Record {
-  std::vector<Input> Inputs;
-  /// With portable paths.
-  Manifest Facts;
-  /// In the cache: the packs that have its definitions.
-  std::vector<Digest> Packs;
+  SharedList Inputs, Entries;
+  FileFacts Own;
+  /// Equal for equal summaries.
+  Digest Content = 0;
   /// Set if the definitions spell the root after all, as a macro's value may.
   std::string OnlyInRoot;
+  /// Those of FileFacts::LibraryInlines that DeviceFunctions listed.
+  std::vector<std::string> DeviceWrappers;
 
-  auto fields() { return std::tie(Inputs, Facts, Packs, OnlyInRoot); }
+  auto fields() {
+    return std::tie(Inputs, Entries, Own, Content, OnlyInRoot, DeviceWrappers);
+  }
 };
 
 class Records {
 public:
-  Records(const Project &Build, Configuration &Config);
+  Records(const Project &Build, Configuration &Config, Blobs &Storage);
 
-  /// A digest of the job's command, and of the options that apply to it.
+  /// A digest of the job's command.
   std::uint64_t keyOf(FileIndex File) const;
 
-  Record make(const Summary &Facts, llvm::ArrayRef<Input> Inputs) const;
-  /// Fails, and names the cause, if a parse might now give something else.
-  llvm::Expected<Summary> use(const Record &Stored, const Pool &Definitions);
+  /// Reads the job's record, but none of its definitions. Fails, and names the
+  /// cause, if there is none or a parse might now give something else.
+  llvm::Error find(FileIndex File);
+  /// Adds the summaries of the records that were found, and forgets those whose
+  /// definitions are lost.
+  void load(Summaries &Into, unsigned Parallel);
+  void add(FileIndex File, const Summary &Facts, llvm::ArrayRef<Input> Inputs);
 
-  /// Writes a whole file or none, with our version and a checksum.
-  llvm::Error write(const llvm::Twine &Path, llvm::StringRef Payload) const;
-  /// Fails unless this very build of firstuse wrote the file.
-  llvm::Expected<std::string> read(const llvm::Twine &Path) const;
+  /// For a job whose record was found or added: all that it needs of the blobs.
+  std::vector<std::string> blobsOf(FileIndex File) const;
+  /// Of all summaries. Nothing unless each job has a record.
+  std::optional<Digest> content() const;
 
 private:
+  struct InputPack {
+    std::vector<Input> Inputs;
+    /// Those that have been found to be as they were.
+    llvm::BitVector Fresh;
+  };
+
+  InputPack &inputPack(Digest Name);
+  llvm::Error checkInputs(const SharedList &Listed);
+  SharedList addInputs(llvm::ArrayRef<Input> Inputs);
+  SharedList addEntries(const Summary &Facts, llvm::ArrayRef<Digest> Entries);
+  template <typename T> Digest addPack(llvm::StringRef Kind, const T &Items);
+  std::vector<std::string> wrappersOf(FileIndex File, const FileFacts &Own);
+  bool spellsFolder(const Summary &Facts) const;
   std::string toPortable(llvm::StringRef Text) const;
   std::string fromPortable(llvm::StringRef Path) const;
 
   const Project &Build;
   Configuration &Config;
+  Blobs &Storage;
   /// Each folder with the mark that stands for it, the longest first.
   std::vector<std::pair<std::string, char>> Folders;
-  std::string Header;
-  /// By portable path, since most jobs read the same headers.
-  llvm::StringMap<std::uint64_t> States;
+  std::map<FileIndex, Record> Known;
+  std::map<Digest, InputPack> InputPacks;
+  PackIndex InputIndex, EntryIndex;
 };
 
 } // namespace firstuse

@@ -8,10 +8,9 @@
 #include "checks/model/Serialize.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <set>
 
@@ -23,27 +22,27 @@ namespace {
 constexpr StringLiteral Extension = ".firstuse-shard";
 
 struct ShardFile {
-  struct Entry {
-    std::uint64_t Key = 0;
-    Record Made;
+  struct Blob {
+    std::string Name, Sealed;
 
-    auto fields() { return std::tie(Key, Made); }
+    auto fields() { return std::tie(Name, Sealed); }
   };
 
   Shard Share;
   /// A digest of the keys of all jobs, in whichever share.
   std::uint64_t Database = 0;
-  std::vector<Entry> Entries;
-  Pack Definitions;
+  /// Those of its own jobs.
+  std::vector<std::uint64_t> Keys;
+  std::vector<Blob> Contents;
 
-  auto fields() { return std::tie(Share, Database, Entries, Definitions); }
+  auto fields() { return std::tie(Share, Database, Keys, Contents); }
 };
 
 /// Shards name jobs by key, since their order depends on the checkout's path.
 struct JobKeys {
-  JobKeys(const Project &Build, const Records &Format) {
+  JobKeys(const Project &Build, const Records &Stored) {
     for (FileIndex File : seq<FileIndex>(Build.Jobs.size()))
-      Jobs[Format.keyOf(File)].push_back(File);
+      Jobs[Stored.keyOf(File)].push_back(File);
     std::vector<std::uint64_t> Keys;
     append_range(Keys, make_first_range(Jobs));
     Database = xxh3_64bits(toBytes(Keys));
@@ -70,30 +69,39 @@ std::vector<FileIndex> jobsOf(const Project &Build, Shard Share) {
 }
 
 Expected<std::string> writeShard(StringRef Folder, Shard Share,
-                                 const Project &Build, const Records &Format,
-                                 std::map<FileIndex, Record> Made,
-                                 const Pool &Definitions) {
-  ShardFile File{Share, JobKeys(Build, Format).Database, {}};
-  SetVector<Digest> Needed;
-  for (auto &[Job, Each] : Made) {
-    Needed.insert(Each.Facts.Entries.begin(), Each.Facts.Entries.end());
-    Each.Packs.clear();
-    File.Entries.push_back({Format.keyOf(Job), std::move(Each)});
+                                 ArrayRef<FileIndex> Jobs, const Project &Build,
+                                 const Records &Stored, const Blobs &Storage) {
+  ShardFile File{Share, JobKeys(Build, Stored).Database};
+  std::set<std::string> Needed;
+  for (FileIndex Job : Jobs) {
+    File.Keys.push_back(Stored.keyOf(Job));
+    for (std::string &Name : Stored.blobsOf(Job))
+      Needed.insert(std::move(Name));
   }
-  File.Definitions = Definitions.pack(Needed.getArrayRef());
+  for (const std::string &Name : Needed) {
+    File.Contents.push_back({Name, Storage.sealed(Name)});
+    if (File.Contents.back().Sealed.empty())
+      return createStringError("a part of the cache was removed meanwhile");
+  }
   if (std::error_code Code = sys::fs::create_directories(Folder))
     return createFileError(Folder, Code);
   std::string Path = formatv("{0}/{1}-of-{2}{3}", Folder, Share.Number,
                              Share.Count, Extension);
-  if (Error Failure = Format.write(Path, toBytes(File)))
+  if (Error Failure = writeWhole(Path, [&](raw_ostream &OS) {
+        OS << seal(toBytes(File));
+        return Error::success();
+      }))
     return Failure;
   return Path;
 }
 
 /// The error continues a sentence about the shard.
 static Expected<Shard> readShard(StringRef Path, const JobKeys &Keys,
-                                 Records &Format, Summaries &Into) {
-  Expected<std::string> Bytes = Format.read(Path);
+                                 Records &Stored, Blobs &Storage) {
+  auto Text = MemoryBuffer::getFile(Path);
+  if (!Text)
+    return createStringError("cannot be read: " + Text.getError().message());
+  Expected<std::string> Bytes = unseal((*Text)->getBuffer());
   if (!Bytes)
     return Bytes.takeError();
   std::optional<ShardFile> File =
@@ -101,19 +109,16 @@ static Expected<Shard> readShard(StringRef Path, const JobKeys &Keys,
   if (!File)
     return createStringError("is truncated or corrupt");
   if (File->Database != Keys.Database)
-    return createStringError(
-        "was made from other compile commands or other CheckOptions");
-  Into.Definitions->add(std::move(File->Definitions));
-  for (const ShardFile::Entry &Each : File->Entries) {
-    auto Jobs = Keys.Jobs.find(Each.Key);
+    return createStringError("was made from other compile commands");
+  for (auto &[Name, Sealed] : File->Contents)
+    Storage.write(Name, std::move(Sealed));
+  for (std::uint64_t Key : File->Keys) {
+    auto Jobs = Keys.Jobs.find(Key);
     if (Jobs == Keys.Jobs.end())
       return createStringError("is truncated or corrupt");
-    Expected<Summary> Facts = Format.use(Each.Made, *Into.Definitions);
-    if (!Facts)
-      return createStringError("is stale: " + toString(Facts.takeError()));
-    auto Shared = std::make_shared<const Summary>(std::move(*Facts));
     for (FileIndex Job : Jobs->second)
-      Into.ByJob[Job] = Shared;
+      if (Error Failure = Stored.find(Job))
+        return createStringError("is stale: " + toString(std::move(Failure)));
   }
   return File->Share;
 }
@@ -134,16 +139,19 @@ findShards(ArrayRef<std::string> Folders) {
 }
 
 Expected<Summaries> readShards(ArrayRef<std::string> Folders,
-                               const Project &Build, Records &Format) {
+                               const Project &Build, Configuration &Config,
+                               unsigned Parallel) {
   Expected<std::vector<std::string>> Paths = findShards(Folders);
   if (!Paths)
     return Paths.takeError();
-  JobKeys Keys(Build, Format);
-  Summaries Known(Build);
+  Blobs Storage;
+  Storage.keepInMemory();
+  Records Stored(Build, Config, Storage);
+  JobKeys Keys(Build, Stored);
   std::set<unsigned> Seen;
   unsigned Count = 0;
   for (const std::string &Path : *Paths) {
-    Expected<Shard> Share = readShard(Path, Keys, Format, Known);
+    Expected<Shard> Share = readShard(Path, Keys, Stored, Storage);
     if (!Share)
       return createStringError("the shard '" + Path + "' " +
                                toString(Share.takeError()));
@@ -161,6 +169,8 @@ Expected<Summaries> readShards(ArrayRef<std::string> Folders,
       Lost.push_back(formatv("{0}/{1}", Number, Count));
   if (!Lost.empty())
     return createStringError("the index lacks shard " + join(Lost, ", "));
+  Summaries Known(Build);
+  Stored.load(Known, Parallel);
   if (std::vector<FileIndex> Missing = Known.missing(); !Missing.empty())
     return createStringError("no shard has '" +
                              Build.Jobs[Missing.front()].File +

@@ -22,17 +22,17 @@ struct Shard {
 /// The shares are of about equal cost, and the same on every machine.
 std::vector<FileIndex> jobsOf(const Project &Build, Shard Share);
 
-/// Returns the path of the file that it wrote in \p Folder.
-llvm::Expected<std::string> writeShard(llvm::StringRef Folder, Shard Share,
-                                       const Project &Build,
-                                       const Records &Format,
-                                       std::map<FileIndex, Record> Made,
-                                       const Pool &Definitions);
+/// \p Stored has the records of \p Jobs in \p Storage. Returns the path of the
+/// file that it wrote in \p Folder.
+llvm::Expected<std::string>
+writeShard(llvm::StringRef Folder, Shard Share, llvm::ArrayRef<FileIndex> Jobs,
+           const Project &Build, const Records &Stored, const Blobs &Storage);
 
 /// Reads every shard in the folders. Fails, and says which, if one is missing,
 /// stale, or made from another database or by another build of firstuse.
 llvm::Expected<Summaries> readShards(llvm::ArrayRef<std::string> Folders,
-                                     const Project &Build, Records &Format);
+                                     const Project &Build,
+                                     Configuration &Config, unsigned Parallel);
 
 } // namespace firstuse
 

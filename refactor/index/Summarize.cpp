@@ -110,7 +110,7 @@ void summarize(const Project &Build, Configuration &Config,
       return Failure;
     Made.Facts = manifestOf(Facts);
     std::vector<Digest> New = Made.Facts.Entries;
-    erase_if(New, [&](Digest Id) { return Known.Definitions->contains(Id); });
+    erase_if(New, [&](Digest Id) { return bool(Known.Definitions->find(Id)); });
     if (!New.empty())
       Made.New = Facts.Storage->pack(New);
     return toBytes(Made);
@@ -141,12 +141,17 @@ void summarize(const Project &Build, Configuration &Config,
       Done(File, Made ? ArrayRef(Made->Inputs) : ArrayRef<Input>());
   };
   if (Mode == ParseMode::Fast && Edited.empty()) {
-    Fast.emplace(Build, Jobs, Parallel);
+    Fast.emplace(
+        Build, Jobs,
+        [&](FileIndex File) -> const Settings & {
+          return Config.settingsFor(Build.Jobs[File].File);
+        },
+        Parallel);
     for (Quick.swap(Exact); !Quick.empty();)
-      runWorkers(std::exchange(Quick, {}), Parallel, Work, Receive);
+      runWorkers("parsing", std::exchange(Quick, {}), Parallel, Work, Receive);
     Fast.reset();
   }
-  runWorkers(Exact, Parallel, Work, Receive);
+  runWorkers("parsing exactly", Exact, Parallel, Work, Receive);
   sort(Known.Failures, [](const ParseFailure &A, const ParseFailure &B) {
     return A.File < B.File;
   });

@@ -1,6 +1,7 @@
 firstuse_library(parse
   SOURCES
     FastParser.cpp
+    Heap.cpp
     Inputs.cpp
     LibraryHeaders.cpp
     Parse.cpp

@@ -22,7 +22,7 @@ using namespace llvm;
 namespace firstuse {
 
 FastParser::FastParser(const Project &Build, ArrayRef<FileIndex> Jobs,
-                       unsigned Parallel)
+                       SettingsOf Options, unsigned Parallel)
     : Build(Build) {
   std::vector<FileIndex> Able(Jobs);
   erase_if(Able, [&](FileIndex File) {
@@ -34,12 +34,12 @@ FastParser::FastParser(const Project &Build, ArrayRef<FileIndex> Jobs,
     return;
   }
   Libraries = precompileAll(planLibraryHeaders(Build, Able, Parallel),
-                            "library", Parallel);
+                            "library", Options, Parallel);
   // With fewer, the cores would wait longer for the headers than those save.
   if (Able.size() >= FewestUsers * Parallel)
     ProjectHeaders =
         precompileAll(planProjectHeaders(Build, Able, Libraries, Parallel),
-                      "project", Parallel);
+                      "project", Options, Parallel);
 }
 
 FastParser::~FastParser() {
@@ -49,6 +49,7 @@ FastParser::~FastParser() {
 
 FastParser::HeadersByJob FastParser::precompileAll(ArrayRef<Recipe> Recipes,
                                                    StringRef Kind,
+                                                   SettingsOf Options,
                                                    unsigned Parallel) {
   auto StemOf = [&](unsigned Index) {
     return (Folder + "/" + Kind + Twine(Index)).str();
@@ -58,16 +59,20 @@ FastParser::HeadersByJob FastParser::precompileAll(ArrayRef<Recipe> Recipes,
     for (const char *Suffix : {".h", ".pch"})
       sys::RemoveFileOnSignal(StemOf(Index) + Suffix);
   HeadersByJob Made;
-  tryInWorkers<SharedHeader>(
-      "precompile " + Kind + " headers", All, Parallel,
+  tryInWorkers<Precompiled>(
+      "precompiling " + Kind + " headers", All, Parallel,
       [&](unsigned Index) {
-        return precompile(Recipes[Index], Build.Root, StemOf(Index));
+        return precompile(Recipes[Index],
+                          Catalogue(Options(Recipes[Index].Users.front())),
+                          Build.Root, StemOf(Index));
       },
-      [&](unsigned Index, SharedHeader New) {
+      [&](unsigned Index, Precompiled New) {
         explainSpeed(Twine(Recipes[Index].Users.size()) + " files share " +
                      Kind + " headers, up to " +
                      Recipes[Index].Directives.back());
-        Headers.push_back(std::move(New));
+        Definitions->add(std::move(New.Definitions));
+        New.Header.Facts = cantFail(Definitions->resolve(std::move(New.Facts)));
+        Headers.push_back(std::move(New.Header));
         for (FileIndex File : Recipes[Index].Users)
           Made[File] = &Headers.back();
       });

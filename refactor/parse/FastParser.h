@@ -7,7 +7,8 @@
 // Three shortcuts, none of which changes a summary:
 //
 //   LibraryHeaders  jobs with like flags load their libraries precompiled
-//   ProjectHeaders  and, on top, own headers that they all read the same way
+//   ProjectHeaders  and, on top, own headers that they all read the same way,
+//                   which are summarised once too
 //   QuickAction     instantiates only standard code that a summary looks into
 //
 // PchValidator stops a job whose meaning a precompiled header could change, and
@@ -25,15 +26,12 @@
 
 namespace firstuse {
 
-struct Catalogue;
-struct Summary;
-
 class FastParser {
 public:
   /// Precompiles what \p Jobs share, in workers. If that fails, they go
   /// without.
   FastParser(const Project &Build, llvm::ArrayRef<FileIndex> Jobs,
-             unsigned Parallel);
+             SettingsOf Options, unsigned Parallel);
   FastParser(const FastParser &) = delete;
   ~FastParser();
 
@@ -50,12 +48,15 @@ private:
   using HeadersByJob = llvm::DenseMap<FileIndex, const SharedHeader *>;
 
   HeadersByJob precompileAll(llvm::ArrayRef<Recipe> Recipes,
-                             llvm::StringRef Kind, unsigned Parallel);
+                             llvm::StringRef Kind, SettingsOf Options,
+                             unsigned Parallel);
 
   const Project &Build;
   /// A temporary folder, or empty.
   llvm::SmallString<128> Folder;
   std::deque<SharedHeader> Headers;
+  /// Those of the headers' summaries.
+  std::shared_ptr<Pool> Definitions = std::make_shared<Pool>();
   HeadersByJob Libraries, ProjectHeaders;
 };
 

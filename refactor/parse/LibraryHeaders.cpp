@@ -110,7 +110,7 @@ std::vector<Recipe> planLibraryHeaders(const Project &Build,
 
   std::map<FileIndex, Words> Found;
   tryInWorkers<Words>(
-      "read a sample's includes", Samples, Parallel,
+      "sampling includes", Samples, Parallel,
       [&](FileIndex File) {
         return libraryIncludes(Build.Jobs[File], Build.Root);
       },

@@ -25,24 +25,33 @@ public:
       : Shared(Shared), Result(Result), Parts(Shared.Parts.size()) {
     const SourceManager &Sources = Compiler.getSourceManager();
     ASTReader &Reader = *Compiler.getASTReader();
+    auto Translate = [&](std::uint32_t Raw) {
+      return Reader.TranslateSourceLocation(
+          Reader.getModuleManager().getPrimaryModule(),
+          SourceLocation::getFromRawEncoding(Raw));
+    };
     DenseMap<FileID, std::uint32_t> PartOf;
     for (auto [Position, Facts] : drop_begin(enumerate(Shared.Parts))) {
-      FileID File = Sources.getFileID(Reader.TranslateSourceLocation(
-          Reader.getModuleManager().getPrimaryModule(),
-          SourceLocation::getFromRawEncoding(Facts.Start)));
+      FileID File = Sources.getFileID(Translate(Facts.Start));
       Parts[Position].File = File;
       PartOf[File] = Position;
       if (Facts.Whole)
         Wholes[Sources.getFileEntryForID(File)].push_back(Position);
     }
-    for (const Decl *Each :
-         Compiler.getASTContext().getTranslationUnitDecl()->decls()) {
-      if (!Each->isFromASTFile() || Each->getLocation().isInvalid())
+    // To load only these leaves most of the header on disk.
+    DenseSet<std::uint32_t> Seen;
+    for (std::uint32_t Raw : Shared.Roots) {
+      SourceLocation Where = Translate(Raw);
+      auto [File, Offset] = Sources.getDecomposedExpansionLoc(Where);
+      std::uint32_t Position = PartOf.lookup(File);
+      if (!Position || !Seen.insert(Raw).second)
         continue;
-      auto [File, Offset] =
-          Sources.getDecomposedExpansionLoc(Each->getLocation());
-      if (std::uint32_t Position = PartOf.lookup(File))
-        Parts[Position].Declarations.emplace_back(Offset, Each);
+      auto [Listed, At] = Sources.getDecomposedLoc(Sources.getFileLoc(Where));
+      SmallVector<Decl *> Near;
+      Reader.FindFileRegionDecls(Listed, At, 0, Near);
+      for (const Decl *Each : Near)
+        if (Each->getLocation() == Where)
+          Parts[Position].Declarations.emplace_back(Offset, Each);
     }
   }
 
@@ -104,6 +113,7 @@ Contents PchDeclOrder::contents() const {
   Contents Result{{Parsed.Files.front()}, {}};
   ArrayRef Files = ArrayRef(Parsed.Files).drop_front();
   ArrayRef TopLevel(Parsed.TopLevel);
+  Result.Precompiled = &Shared.Facts;
   PartSequencer Headers(Compiler, Shared, Result);
   Headers.addCommandLine();
   for (auto [Hash, File] : Includes) {

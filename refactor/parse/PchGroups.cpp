@@ -18,12 +18,18 @@ constexpr std::int64_t BuildCost = 3;
 /// To load one costs as much as parsing this many tokens.
 constexpr std::int64_t LoadCost = 8000;
 
+std::int64_t gainOf(const PchGroup &Group, std::int64_t Saved) {
+  return std::int64_t(Group.Members.size()) * (Group.Tokens - Saved) -
+         BuildCost * Group.Tokens;
+}
+
 /// Starts with all files, and drops a few at a time to have more in common.
 class Descent {
 public:
+  /// \p Saved is what each file has gained without the group.
   Descent(ArrayRef<std::vector<unsigned>> Files, ArrayRef<std::uint32_t> Tokens,
-          std::vector<unsigned> Start)
-      : Files(Files), Tokens(Tokens), Members(std::move(Start)),
+          std::vector<unsigned> Start, std::int64_t Saved)
+      : Files(Files), Tokens(Tokens), Members(std::move(Start)), Saved(Saved),
         Users(Tokens.size()) {
     for (unsigned File : Members)
       for (unsigned Header : Files[File])
@@ -45,15 +51,13 @@ public:
 
 private:
   PchGroup present() const {
-    PchGroup Now{Members, {}, 0};
-    std::int64_t Shared = 0;
+    PchGroup Now{Members};
     for (unsigned Header : Files[Members.front()])
       if (Users[Header] == Members.size()) {
         Now.Headers.push_back(Header);
-        Shared += Tokens[Header];
+        Now.Tokens += Tokens[Header];
       }
-    Now.Gain =
-        std::int64_t(Members.size()) * (Shared - LoadCost) - BuildCost * Shared;
+    Now.Gain = gainOf(Now, Saved);
     return Now;
   }
 
@@ -91,6 +95,7 @@ private:
   ArrayRef<std::vector<unsigned>> Files;
   ArrayRef<std::uint32_t> Tokens;
   std::vector<unsigned> Members;
+  std::int64_t Saved;
   /// For each header, how many members have it.
   std::vector<unsigned> Users;
 };
@@ -100,16 +105,46 @@ private:
 std::vector<PchGroup> formPchGroups(ArrayRef<std::vector<unsigned>> Files,
                                     ArrayRef<std::uint32_t> Tokens,
                                     size_t MostGroups) {
-  auto All = seq<unsigned>(Files.size());
-  std::vector<unsigned> Left(All.begin(), All.end());
-  std::vector<PchGroup> Groups;
-  while (Groups.size() < MostGroups) {
-    PchGroup Best = Descent(Files, Tokens, Left).best();
-    if (Best.Members.empty())
+  // Each group splits off from an earlier one, with which it has less in
+  // common. The first stands for having no header, and so none to load.
+  struct Branch {
+    PchGroup Group;
+    size_t Parent;
+    PchGroup NextSplit;
+  };
+  std::vector<Branch> Tree(1);
+  append_range(Tree[0].Group.Members, seq<unsigned>(Files.size()));
+  Tree[0].Group.Tokens = LoadCost;
+  auto Plan = [&](Branch &Whole) {
+    Whole.NextSplit =
+        Descent(Files, Tokens, Whole.Group.Members, Whole.Group.Tokens).best();
+  };
+  Plan(Tree[0]);
+  while (Tree.size() <= MostGroups) {
+    auto Best = max_element(Tree, [](const Branch &A, const Branch &B) {
+      return A.NextSplit.Gain < B.NextSplit.Gain;
+    });
+    Branch New{Best->NextSplit, size_t(Best - Tree.begin())};
+    if (New.Group.Members.empty())
       break;
-    erase_if(Left,
-             [&](unsigned File) { return binary_search(Best.Members, File); });
-    Groups.push_back(std::move(Best));
+    erase_if(Best->Group.Members, [&](unsigned File) {
+      return binary_search(New.Group.Members, File);
+    });
+    Plan(*Best);
+    Plan(Tree.emplace_back(std::move(New)));
+  }
+
+  std::vector<PchGroup> Groups;
+  for (Branch &Each : reverse(drop_begin(Tree))) {
+    PchGroup &Parent = Tree[Each.Parent].Group;
+    // Its own branches may have left it too few members.
+    if (gainOf(Each.Group, Parent.Tokens) <= 0) {
+      append_range(Parent.Members, Each.Group.Members);
+      continue;
+    }
+    sort(Each.Group.Members);
+    Each.Group.Gain = gainOf(Each.Group, LoadCost);
+    Groups.insert(Groups.begin(), std::move(Each.Group));
   }
   return Groups;
 }

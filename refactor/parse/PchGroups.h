@@ -16,8 +16,10 @@ namespace firstuse {
 /// Files that precompile the headers which they all have.
 struct PchGroup {
   std::vector<unsigned> Members;
-  /// In the order of the first member.
+  /// In the order of a member.
   std::vector<unsigned> Headers;
+  /// Those of the headers.
+  std::int64_t Tokens = 0;
   /// The tokens that no longer get parsed.
   std::int64_t Gain = 0;
 };

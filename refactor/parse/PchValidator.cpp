@@ -42,6 +42,8 @@ public:
       if (sys::fs::UniqueID Id; !sys::fs::getUniqueID(Header.Path, Id))
         Positions[Id] = Position;
     checkFolders();
+    // Clang restores this only when it validates the header itself.
+    PP.setCounterValue(Shared.Counter);
   }
 
   SourceLocation arrivalAt(SourceLocation Where) const {
@@ -82,6 +84,9 @@ public:
 
   void MacroExpands(const Token &Name, const MacroDefinition &Macro,
                     SourceRange, const MacroArgs *) override {
+    if (Shared.LibraryCounter > 0 &&
+        Name.getIdentifierInfo()->isStr("__COUNTER__"))
+      object("it uses __COUNTER__, and so does a library");
     checkUse(Name, Macro);
   }
   void Defined(const Token &Name, const MacroDefinition &Macro,

@@ -9,6 +9,8 @@
 //
 //   - it sets a macro that a header would have read, and then includes that;
 //   - it uses or tests a macro of a header that it has not included;
+//   - it uses __COUNTER__, which a library that it may not include has
+//   advanced;
 //   - one of its include folders has a header that a library would have got.
 //
 // A declaration that clashes is an error, which Clang finds by itself.

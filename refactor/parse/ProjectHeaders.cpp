@@ -20,7 +20,7 @@ namespace firstuse {
 namespace {
 
 /// Each takes up to a few hundred megabytes of the temporary folder.
-constexpr size_t MostHeaders = 16;
+constexpr size_t MostHeaders = 32;
 
 /// Jobs with the same flags, and their preambles.
 struct Group {
@@ -43,6 +43,14 @@ struct Group {
   /// By digest.
   std::map<std::uint64_t, unsigned> Positions;
   std::map<FileIndex, std::vector<unsigned>> ReadingsOf;
+};
+
+struct Scan {
+  Preamble Read;
+  /// If it had to be read without the precompiled libraries, the reason.
+  std::string Objection;
+
+  auto fields() { return std::tie(Read, Objection); }
 };
 
 struct Candidate {
@@ -132,28 +140,49 @@ chooseDirectives(const Candidate &Plan) {
   return createStringError("the headers depend on their includers");
 }
 
+static Expected<Scan> scan(const CompileJob &Job,
+                           const SharedHeader *Libraries) {
+  Scan Made;
+  Error Failure = readPreamble(Job, Libraries).moveInto(Made.Read);
+  if (Failure && Libraries) {
+    Made.Objection = toString(std::move(Failure));
+    Failure = readPreamble(Job, nullptr).moveInto(Made.Read);
+  }
+  if (Failure)
+    return Failure;
+  return Made;
+}
+
 std::vector<Recipe>
 planProjectHeaders(const Project &Build, ArrayRef<FileIndex> Jobs,
-                   const DenseMap<FileIndex, const SharedHeader *> &Libraries,
+                   DenseMap<FileIndex, const SharedHeader *> &Libraries,
                    unsigned Parallel) {
   std::vector<std::vector<FileIndex>> Members = groupByFlags(Build, Jobs);
-  std::vector<Group> Groups(Members.size());
-  MapVector<FileIndex, Group *> GroupOf;
+  // For each set of flags: the files that go without the libraries, and the
+  // rest.
+  std::vector<std::array<Group, 2>> Groups(Members.size());
+  MapVector<FileIndex, std::array<Group, 2> *> GroupsOf;
   for (auto [Files, Alike] : zip(Members, Groups))
     for (FileIndex File : Files)
-      GroupOf[File] = &Alike;
-  tryInWorkers<Preamble>(
-      "read a preamble", to_vector(make_first_range(GroupOf)), Parallel,
+      GroupsOf[File] = &Alike;
+  tryInWorkers<Scan>(
+      "scanning includes", to_vector(make_first_range(GroupsOf)), Parallel,
       [&](FileIndex File) {
-        return readPreamble(Build.Jobs[File], Libraries.lookup(File));
+        return scan(Build.Jobs[File], Libraries.lookup(File));
       },
-      [&](FileIndex File, const Preamble &Read) {
-        GroupOf[File]->add(File, Read);
+      [&](FileIndex File, const Scan &Made) {
+        if (!Made.Objection.empty()) {
+          explainSpeed(Build.Jobs[File].File +
+                       " goes without the shared libraries: " + Made.Objection);
+          Libraries.erase(File);
+        }
+        (*GroupsOf[File])[Made.Objection.empty()].add(File, Made.Read);
       });
 
   std::vector<Candidate> Found;
-  for (const Group &Alike : Groups)
-    addCandidates(Alike, Found);
+  for (const auto &Both : Groups)
+    for (const Group &Alike : Both)
+      addCandidates(Alike, Found);
   sort(Found,
        [](const Candidate &A, const Candidate &B) { return A.Gain > B.Gain; });
   Found.resize(std::min(Found.size(), MostHeaders));
@@ -164,7 +193,7 @@ planProjectHeaders(const Project &Build, ArrayRef<FileIndex> Jobs,
 
   std::vector<Recipe> Confirmed;
   tryInWorkers<std::vector<std::string>>(
-      "share project headers", to_vector(seq<FileIndex>(Found.size())),
+      "choosing shared headers", to_vector(seq<FileIndex>(Found.size())),
       Parallel, [&](FileIndex Index) { return chooseDirectives(Found[Index]); },
       [&](FileIndex Index, std::vector<std::string> Directives) {
         Confirmed.push_back(Found[Index].Wanted);

@@ -13,11 +13,12 @@
 namespace firstuse {
 
 /// Recipes for jobs that have the same flags, and read the same headers the
-/// same way. \p Libraries is what each job loads already.
-std::vector<Recipe> planProjectHeaders(
-    const Project &Build, llvm::ArrayRef<FileIndex> Jobs,
-    const llvm::DenseMap<FileIndex, const SharedHeader *> &Libraries,
-    unsigned Parallel);
+/// same way. \p Libraries is what each job loads already, and loses the jobs
+/// whose meaning that would change.
+std::vector<Recipe>
+planProjectHeaders(const Project &Build, llvm::ArrayRef<FileIndex> Jobs,
+                   llvm::DenseMap<FileIndex, const SharedHeader *> &Libraries,
+                   unsigned Parallel);
 
 } // namespace firstuse
 

@@ -78,8 +78,22 @@ public:
                                                                Project);
     Semantics.addExternalSource(Source.get());
   }
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (const Decl *Each : Group)
+      if (const auto *Function = dyn_cast<FunctionDecl>(Each);
+          Project && Function && Function->isTemplateInstantiation())
+        Instances.push_back(Function);
+    return true;
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override {
+    if (Project)
+      Instances.push_back(Variable);
+  }
+  /// These come from the precompiled header.
+  void HandleInterestingDecl(DeclGroupRef) override {}
   void HandleTranslationUnit(ASTContext &Context) override {
     Contents Wanted = contentsOf(Context, Project);
+    Wanted.Instances = std::move(Instances);
     Wanted.Arrival = Arrival;
     if (!Context.getDiagnostics().hasErrorOccurred())
       Handle(Context, Wanted);
@@ -91,6 +105,7 @@ private:
   decltype(Contents::Arrival) Arrival;
   UnitHandler Handle;
   IntrusiveRefCntPtr<ExternalSemaSource> Source;
+  std::vector<const Decl *> Instances;
 };
 
 class QuickAction : public ASTFrontendAction {

@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/parse/SharedHeader.h"
-#include "checks/extract/SourceFiles.h"
+#include "checks/extract/Definitions.h"
 #include "refactor/parse/Parse.h"
 #include "refactor/project/Files.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -225,8 +226,21 @@ static std::vector<SharedHeader::Part> partsOf(ArrayRef<Directive> Seen,
   return Parts;
 }
 
-Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
-                                  const std::string &Stem) {
+static void addSummary(ASTContext &Context, const Catalogue &Known,
+                       Precompiled &Into) {
+  Contents Own = parsedContents(Context);
+  const std::string &Root = Into.Header.Root;
+  Summary Facts = extractSummary(Context, Known, Root, Own);
+  Into.Facts = manifestOf(Facts);
+  Into.Definitions = Facts.Storage->pack(Into.Facts.Entries);
+  std::vector<FileName> Names;
+  SourceFiles Files(Context.getSourceManager(), Root, Own.Files, Names);
+  for (const Decl *Each : findRoots(Files, Own))
+    Into.Header.Roots.push_back(Each->getLocation().getRawEncoding());
+}
+
+Expected<Precompiled> precompile(const Recipe &Wanted, const Catalogue &Known,
+                                 StringRef Root, const std::string &Stem) {
   CompileJob Job = Wanted.Job;
   Job.File = Job.Arguments.back() = Stem + ".h";
   if (Error Failure = writeWhole(Job.File, [&](raw_ostream &OS) {
@@ -235,7 +249,8 @@ Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
       }))
     return Failure;
 
-  SharedHeader Made;
+  Precompiled Result;
+  SharedHeader &Made = Result.Header;
   Made.Path = Stem + ".pch";
   Made.Root = Root;
   copy_if(Job.Arguments, std::back_inserter(Made.MacroFlags), setsMacro);
@@ -244,15 +259,20 @@ Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
     Made.Headers = Wanted.Base->Headers;
     Made.LibraryCount = Wanted.Base->LibraryCount;
     Made.Words = Wanted.Base->Words;
+    Made.LibraryCounter = Wanted.Base->LibraryCounter;
   }
   auto Read = [&](CompilerInstance &Compiler, ArrayRef<Directive> Seen) {
     addHeaders(Seen, Made);
     Preprocessor &PP = Compiler.getPreprocessor();
+    Made.Counter = PP.getCounterValue();
     if (Wanted.Layer == Recipe::Kind::Project) {
       Made.Parts = partsOf(Seen, PP);
+      if (!Compiler.getDiagnostics().hasErrorOccurred())
+        addSummary(Compiler.getASTContext(), Known, Result);
       return;
     }
     Made.LibraryCount = Made.Headers.size();
+    Made.LibraryCounter = Made.Counter;
     Made.Spellings = spellingsOf(Seen);
     for (const auto &Word : PP.getIdentifierTable())
       Made.Words.push_back(xxh3_64bits(Word.getKey()));
@@ -265,7 +285,7 @@ Expected<SharedHeader> precompile(const Recipe &Wanted, StringRef Root,
     return Failure;
   if (Wanted.Base)
     append_range(Made.Inputs, Wanted.Base->Inputs);
-  return Made;
+  return Result;
 }
 
 } // namespace firstuse

@@ -7,6 +7,8 @@
 #ifndef FIRSTUSE_REFACTOR_PARSE_SHAREDHEADER_H
 #define FIRSTUSE_REFACTOR_PARSE_SHAREDHEADER_H
 
+#include "checks/model/Catalogue.h"
+#include "checks/model/Pool.h"
 #include "refactor/parse/Inputs.h"
 #include "refactor/project/Project.h"
 
@@ -57,16 +59,22 @@ struct SharedHeader {
   /// The sorted hashes of every identifier in the libraries. Clang's own list
   /// lacks those that only an #if mentions.
   std::vector<std::uint64_t> Words;
+  /// The value of __COUNTER__ after the libraries, and at the end.
+  std::uint32_t LibraryCounter = 0, Counter = 0;
   std::vector<Input> Inputs;
   /// The -D and -U flags that it was built with.
   std::vector<std::string> MacroFlags;
   /// A header below this is the project's own, even on a system path.
   std::string Root;
+  /// For the project's headers: the raw locations of what findRoots gives, and
+  /// the summary of the headers alone.
+  std::vector<std::uint32_t> Roots;
+  Summary Facts;
 
   bool librariesMention(llvm::StringRef Word) const;
   auto fields() {
     return std::tie(Path, Headers, LibraryCount, Parts, Spellings, Words,
-                    Inputs, MacroFlags, Root);
+                    LibraryCounter, Counter, Inputs, MacroFlags, Root, Roots);
   }
 };
 
@@ -100,10 +108,21 @@ std::string sourceFor(llvm::ArrayRef<std::string> Directives);
 llvm::Expected<std::vector<std::string>> libraryIncludes(const CompileJob &Job,
                                                          llvm::StringRef Root);
 
+/// A shared header on its way from a worker, with its summary apart.
+struct Precompiled {
+  SharedHeader Header;
+  Manifest Facts;
+  Pack Definitions;
+
+  auto fields() { return std::tie(Header, Facts, Definitions); }
+};
+
 /// Makes files whose paths are \p Stem with ".h" and ".pch". Meant for a
 /// worker.
-llvm::Expected<SharedHeader>
-precompile(const Recipe &Wanted, llvm::StringRef Root, const std::string &Stem);
+llvm::Expected<Precompiled> precompile(const Recipe &Wanted,
+                                       const Catalogue &Known,
+                                       llvm::StringRef Root,
+                                       const std::string &Stem);
 
 } // namespace firstuse
 

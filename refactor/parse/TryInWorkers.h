@@ -14,14 +14,14 @@
 namespace firstuse {
 
 /// Like runWorkers, but \p Done hears only of successes: a shortcut that fails
-/// is just not taken. \p Task completes the words "could not".
+/// is just not taken.
 template <typename Result>
-void tryInWorkers(const llvm::Twine &Task, llvm::ArrayRef<FileIndex> Items,
+void tryInWorkers(const llvm::Twine &Phase, llvm::ArrayRef<FileIndex> Items,
                   unsigned Parallel,
                   llvm::function_ref<llvm::Expected<Result>(FileIndex)> Work,
                   llvm::function_ref<void(FileIndex, Result)> Done) {
   runWorkers(
-      Items, Parallel,
+      Phase, Items, Parallel,
       [&](FileIndex Item) -> llvm::Expected<std::string> {
         llvm::Expected<Result> Made = Work(Item);
         if (!Made)
@@ -34,7 +34,8 @@ void tryInWorkers(const llvm::Twine &Task, llvm::ArrayRef<FileIndex> Items,
         if (Made)
           Done(Item, std::move(*Made));
         else
-          explainSpeed("could not " + Task + ": " + toString(Made.takeError()));
+          explainSpeed("failed while " + Phase + ": " +
+                       toString(Made.takeError()));
       });
 }
 

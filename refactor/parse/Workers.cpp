@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/parse/Workers.h"
+#include "checks/model/Progress.h"
+#include "refactor/parse/Heap.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 #include <algorithm>
@@ -21,9 +23,6 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
-#endif
-#ifdef __GLIBC__
-#include <malloc.h>
 #endif
 
 using namespace llvm;
@@ -68,17 +67,6 @@ static void offerToOomKiller() {
   close(Score);
 }
 
-/// A worker is short-lived, so memory that it gives back is only faulted in
-/// again. Keeping it saves a tenth of a parse.
-static void keepFreedMemory() {
-#ifdef __GLIBC__
-  constexpr int Megabyte = 1 << 20;
-  mallopt(M_TOP_PAD, 64 * Megabyte);
-  mallopt(M_MMAP_THRESHOLD, 32 * Megabyte);
-  mallopt(M_TRIM_THRESHOLD, 1024 * Megabyte);
-#endif
-}
-
 [[noreturn]] static void serve(FileIndex File, WorkFunction Work, int Pipe) {
   Expected<std::string> Result = Work(File);
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
@@ -104,7 +92,8 @@ static Expected<Worker> start(FileIndex File, WorkFunction Work) {
     close(Ends[0]);
     resetSignals(Parent);
     offerToOomKiller();
-    keepFreedMemory();
+    Progress::setVisible(false);
+    prepareHeap();
     serve(File, Work, Ends[1]);
   }
   int Code = errno;
@@ -151,8 +140,12 @@ static Expected<std::string> finish(Worker Ended) {
   return std::move(Ended.Received);
 }
 
-void runWorkers(ArrayRef<FileIndex> Files, unsigned Parallel, WorkFunction Work,
+void runWorkers(const Twine &Phase, ArrayRef<FileIndex> Files,
+                unsigned Parallel, WorkFunction Work,
                 function_ref<void(FileIndex, Expected<std::string>)> Done) {
+  if (Files.empty())
+    return;
+  Progress Counter(Phase, Files.size());
   // If whoever started us ignores this signal, there is no status to wait for.
   std::signal(SIGCHLD, SIG_DFL);
   std::vector<Worker> Running;
@@ -183,6 +176,7 @@ void runWorkers(ArrayRef<FileIndex> Files, unsigned Parallel, WorkFunction Work,
       FileIndex File = Running[I].File;
       Done(File, finish(std::move(Running[I])));
       Running.erase(Running.begin() + I);
+      Counter.advance();
     }
   }
 }

@@ -18,9 +18,10 @@ namespace firstuse {
 /// Runs \p Work for each file in a forked process, \p Parallel at a time, so
 /// that a crash in Clang costs one file. \p Done runs in this process, in the
 /// order of completion, with the bytes that Work returned, its error, or an
-/// error that says how the worker died.
+/// error that says how the worker died. \p Phase is for a Progress.
 void runWorkers(
-    llvm::ArrayRef<FileIndex> Files, unsigned Parallel,
+    const llvm::Twine &Phase, llvm::ArrayRef<FileIndex> Files,
+    unsigned Parallel,
     llvm::function_ref<llvm::Expected<std::string>(FileIndex)> Work,
     llvm::function_ref<void(FileIndex, llvm::Expected<std::string>)> Done);
 

@@ -8,7 +8,6 @@ add_executable(firstuse
   Inspection.cpp
   Main.cpp
   Options.cpp
-  Progress.cpp
   Run.cpp
   Stale.cpp
   Tidy.cpp

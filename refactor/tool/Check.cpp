@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/model/Summary.h"
+#include "refactor/project/Files.h"
 #include "refactor/report/SourceText.h"
 #include "refactor/tool/Commands.h"
 #include "refactor/tool/Run.h"
 #include "refactor/tool/Stale.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 
@@ -55,8 +57,24 @@ static Error printFindings(const Run &This, const Analysis &Found,
   return publish(What, This.Given, outs());
 }
 
+static void noteSpentBudgets(ArrayRef<SpentBudget> Budgets, bool InDetail) {
+  unsigned Count = 0;
+  for (const SpentBudget &Each : Budgets)
+    Count += Each.Count;
+  if (Count == 0)
+    return;
+  say() << "note: a limit cut the analysis short in " << countOf(Count, "place")
+        << ", where its answer is unknown"
+        << (InDetail ? ":\n" : " (--show-unknown)\n");
+  for (const SpentBudget &Each : InDetail ? Budgets : ArrayRef<SpentBudget>())
+    errs() << "  " << Each.Count << " for " << Each.Bound << ", such as '"
+           << printable(Each.Example) << "'\n";
+}
+
 Expected<Status> runCheck(Run &This) {
-  Expected<Analysis> Found = This.analyse();
+  Expected<Analysis> Found =
+      This.analyse(/*OnlyFindings=*/!This.Given.DumpSummaries &&
+                   !This.Given.carriesFixes() && !This.Given.ListStale);
   if (!Found)
     return Found.takeError();
   if (This.Given.DumpSummaries)
@@ -64,8 +82,7 @@ Expected<Status> runCheck(Run &This) {
   if (!This.Given.WriteBaseline.empty())
     return saveBaseline(This, *Found);
 
-  std::vector<UnknownCode> Unknown = Found->checker().unknownCode(
-      [&](StringRef File) { return This.Build.isSelected(File); });
+  ArrayRef<UnknownCode> Unknown = Found->conclusions().Unknown;
   if (Error Failure = printFindings(This, *Found, Unknown))
     return Failure;
   This.complain(Found->failures());
@@ -75,6 +92,7 @@ Expected<Status> runCheck(Run &This) {
   size_t Excused =
       This.Config->Excused.Entries.size() - Found->unusedBaseline().size();
 
+  noteSpentBudgets(Found->conclusions().Budgets, This.Given.ShowUnknown);
   say() << countFindings(Found->findings()) << " in "
         << This.countFiles(This.Build.Jobs.size() - Failures);
   errs() << describeBelowLevel(countBelowLevel(Found->belowLevel()));
@@ -89,9 +107,12 @@ Expected<Status> runCheck(Run &This) {
   if (Failures)
     errs() << "; " << countOf(Failures, "file") << " could not be analysed";
   errs() << '\n';
+  bool IsClean = Found->findings().empty() && !Stale;
+  // To free a large program's analysis takes a second.
+  BuryPointer(std::make_unique<Analysis>(std::move(*Found)));
   if (Failures)
     return Failed;
-  return Found->findings().empty() && !Stale ? Clean : HasFindings;
+  return IsClean ? Clean : HasFindings;
 }
 
 } // namespace firstuse

@@ -59,7 +59,7 @@ Expected<Status> runIndex(Run &This) {
   if (!Given.ExportCommands.empty())
     return exportCommands(This.Build, Given.ExportCommands);
   bool WritesShard = !Given.Index.empty();
-  if (!WritesShard && !This.hasCache())
+  if (!WritesShard && !This.Storage.hasFolder())
     return createStringError(
         "there is nowhere to write: give --index=DIR or --cache=DIR");
   if (WritesShard && !This.Build.Selection.empty())
@@ -71,17 +71,17 @@ Expected<Status> runIndex(Run &This) {
   erase_if(Jobs, [&](FileIndex File) {
     return !This.Build.isSelected(This.Build.Jobs[File].File);
   });
-  std::map<FileIndex, Record> Made;
-  Summaries Known = This.gather(Jobs, WritesShard ? &Made : nullptr);
+  if (WritesShard)
+    This.Storage.keepInMemory();
+  Summaries Known = This.gather(Jobs);
   if (Error Failure = This.requireAll(Known.Failures))
     return Failure;
 
   std::string Place = "the cache";
   if (WritesShard)
-    if (Error Failure =
-            writeShard(Given.Index.front(), Share, This.Build, *This.Format,
-                       std::move(Made), *Known.Definitions)
-                .moveInto(Place))
+    if (Error Failure = writeShard(Given.Index.front(), Share, Jobs, This.Build,
+                                   *This.Stored, This.Storage)
+                            .moveInto(Place))
       return Failure;
   say() << "summarised " << This.countFiles(Jobs.size()) << " into " << Place
         << '\n';

@@ -5,11 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/tool/Run.h"
-#include "refactor/index/Cache.h"
+#include "checks/model/Progress.h"
 #include "refactor/index/Shards.h"
 #include "refactor/project/Files.h"
 #include "refactor/report/SourceText.h"
-#include "refactor/tool/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -22,6 +21,7 @@ Run::Run(const Options &Given, Project Build)
 Run::~Run() = default;
 
 Expected<std::unique_ptr<Run>> Run::start(const Options &Given) {
+  Progress::setVisible(errs().has_colors());
   Expected<Project> Build = loadProject(Given.Request);
   if (!Build)
     return Build.takeError();
@@ -36,12 +36,13 @@ Expected<std::unique_ptr<Run>> Run::start(const Options &Given) {
     if (Error Failure =
             Text ? This->Config->Models.add(*Text, Path) : Text.takeError())
       return Failure;
+    This->Models.push_back(*Text);
   }
   if (!Given.Baseline.empty())
     if (Error Failure =
             readBaseline(Given.Baseline).moveInto(This->Config->Excused))
       return Failure;
-  This->Format = std::make_unique<Records>(This->Build, *This->Config);
+  This->Stored.emplace(This->Build, *This->Config, This->Storage);
   if (Error Failure = This->openCache())
     return Failure;
   for (const std::string &Warning : This->Build.Warnings)
@@ -53,57 +54,50 @@ Error Run::openCache() {
   bool IsDefault = Given.Cache.empty();
   if (Given.NoCache || (IsDefault && Build.BuildFolder.empty()))
     return Error::success();
-  Expected<Cache> Opened = Cache::open(
-      IsDefault ? Build.BuildFolder + "/.firstuse-cache" : Given.Cache,
-      *Format);
-  if (Opened)
-    Stored = std::make_unique<Cache>(std::move(*Opened));
-  else if (IsDefault) // A build folder may well be read-only.
-    consumeError(Opened.takeError());
-  else
-    return Opened.takeError();
+  Error Failure = Storage.open(
+      IsDefault ? Build.BuildFolder + "/.firstuse-cache" : Given.Cache);
+  if (!IsDefault)
+    return Failure;
+  // A build folder may well be read-only.
+  consumeError(std::move(Failure));
   return Error::success();
 }
 
-Summaries Run::gather(ArrayRef<FileIndex> Jobs,
-                      std::map<FileIndex, Record> *Made) {
-  Summaries Known(Build);
-  auto TakeCached = [&](FileIndex File) {
-    std::optional<Record> Old = Stored->load(File, *Known.Definitions);
-    std::optional<Summary> Facts =
-        Old ? expectedToOptional(Format->use(*Old, *Known.Definitions))
-            : std::nullopt;
-    if (!Facts)
-      return false;
-    Known.ByJob[File] = std::make_shared<Summary>(std::move(*Facts));
-    if (Made)
-      Made->emplace(File, std::move(*Old));
-    return true;
-  };
-  std::vector<FileIndex> ToParse = Jobs;
-  if (Stored && !Given.Exact)
-    erase_if(ToParse, TakeCached);
-  Cached = Jobs.size() - ToParse.size();
-
-  std::string CacheFault;
-  {
-    Progress Counter(ToParse.size());
-    summarize(
-        Build, *Config, ToParse, Given.Parallel, {}, Known,
-        [&](FileIndex File, ArrayRef<Input> Inputs) {
-          Counter.advance();
-          if (!Known.ByJob[File] || (!Stored && !Made))
-            return;
-          Record New = Format->make(*Known.ByJob[File], Inputs);
-          if (Stored && CacheFault.empty())
-            CacheFault = toString(Stored->store(File, New, *Known.Definitions));
-          if (Made)
-            Made->emplace(File, std::move(New));
-        },
-        Given.Exact ? ParseMode::Exact : ParseMode::Fast);
+void Run::findRecords(ArrayRef<FileIndex> Jobs) {
+  if (!Storage.hasFolder() || Given.Exact)
+    return;
+  Progress Counter("looking for changes", Jobs.size());
+  for (FileIndex File : Jobs) {
+    consumeError(Stored->find(File));
+    Counter.advance();
   }
-  if (!CacheFault.empty())
-    say() << "warning: cannot write to the cache: " << CacheFault << '\n';
+}
+
+Summaries Run::loadOrParse(ArrayRef<FileIndex> Jobs) {
+  Summaries Known(Build);
+  Stored->load(Known, Given.Parallel);
+  std::vector<FileIndex> ToParse = Jobs;
+  erase_if(ToParse, [&](FileIndex File) { return Known.ByJob[File]; });
+  Cached = Jobs.size() - ToParse.size();
+  summarize(
+      Build, *Config, ToParse, Given.Parallel, {}, Known,
+      [&](FileIndex File, ArrayRef<Input> Inputs) {
+        if (Known.ByJob[File] && Storage.isOn())
+          Stored->add(File, *Known.ByJob[File], Inputs);
+      },
+      Given.Exact ? ParseMode::Exact : ParseMode::Fast);
+  return Known;
+}
+
+void Run::warnOfCacheFault() const {
+  if (!Storage.Fault.empty())
+    say() << "warning: cannot write to the cache: " << Storage.Fault << '\n';
+}
+
+Summaries Run::gather(ArrayRef<FileIndex> Jobs) {
+  findRecords(Jobs);
+  Summaries Known = loadOrParse(Jobs);
+  warnOfCacheFault();
   return Known;
 }
 
@@ -119,16 +113,38 @@ static void warnOfUncovered(ArrayRef<Finding> Findings, StringRef Baseline) {
         << printable(Baseline) << '\n';
 }
 
-Expected<Analysis> Run::analyse() {
-  Expected<Summaries> Known = Given.Index.empty()
-                                  ? gather(Summaries(Build).missing())
-                                  : readShards(Given.Index, Build, *Format);
-  if (!Known)
-    return Known.takeError();
-  Analysis Found(Build, *Config, Given.Parallel, std::move(*Known));
+Expected<Analysis> Run::analyseOrRecall(bool MayRecall) {
+  if (!Given.Index.empty()) {
+    Expected<Summaries> Known =
+        readShards(Given.Index, Build, *Config, Given.Parallel);
+    if (!Known)
+      return Known.takeError();
+    return Analysis(Build, *Config, Given.Parallel, std::move(*Known));
+  }
+  ConclusionCache Earlier(Build, *Config, Models, *Stored, Storage);
+  auto Recall = [&] { return MayRecall ? Earlier.recall() : std::nullopt; };
+  std::vector<FileIndex> Jobs = Summaries(Build).missing();
+  findRecords(Jobs);
+  Cached = Jobs.size();
+  if (std::optional<Conclusions> Same = Recall())
+    return Analysis(Build, *Config, std::move(*Same));
+  Summaries Known = loadOrParse(Jobs);
+  // An edit may leave a summary as it was.
+  if (std::optional<Conclusions> Same = Recall())
+    return Analysis(Build, *Config, std::move(*Same));
+  Analysis Found(Build, *Config, Given.Parallel, std::move(Known));
+  Earlier.remember(Found.conclusions());
+  return Found;
+}
+
+Expected<Analysis> Run::analyse(bool OnlyFindings) {
+  Expected<Analysis> Found = analyseOrRecall(OnlyFindings && !Given.Exact);
+  warnOfCacheFault();
+  if (!Found)
+    return Found;
   if (Error Failure = Config->fault())
     return Failure;
-  warnOfUncovered(Found.uncovered(), Given.Baseline);
+  warnOfUncovered(Found->uncovered(), Given.Baseline);
   return Found;
 }
 

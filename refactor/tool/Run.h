@@ -14,21 +14,17 @@
 
 namespace firstuse {
 
-class Cache;
-class Records;
-struct Record;
-
 /// A project, loaded and configured as the command line says.
 class Run {
 public:
   static llvm::Expected<std::unique_ptr<Run>> start(const Options &Given);
   ~Run();
 
-  /// Takes the summaries of \p Jobs from the cache, or else parses them. Puts
-  /// their records in \p Made too, if that is given.
-  Summaries gather(llvm::ArrayRef<FileIndex> Jobs,
-                   std::map<FileIndex, Record> *Made = nullptr);
-  llvm::Expected<Analysis> analyse();
+  /// Takes the summaries of \p Jobs from the cache, or else parses them.
+  Summaries gather(llvm::ArrayRef<FileIndex> Jobs);
+  /// With \p OnlyFindings, the result may come from the cache, and then has no
+  /// summaries.
+  llvm::Expected<Analysis> analyse(bool OnlyFindings = false);
   llvm::Expected<FixPlan> plan(const Analysis &Found, bool WillApply) const;
 
   /// Locates the findings in the files as they are now. \p EditsOf has the fix
@@ -39,21 +35,25 @@ public:
   void complain(llvm::ArrayRef<ParseFailure> Failures) const;
   /// Complains, and fails if there is a failure.
   llvm::Error requireAll(llvm::ArrayRef<ParseFailure> Failures) const;
-  bool hasCache() const { return Stored != nullptr; }
   /// Such as "12 files (9 cached)".
   std::string countFiles(size_t Analysed) const;
 
   const Options &Given;
   const Project Build;
   std::unique_ptr<Configuration> Config;
-  std::unique_ptr<Records> Format;
+  Blobs Storage;
+  std::optional<Records> Stored;
 
 private:
   Run(const Options &Given, Project Build);
   llvm::Error openCache();
+  void findRecords(llvm::ArrayRef<FileIndex> Jobs);
+  Summaries loadOrParse(llvm::ArrayRef<FileIndex> Jobs);
+  llvm::Expected<Analysis> analyseOrRecall(bool MayRecall);
+  void warnOfCacheFault() const;
 
-  /// Null if there is none.
-  std::unique_ptr<Cache> Stored;
+  /// The text of each --model.
+  std::vector<std::string> Models;
   size_t Cached = 0;
 };
 

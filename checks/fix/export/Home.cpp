@@ -231,8 +231,8 @@ bool onlyKeepsState(Span Body, SourceSet &Sources) {
   return true;
 }
 
-bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
-             Span Function, SourceSet &Sources) {
+bool canTake(const SourceFile &Source, const Summary &Facts, Span Function,
+             SourceSet &Sources) {
   if (!hasSameConditions(Source, Function.First, Sources) ||
       isConfigurable(Function, Sources) || isInPragmaRegion(*Function.First) ||
       Sources.includes(Function.First->File->path(), Source.path()))
@@ -243,6 +243,7 @@ bool canTake(const SourceFile &Source, ArrayRef<std::string> Headers,
     if (Sources.role(Path) == FileRole::Built &&
         Sources.includes(Path, Source.path()))
       return false;
+  auto Headers = llvm::to_vector_of<std::string>(Facts.paths());
   Words Used, Declared;
   for (const Token &Next : Function.tokens())
     if (Next.isName() && !Next.Prev->is(".", "->"))

@@ -10,13 +10,14 @@
 #include "checks/fix/accessor/EditBuffer.h"
 #include "checks/fix/export/Definition.h"
 #include "checks/fix/export/Surroundings.h"
+#include "checks/model/Summary.h"
 
 namespace firstuse::exporter {
 
 /// Whether \p Function, from a header, would mean the same at the end of
-/// \p Source in every configuration. \p Headers are the files that it reads.
-bool canTake(const SourceFile &Source, llvm::ArrayRef<std::string> Headers,
-             Span Function, SourceSet &Sources);
+/// \p Source in every configuration. \p Facts is its summary.
+bool canTake(const SourceFile &Source, const Summary &Facts, Span Function,
+             SourceSet &Sources);
 
 /// Whether a function calls nothing except to build its statics, so that
 /// little can depend on where it is compiled.

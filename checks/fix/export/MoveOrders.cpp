@@ -17,8 +17,8 @@ bool MoveOrders::hasStrayUser(const Move &Order, const std::string &Header,
   FileIndex HomeFile = llvm::find(Summaries, &Home) - Summaries.begin();
   std::vector<llvm::StringRef> Strangers;
   for (auto [File, Facts] : llvm::enumerate(Summaries))
-    if (llvm::StringRef Path = Facts->Files.front();
-        !Advice.shareProcess(File, HomeFile) && Path != Home.Files.front() &&
+    if (llvm::StringRef Path = Facts->source();
+        !Advice.shareProcess(File, HomeFile) && Path != Home.source() &&
         Sources.contains(Path) && Sources.includes(Path, Header))
       Strangers.push_back(Path);
   return !Strangers.empty() &&
@@ -44,7 +44,7 @@ std::optional<Refusal> MoveOrders::prepare(const Finding &Fault, Move &Order) {
               .Name;
       for (Point Where : Next.Shared.Declarations)
         Order.Declarations.insert({File->path(Where), Where.Offset});
-      Readers.insert({File->Files.front(), {File, &Next.Shared}});
+      Readers.insert({File->source(), {File, &Next.Shared}});
     }
   Order.Export = Fix.ExportMacro;
   for (const Location &Where :

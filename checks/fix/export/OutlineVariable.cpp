@@ -71,11 +71,11 @@ bool Outliner::defineInSource(const Statement &Syntax,
        hasConditionalType(Syntax.Initializer.tokens(), Sources)))
     return false;
   for (const Move::Candidate &Home : Order.Homes) {
-    const std::string &Path = Home.File->Files.front();
+    const std::string &Path = Home.File->source();
     std::optional<Definition> Made = defineElsewhere(
         Syntax, Around, Order.Name, *Order.Facts, bufferOf(Path).Style.Newline);
     if (!Made ||
-        !canTake(*Sources.file(Path), Home.File->Files, Syntax.Whole, Sources))
+        !canTake(*Sources.file(Path), *Home.File, Syntax.Whole, Sources))
       continue;
     Definitions[Path].push_back(std::move(*Made));
     const Token *First = Syntax.Whole.First;

@@ -289,8 +289,8 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
              (Order.Facts->DeducedResult.empty() ||
               !hasConditionalType(Moved.tokens(), Sources));
   auto Home = llvm::find_if(Order.Homes, [&](const Move::Candidate &Next) {
-    return MayMove && canTake(*Sources.file(Next.File->Files.front()),
-                              Next.File->Files, Moved, Sources);
+    return MayMove && canTake(*Sources.file(Next.File->source()), *Next.File,
+                              Moved, Sources);
   });
   if (Home == Order.Homes.end()) {
     if (!Order.MayStayInline)
@@ -307,7 +307,7 @@ std::optional<Refusal> Outliner::move(const Move &Order) {
     }
     return std::nullopt;
   }
-  const std::string &Path = Home->File->Files.front();
+  const std::string &Path = Home->File->source();
   Definitions[Path].push_back(defineElsewhere(Function, Around, Order.Name,
                                               *Order.Facts,
                                               bufferOf(Path).Style.Newline));

@@ -127,8 +127,7 @@ std::vector<StringRef> usersAmong(std::vector<StringRef> Users, StringRef Name,
 }
 
 bool isOwnSource(const Summary &Home, StringRef Header, SourceSet &Sources) {
-  if (llvm::sys::path::stem(Home.Files.front()) !=
-      llvm::sys::path::stem(Header))
+  if (llvm::sys::path::stem(Home.source()) != llvm::sys::path::stem(Header))
     return false;
   // In a header-only mode, the header includes what the source does.
   if (llvm::any_of(Home.Functions, [&](const Function *Own) {
@@ -176,7 +175,7 @@ bool areLinkedWith(llvm::ArrayRef<StringRef> Users, const Summary &Home,
       StringRef Path = Word->File->path();
       if ((Sources.role(Path) != FileRole::Unbuilt &&
            !Word->File->isConditional(Word->Branch)) ||
-          llvm::is_contained(Home.Files, Path))
+          llvm::is_contained(Home.paths(), Path))
         continue;
       accessor::Scope Around = scopeOf(Word);
       if (!Word->Next->is("(")) {

@@ -97,7 +97,7 @@ VisibleEffects::Result VisibleEffects::replacedCall(const Routine &Start) {
 
 bool VisibleEffects::isWithin(const Deed &Done, RoleSet Roles) {
   auto IsOutside = [&](const Edge &Each) {
-    return !hasSite(Each.Path, [&](Site Where) {
+    return !Effects.Graph.Traces.hasSite(Each.Path, [&](Site Where) {
       return Whole.hasRole(Where.Code->Id, Roles);
     });
   };

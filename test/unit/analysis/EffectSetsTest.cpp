@@ -36,6 +36,7 @@ TEST(EffectSets, AgreeWithOrdinarySets) {
                                        std::pair(Sets.subtract(A, B), Minus)}) {
       ASSERT_EQ(Sets.members(Set),
                 std::vector<EffectId>(Members.begin(), Members.end()));
+      ASSERT_EQ(Sets.of(Sets.members(Set)), Set);
       ASSERT_EQ(Sets.contains(Set, New), Members.count(New) == 1);
       Made.emplace_back(Set, Members);
     }

@@ -123,6 +123,7 @@ TEST_F(FuzzTest, VersionScripts) {
 
 TEST_F(FuzzTest, Summaries) {
   Pack Facts;
+  Facts.Files = {{3, "/a.cpp"}};
   Facts.Symbols = {{1, "_Z1fv", "f"}, {2, "Count", "Count"}};
   Facts.Statics.emplace_back().Macros = {"DEFINE"};
   Facts.Functions.emplace_back().Steps.emplace_back().Sources.resize(3);

@@ -42,6 +42,16 @@ TEST(PchGroups, DropAFileForALargeHeaderButNotForASmallOne) {
   EXPECT_THAT(Made[0].Headers, ElementsAre(0, 1));
 }
 
+TEST(PchGroups, SplitOffFilesThatHaveMoreInCommon) {
+  Files All(100, {0});
+  All.resize(110, {0, 1});
+  std::vector<PchGroup> Made = formPchGroups(All, {Large, Large}, 8);
+  ASSERT_THAT(Made, SizeIs(2));
+  EXPECT_THAT(Made[0].Members, SizeIs(100));
+  EXPECT_THAT(Made[1].Members, SizeIs(10));
+  EXPECT_THAT(Made[1].Headers, ElementsAre(0, 1));
+}
+
 TEST(PchGroups, StopAtTheLimitWithTheBest) {
   Files All(5, {0});
   All.resize(14, {1});

@@ -25,9 +25,11 @@ std::map<FileIndex, std::string> collect(ArrayRef<FileIndex> Files,
                                          unsigned Parallel,
                                          function_ref<Result(FileIndex)> Work) {
   std::map<FileIndex, std::string> Results;
-  runWorkers(Files, Parallel, Work, [&](FileIndex File, Result Bytes) {
-    Results[File] += Bytes ? *Bytes : "error: " + toString(Bytes.takeError());
-  });
+  runWorkers("testing", Files, Parallel, Work,
+             [&](FileIndex File, Result Bytes) {
+               Results[File] +=
+                   Bytes ? *Bytes : "error: " + toString(Bytes.takeError());
+             });
   return Results;
 }
 

@@ -15,7 +15,7 @@ namespace firstuse {
 std::string Scratch::errorsOf(const CompileJob &Job, const Overlay &Edited) {
   std::string Errors;
   runWorkers(
-      {0}, 1,
+      "testing", {0}, 1,
       [&](FileIndex) -> Expected<std::string> {
         if (Error Failure =
                 parse(Job, Edited, std::make_unique<clang::SyntaxOnlyAction>()))

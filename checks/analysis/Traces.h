@@ -1,0 +1,54 @@
+//===- Traces.h - Chains of calls -------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_TRACES_H
+#define FIRSTUSE_CHECKS_ANALYSIS_TRACES_H
+
+#include "checks/link/Program.h"
+
+namespace firstuse {
+
+/// A chain of calls, from the outermost down to a step. Zero is the empty one.
+using TraceId = std::uint32_t;
+
+/// A trace is one site, or two shorter traces, so that callers share those of
+/// their callees.
+class TraceTable {
+public:
+  explicit TraceTable(const Program &Whole) : Whole(Whole) {}
+
+  TraceId single(Site Where) {
+    return add({Where.Code->Index | IsSite,
+                std::uint32_t(Where.Action - Where.Code->Body->Steps.data())});
+  }
+  TraceId join(TraceId Outer, TraceId Inner) {
+    return Outer && Inner ? add({Outer, Inner}) : Outer | Inner;
+  }
+
+  bool hasSite(TraceId Path, llvm::function_ref<bool(Site)> Matches) const;
+  void appendSites(TraceId Path, std::vector<Site> &Sites) const;
+  Site innermostSite(TraceId Path) const;
+
+private:
+  /// Marks an entry that is a routine and a step.
+  static constexpr std::uint32_t IsSite = 1U << 31;
+  using Entry = std::pair<std::uint32_t, std::uint32_t>;
+
+  TraceId add(Entry New) {
+    Entries.push_back(New);
+    return Count++;
+  }
+  /// Null unless the entry is a site.
+  Site siteOf(Entry Own) const;
+
+  const Program &Whole;
+  std::deque<Entry> Entries{Entry()};
+  TraceId Count = 1;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_TRACES_H

@@ -1,0 +1,55 @@
+//===- Progress.cpp - A counter for terminals -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "checks/model/Progress.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace std::chrono;
+
+namespace firstuse {
+
+constexpr StringLiteral EraseLine = "\r\x1B[K";
+constexpr milliseconds Interval(100);
+
+static bool IsVisible = false;
+
+void Progress::setVisible(bool Visible) { IsVisible = Visible; }
+
+Progress::Progress(const Twine &Phase, std::size_t Total)
+    : Phase(Phase.str()), Total(Total), Start(steady_clock::now()) {
+  if (IsVisible)
+    show();
+}
+
+Progress::~Progress() {
+  if (IsVisible)
+    errs() << EraseLine;
+}
+
+void Progress::advance() {
+  ++Done;
+  if (IsVisible && steady_clock::now() - Shown >= Interval)
+    show();
+}
+
+void Progress::show() {
+  Shown = steady_clock::now();
+  errs() << EraseLine << "firstuse: " << Phase;
+  if (Done > 0 || Total > 0)
+    errs() << ": " << Done;
+  if (Total > 0)
+    errs() << " of " << Total;
+  if (Done == 0 || Done >= Total)
+    return;
+  auto Left = ceil<seconds>((Shown - Start) / Done * (Total - Done));
+  if (Left >= minutes(2))
+    errs() << ", about " << round<minutes>(Left).count() << " min left";
+  else
+    errs() << ", about " << Left.count() << " s left";
+}
+
+} // namespace firstuse
