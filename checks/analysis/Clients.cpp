@@ -27,7 +27,8 @@ Clients::Clients(Order &Sequence, PublicApi &Api)
       Classes[classOf(Whole, Code)].Destructor = &Code;
   }
   for (const Root &Each : Roots)
-    addProducts(*Each.Code);
+    if (Api.hasPublicArguments(*Each.Code))
+      addProducts(*Each.Code);
   for (const Routine *Code : make_first_range(Factories))
     Roots.push_back(Effects.rootOf(*Code, Time::AfterLoad));
   auto Rank = [&](const Root &Each) {

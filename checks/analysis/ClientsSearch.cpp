@@ -29,10 +29,17 @@ bool Clients::tryRoot(Search &Wanted, const Root &User, Effect Use) {
       !isShipped(Var->File, Var->Facts->Where) ||
       !Wanted.IsHazard(*Var, &User, Use))
     return false;
+  // Such an instance stands for a client's own only within the public headers.
+  bool IsConfined =
+      !factoryOf(*User.Code) && !Api.hasPublicArguments(*User.Code);
+  if (IsConfined && !Api.isInPublicHeader(Var->File, Var->Facts->Where))
+    return false;
   CallPath Path = Effects.pathTo(User, Use);
   // A client cannot get the objects whose methods the build's programs define.
   if (Path.empty() || any_of(Path, [&](Site Each) {
-        return !isShipped(Each.Code->File, Each.Action->Where);
+        return !isShipped(Each.Code->File, Each.Action->Where) ||
+               (IsConfined && Each.isInProject() &&
+                !Api.isInPublicHeader(Each.Code->File, Each.Action->Where));
       }))
     return false;
   Wanted.Found.push_back(

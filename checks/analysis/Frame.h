@@ -141,6 +141,7 @@ private:
   void share(const ValueSet &Values);
   /// Whether we no longer know which object the term is.
   bool isLost(TermId Object) const;
+  bool hasOneTarget(const ValueSet &Addresses) const;
   bool mayLend() const;
   /// The values without their latent terms. A Fresh object becomes a Heap one
   /// of \p Holder, from the next pass on, and the rest escape.

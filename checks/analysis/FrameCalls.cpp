@@ -291,8 +291,8 @@ void Frame::dispatch(const Operation &Does, const ValueSet &Subjects,
 void Frame::callTarget(const Operation &Does, SymbolId Target,
                        const ValueSet &Subjects, ArrayRef<ValueSet> Given,
                        const Occasion &At) {
-  auto Call = [&](ArrayRef<ValueSet> Arguments) {
-    store(Given[CalleeOperand], call(Target, Arguments, At), At);
+  auto Call = [&](ArrayRef<ValueSet> Arguments, const Occasion &When) {
+    store(Given[CalleeOperand], call(Target, Arguments, When), When);
   };
   auto IsLatent = [&](TermId Each) { return Terms.isLatent(Each); };
   auto IsShared = [&](TermId Each) {
@@ -309,7 +309,7 @@ void Frame::callTarget(const Operation &Does, SymbolId Target,
                       any_of(Each.value(), IsLatent);
              }) ||
       none_of(Whole.callees(Target, Code.File), IsLarge))
-    return Call(Given);
+    return Call(Given, At);
 
   ValueSet Classes, Ground, Own;
   for (TermId Each : Subjects)
@@ -317,7 +317,7 @@ void Frame::callTarget(const Operation &Does, SymbolId Target,
         Whole.overrider(Terms[Each].Id, Does.Target) == Target)
       Classes.insert(Each);
   if (Classes.empty())
-    return Call(Given);
+    return Call(Given, At);
   for (TermId Each : Given[ThisOperand]) {
     if (isLost(Each) && IsLatent(Each))
       for (OperationKind Kind :
@@ -331,12 +331,14 @@ void Frame::callTarget(const Operation &Does, SymbolId Target,
   Operation Shared{Does.Kind, Does.Optional, Does.Target, *Classes.begin(),
                    decltype(Does.Operands)(Given)};
   ValueSet &This = Shared.Operands[ThisOperand];
+  // The object may be any one of those.
+  Occasion Each = hasOneTarget(Given[ThisOperand]) ? At : At.weakened();
   if (!Own.empty()) {
     (This = Own).insert(Classes);
-    Call(Shared.Operands);
+    Call(Shared.Operands, Each);
   }
   (This = Ground).insert(Classes);
-  addDeferred(std::move(Shared), At);
+  addDeferred(std::move(Shared), Each);
 }
 
 /// What such a library returns, or leaves in an argument, has its code in that

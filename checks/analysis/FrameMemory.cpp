@@ -106,7 +106,7 @@ void Frame::storeInStatic(TermId Address, const ValueSet &Values,
                 At);
 }
 
-static bool hasOneTarget(const ValueSet &Addresses, const TermTable &Terms) {
+bool Frame::hasOneTarget(const ValueSet &Addresses) const {
   std::optional<TermId> Only;
   for (TermId Each : Addresses) {
     // These only go beside an address.
@@ -126,7 +126,7 @@ void Frame::access(OperationKind Kind, const ValueSet &Addresses,
     return;
   // A pointer that may be one of several is not sure to be any of them.
   std::optional<Occasion> Weaker;
-  const Occasion &At = Addresses.size() < 2 || hasOneTarget(Addresses, Terms)
+  const Occasion &At = Addresses.size() < 2 || hasOneTarget(Addresses)
                            ? Surely
                            : Weaker.emplace(Surely.weakened());
   EffectKind Made = Kind == OperationKind::Read    ? EffectKind::Read

@@ -162,7 +162,6 @@ private:
   bool outlivesExitFunction(const Variable &Var, const Routine &Function) const;
   bool isBuiltBefore(const Variable &Var, InitPosition Later);
   bool isBuiltBefore(const Variable &Var, Effect Later, Paths Which);
-  bool keepsFromBirth(const Root &User, const Variable &Var);
   bool isBuiltOnlyBy(const Variable &Var, const Root &User);
   /// The root that starts at a node, unless we see the calls of its function.
   const Root *rootAt(NodeId Start);

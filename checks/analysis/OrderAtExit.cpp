@@ -123,8 +123,7 @@ Order::Verdict Order::judgeAtExit(const Variable &Var, const Root &User,
                      {EffectKind::Build, Var.Id}) == Answer::Always)
       return Verdict::Safe;
   }
-  if (Var.Facts->isLazy() && (isBuiltOnlyBy(Var, User) ||
-                              (!IsInterposed && keepsFromBirth(User, Var))))
+  if (Var.Facts->isLazy() && isBuiltOnlyBy(Var, User))
     return Verdict::Safe;
   // A thread that is joined has thread_locals of its own.
   if (EndsThread != Var.Facts->ThreadLocal)
@@ -148,26 +147,6 @@ Order::Verdict Order::judgeAtExit(const Variable &Var, const Root &User,
 
 /// The copy of an inline function that the loader picks is the one that
 /// registers its static for destruction, with its own binary.
-/// Whether the root's object can reach a local static only by an address that
-/// its initializer took. The static was complete by then.
-bool Order::keepsFromBirth(const Root &User, const Variable &Var) {
-  const Variable *Owner = User.owner();
-  Effect Build{EffectKind::Build, Var.Id};
-  if (!Owner || !Owner->Facts->Dynamic ||
-      Owner->Facts->ThreadLocal != Var.Facts->ThreadLocal ||
-      !Whole.mentions(Owner->Id).empty() || Effects.isOpen(*Owner) ||
-      Effects.may(User, Build) ||
-      !Effects.may(Effects.rootOf(*Owner->Initializer, Time::AfterLoad), Build))
-    return false;
-  // Another global may be given the address at any time.
-  return none_of(Effects.effectsOf(User), [&](Effect Each) {
-    return Each.Kind == EffectKind::Name && Each.Id != Var.Id &&
-           Effects.phase(Time::AfterLoad)
-               .footprintOf(Each.Id)
-               .Targets.contains(Var.Id);
-  });
-}
-
 const Variable *Order::interposingCopy(const Variable &Var,
                                        const Root &User) const {
   const Layout &Links = Whole.layout();

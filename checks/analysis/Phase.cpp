@@ -198,8 +198,6 @@ Phase::Footprint Phase::footprintOf(SymbolId Static) {
         Found.MayBeLost |= Value == TermTable::Unknown;
         if (Terms.kind(Value) == TermKind::Function)
           Found.Functions.push_back(Terms[Value].Id);
-        if (Terms.kind(Terms.objectOf(Value)) == TermKind::Static)
-          Found.Targets.insert(Terms.holderOf(Value));
         if (Terms.kind(Terms.objectOf(Value)) == TermKind::Heap)
           Seen.insert(Terms.objectOf(Value));
       }

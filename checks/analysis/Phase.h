@@ -57,8 +57,6 @@ public:
   struct Footprint {
     /// The statics by which effects know that memory, itself among them.
     llvm::SmallSetVector<SymbolId, 2> Holders;
-    /// The statics that it points to.
-    llvm::SmallDenseSet<SymbolId, 2> Targets;
     /// The functions that it keeps.
     llvm::SmallVector<SymbolId> Functions;
     /// Code that we don't see has been given some of it.

@@ -237,6 +237,7 @@ ProgramEffects::everything(ArrayRef<NodeId> Starts,
   Closure Found;
   // With each node, the step that led to it.
   MapVector<NodeId, Site> Seen;
+  DenseSet<std::pair<SymbolId, FileIndex>> Dispatched;
   for (NodeId Start : Starts)
     Seen.insert({Start, {}});
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
@@ -273,7 +274,8 @@ ProgramEffects::everything(ArrayRef<NodeId> Starts,
         for_each(Whole.callees(Done.Id, Code.File), Add);
         if (const Variable *Named = Whole.variable(Done.Id, Code.File))
           Add(Named->Initializer);
-      } else if (Done.Kind == EffectKind::UnknownCall && Done.Id != Absent) {
+      } else if (Done.Kind == EffectKind::UnknownCall && Done.Id != Absent &&
+                 Dispatched.insert({Done.Id, Code.File}).second) {
         for (SymbolId Overrider : Whole.overriders(Done.Id))
           for_each(Whole.callees(Overrider, Code.File), Add);
       }

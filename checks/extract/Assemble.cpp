@@ -87,11 +87,11 @@ Summary assemble(FileFacts Own, Pack Made, size_t Ordered,
     addOthers(Facts.Statics, Precompiled->Statics, &Static::Name);
     addOthers(Facts.Functions, Precompiled->Functions, &Function::Name);
     addOthers(Facts.Classes, Precompiled->Classes, &Class::Name);
-    std::vector<std::string> Inlines = std::exchange(Facts.LibraryInlines, {});
+    std::vector<std::string> Inlines = std::exchange(Facts.LibraryNames, {});
     std::set_union(Inlines.begin(), Inlines.end(),
-                   Precompiled->LibraryInlines.begin(),
-                   Precompiled->LibraryInlines.end(),
-                   std::back_inserter(Facts.LibraryInlines));
+                   Precompiled->LibraryNames.begin(),
+                   Precompiled->LibraryNames.end(),
+                   std::back_inserter(Facts.LibraryNames));
   }
   sortByPlace(MutableArrayRef(Facts.Statics).drop_front(Ordered), Facts);
   sortByPlace(MutableArrayRef(Facts.Functions), Facts);

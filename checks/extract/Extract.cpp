@@ -163,9 +163,9 @@ Summary extractSummary(ASTContext &Context, const Catalogue &Known,
   llvm::sort(Unit.Facts.CpuFeatures);
   size_t Ordered = Extractor(Unit).run(Wanted);
   addDlopenRoutines(Unit);
-  llvm::append_range(Unit.Facts.LibraryInlines,
-                     llvm::map_range(Unit.Symbols.LibraryInlines,
-                                     std::mem_fn(&StringRef::str)));
+  llvm::append_range(
+      Unit.Facts.LibraryNames,
+      llvm::map_range(Unit.Symbols.Modelled, std::mem_fn(&StringRef::str)));
   return assemble(std::move(Unit.Facts), std::move(Unit.Made), Ordered,
                   Wanted.Precompiled);
 }

@@ -79,16 +79,19 @@ void describeInterface(Extraction &Unit, const FunctionDecl &Definition,
                             !Definition.isExternallyVisible();
   if (!Body.Where.File || HasPrivateArgument || !isNameable(Definition))
     return;
+  auto FileOf = [&](const Decl &Written) {
+    return Unit.Files.point(Written.getLocation()).value_or(Point()).File;
+  };
   forEachTemplateArgument(Definition, [&](const NamedDecl &Argument) {
-    std::optional<Point> Where =
-        Unit.Files.point(patternOf(Argument).getLocation());
-    HasPrivateArgument |= Argument.getParentFunctionOrMethod() != nullptr;
-    if (Where && Where->File != Body.Where.File &&
-        !llvm::is_contained(Body.ArgumentFiles, Where->File))
-      Body.ArgumentFiles.push_back(Where->File);
+    const NamedDecl &Written = patternOf(Argument);
+    ArgumentHome Home{FileOf(*Written.getCanonicalDecl()), FileOf(Written)};
+    if (Argument.getParentFunctionOrMethod())
+      Home = {};
+    else if (!Home.Declared)
+      return;
+    if (!llvm::is_contained(Body.ArgumentHomes, Home))
+      Body.ArgumentHomes.push_back(Home);
   });
-  if (HasPrivateArgument)
-    return Body.ArgumentFiles.clear();
   Body.ClientNeeds = needsOf(Definition);
   Body.IsDetail = isDetail(Definition, Unit.Known);
   if (!Body.Inline)

@@ -6,11 +6,13 @@
 
 #include "checks/extract/Names.h"
 #include "checks/extract/Compat.h"
+#include "checks/extract/Visibility.h"
 #include "checks/model/Serialize.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DJB.h"
 #include "llvm/Support/Path.h"
 
@@ -22,26 +24,49 @@ using LambdaNumber =
     std::invoke_result_t<ItaniumMangleContext::DiscriminatorOverrideTy,
                          ASTContext &, const NamedDecl *>;
 
-/// Clang numbers a file's own lambdas as it comes to mangle them, in an order
-/// that depends on the shortcuts of the parse. We number them by their places.
-static LambdaNumber numberByPlace(ASTContext &Context, const NamedDecl *Named) {
-  const auto *Lambda = dyn_cast<CXXRecordDecl>(Named);
-  if (!Lambda || !Lambda->isLambda() || Lambda->getLambdaManglingNumber() > 0)
-    return std::nullopt;
-  const SourceManager &Sources = Context.getSourceManager();
-  SourceLocation Where = Lambda->getLocation();
+/// A number for a place that is the same however the file is parsed.
+static unsigned numberOfPlace(const Decl &Written) {
+  const SourceManager &Sources = Written.getASTContext().getSourceManager();
+  SourceLocation Where = Written.getLocation();
   std::uint32_t Hash = 0;
-  auto Mix = [&](SourceLocation Written) {
-    Hash = Hash * 0x9E3779B1 + Sources.getFileOffset(Written);
+  auto Mix = [&](SourceLocation Spelled) {
+    Hash = Hash * 0x9E3779B1 + Sources.getFileOffset(Spelled);
   };
   for (; Where.isMacroID();
        Where = Sources.getImmediateExpansionRange(Where).getBegin())
     Mix(Sources.getSpellingLoc(Where));
   Mix(Where);
-  return (llvm::djbHash(llvm::sys::path::filename(Sources.getFilename(Where)),
-                        Hash) >>
-          2) +
-         1;
+  Hash = llvm::djbHash(llvm::sys::path::filename(Sources.getFilename(Where)),
+                       Hash);
+  return (Hash >> 2) + 1;
+}
+
+/// Clang numbers a file's own lambdas as it comes to mangle them, in an order
+/// that depends on the shortcuts of the parse.
+static LambdaNumber numberByPlace(ASTContext &, const NamedDecl *Named) {
+  const auto *Lambda = dyn_cast<CXXRecordDecl>(Named);
+  if (!Lambda || !Lambda->isLambda() || Lambda->getLambdaManglingNumber() > 0)
+    return std::nullopt;
+  return numberOfPlace(*Lambda);
+}
+
+/// It does the same with unnamed types, as in "3$_0", and has no hook for them.
+static std::string withUnnamedByPlace(std::string Key, const NamedDecl &Named) {
+  if (!StringRef(Key).contains("$_") || Named.isExternallyVisible())
+    return Key;
+  std::string Plain;
+  for (StringRef Part : llvm::split(Key, "$_"))
+    Plain += Part.trim("0123456789");
+  auto AddScopes = [&](const NamedDecl &Inner) {
+    for (const Decl *Scope = &Inner; Scope;
+         Scope = cast_or_null<Decl>(Scope->getDeclContext()))
+      if (const auto *Tag = dyn_cast<TagDecl>(Scope);
+          Tag && !Tag->hasNameForLinkage())
+        Plain += "$" + std::to_string(numberOfPlace(*Tag));
+  };
+  AddScopes(Named);
+  forEachTemplateArgument(Named, AddScopes);
+  return Plain;
 }
 
 // Keys need only agree between our own summaries, so one ABI serves all.
@@ -147,7 +172,7 @@ Digest Names::storage(const ValueDecl &Named) {
 std::uint32_t Names::field(const FieldDecl &Field) {
   auto [Entry, IsNew] = Fields.try_emplace(&Field);
   if (IsNew)
-    Entry->second = (digestOf(mangle(typeOf(*Field.getParent())) + "." +
+    Entry->second = (digestOf(mangleClass(*Field.getParent()) + "." +
                               std::to_string(Field.getFieldIndex())) %
                      (FieldHasElements - 1)) +
                     1;
@@ -157,8 +182,8 @@ std::uint32_t Names::field(const FieldDecl &Field) {
 Digest Names::dynamicClass(const CXXRecordDecl &Record) {
   auto [Entry, IsNew] = Indexes.try_emplace(Record.getCanonicalDecl());
   if (IsNew) {
-    Entry->second = addDistinct({0, mangle(typeOf(Record)), spell(Record),
-                                 !Record.isExternallyVisible()});
+    Entry->second = addDistinct(
+        {0, mangleClass(Record), spell(Record), !Record.isExternallyVisible()});
     Pending.push_back(&Record);
   }
   return Entry->second;
@@ -194,14 +219,14 @@ std::string Names::mangle(const NamedDecl &Named) {
   std::string Key;
   llvm::raw_string_ostream OS(Key);
   Mangler->mangleName(Global, OS);
-  return Key;
+  return withUnnamedByPlace(std::move(Key), Named);
 }
 
-std::string Names::mangle(QualType Type) {
+std::string Names::mangleClass(const RecordDecl &Record) {
   std::string Key;
   llvm::raw_string_ostream OS(Key);
-  Mangler->mangleCXXRTTIName(Type, OS);
-  return Key;
+  Mangler->mangleCXXRTTIName(typeOf(Record), OS);
+  return withUnnamedByPlace(std::move(Key), Record);
 }
 
 static PrintingPolicy messagePolicy(const ASTContext &Context) {
@@ -263,14 +288,6 @@ Category Names::category(const FunctionDecl &Function) {
     StringRef Name = catalogueName(Function);
     if (Function.hasAttr<CUDAGlobalAttr>())
       return Category::Kernel;
-    // A call of any other function is a step, which the link can classify.
-    if (const FunctionDecl *Definition = Function.getDefinition();
-        Definition && Files.isLibrary(Definition->getLocation()) &&
-        !isStandard(Function)) {
-      LibraryInlines.insert(Name);
-      if (Known.isDeviceWrapper(Name))
-        return Category::DeviceWrapper;
-    }
     if (!Function.isExternC() && !Files.isLibrary(Function.getLocation()))
       return Category::Other;
     if (unsigned Builtin = Function.getBuiltinID();
@@ -291,6 +308,16 @@ Category Names::category(const FunctionDecl &Function) {
   if (auto Found = Categories.find(&Function); Found != Categories.end())
     return Found->second;
   Category Kind = Classify();
+  // A call of any other function is a step, which the link can classify.
+  const FunctionDecl *Definition = Function.getDefinition();
+  if (Kind > Category::Managed ||
+      (Kind != Category::Kernel && Definition &&
+       Files.isLibrary(Definition->getLocation())) ||
+      isStandard(Function)) {
+    Modelled.insert(catalogueName(Function));
+    if (Known.isDeviceWrapper(catalogueName(Function)))
+      Kind = Category::DeviceWrapper;
+  }
   return Categories[&Function] = Kind;
 }
 

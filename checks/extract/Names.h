@@ -64,15 +64,15 @@ public:
   /// The key of a function or a static.
   std::string mangle(const clang::NamedDecl &Named);
 
-  /// See FileFacts::LibraryInlines.
-  std::set<llvm::StringRef> LibraryInlines;
+  /// See FileFacts::LibraryNames.
+  std::set<llvm::StringRef> Modelled;
 
 private:
   Digest add(Symbol New);
   /// For a declaration that has no symbol yet.
   Digest addDistinct(Symbol New);
   Category categoryOfBuiltin(llvm::StringRef Name, unsigned Builtin) const;
-  std::string mangle(clang::QualType Type);
+  std::string mangleClass(const clang::RecordDecl &Record);
 
   clang::ASTContext &Context;
   const SourceFiles &Files;

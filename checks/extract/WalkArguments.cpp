@@ -57,13 +57,10 @@ void BodyWalker::noteKeys(const FunctionDecl &Callee,
            !Object->Address.empty() &&
            Each.Sources.front().Id == Object->Address.back().Id;
   };
-  // As in `value_or(Mode::Fast)`, what may come back is a value and no key.
-  QualType Result = Callee.getReturnType().getNonReferenceType();
-  bool MayComeBack =
-      Result->isEnumeralType() && Arguments.size() == 1 &&
-      Unit.Context.hasSameUnqualifiedType(Result, Arguments[0]->getType());
+  bool IsFallback = Arguments.size() == 1 && Callee.getIdentifier() &&
+                    Unit.Known.FallbackTakers.contains(Callee.getName());
   if (CallKeys Keys = keysOf(Arguments, Unit);
-      !MayComeBack && (Keys.Name || Keys.Type))
+      !IsFallback && (Keys.Name || Keys.Type))
     for (Step &Each : llvm::drop_begin(Body.Steps, First)) {
       if (!TakesKey(Each))
         continue;

@@ -53,12 +53,15 @@ bool PublicApi::isPublic(const Routine &Code) {
   const Function &Body = *Code.Body;
   return Body.Role == FunctionRole::Ordinary &&
          Body.ClientNeeds != CallerNeeds::Access && declarationOf(Code).File &&
-         all_of(Body.ArgumentFiles,
-                [&](Digest File) {
-                  return isInPublicHeader(Code.File, {File});
-                }) &&
          (isInPublicHeader(Code.File, Body.Where) ||
           isExported(Code.Id, Code.File, Body.Hidden));
+}
+
+bool PublicApi::hasPublicArguments(const Routine &Code) {
+  return all_of(Code.Body->ArgumentHomes, [&](ArgumentHome Home) {
+    return isInPublicHeader(Code.File, {Home.Declared}) ||
+           isInPublicHeader(Code.File, {Home.Defined});
+  });
 }
 
 bool PublicApi::isPublic(const Variable &Var) {

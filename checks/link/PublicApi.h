@@ -24,6 +24,8 @@ public:
   /// Whether a client can both declare it and link to it.
   bool isPublic(const Routine &Code);
   bool isPublic(const Variable &Var);
+  /// False for an instance of a template that a client could not name.
+  bool hasPublicArguments(const Routine &Code);
   /// Where a client sees it. The point has no file if it does not.
   Point declarationOf(const Routine &Code);
   Point declarationOf(const Variable &Var);

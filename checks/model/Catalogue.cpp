@@ -71,6 +71,7 @@ Catalogue::Catalogue(const Settings &Options)
       Detachers(catalogueList("detachers")),
       LibraryOpeners(catalogueList("library-openers")),
       CpuTests(catalogueList("cpu-tests")), Finders(catalogueList("finders")),
+      FallbackTakers(catalogueList("fallback-takers")),
       Observers(catalogueList("observers")),
       Mutators(catalogueList("mutators")), Removers(catalogueList("removers")),
       StandardPure(catalogueList("standard-pure")),

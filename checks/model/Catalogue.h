@@ -41,7 +41,8 @@ struct Catalogue {
       Streams, StreamBuilders, SuccessCodes;
   NameSet Identities, Invokers, OnceCallers, Spawners, ExitRegistrars,
       SignalHandlers, SymbolLookups;
-  NameSet JoiningSpawners, Detachers, LibraryOpeners, CpuTests, Finders;
+  NameSet JoiningSpawners, Detachers, LibraryOpeners, CpuTests, Finders,
+      FallbackTakers;
   NameSet Observers, Mutators, Removers;
   NameSet StandardPure, HarmlessMembers, Pure, System, Lockers, Unlockers,
       StreamWriters, CountReaders, Fallible;

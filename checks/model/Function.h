@@ -222,6 +222,17 @@ enum class CallerNeeds : std::uint8_t {
   Destruction,
 };
 
+/// The files of a name's first declaration and of its definition. Both are zero
+/// if it is local to a function.
+struct ArgumentHome {
+  Digest Declared = 0, Defined = 0;
+
+  auto fields() { return std::tie(Declared, Defined); }
+  bool operator==(const ArgumentHome &Other) const {
+    return Declared == Other.Declared && Defined == Other.Defined;
+  }
+};
+
 /// What a compiler may use a processor's optional instructions for.
 enum class WideCode : std::uint8_t {
   None,
@@ -240,9 +251,8 @@ struct Function {
   unsigned Priority = DefaultPriority;
   /// Its other declarations in headers, unless it is inline.
   std::vector<Point> Declarations;
-  /// The other files that a client needs in order to name its template
-  /// arguments.
-  llvm::SmallVector<Digest, 0> ArgumentFiles;
+  /// For each of the project's names among its template arguments.
+  llvm::SmallVector<ArgumentHome, 0> ArgumentHomes;
   CallerNeeds ClientNeeds = CallerNeeds::Access;
   /// It is protected, or in a namespace of details. A client's code calls it
   /// only from a subclass, or through a header's macro or template.
@@ -321,7 +331,7 @@ struct Function {
     }
   }
   auto fields() {
-    return std::tie(Id, Name, Where, Declarations, ArgumentFiles, ClientNeeds,
+    return std::tie(Id, Name, Where, Declarations, ArgumentHomes, ClientNeeds,
                     IsDetail, HasConstantSibling, Copies, Fails, Role, Priority,
                     Inline, ReturnsMutable, Private, Virtual, Constructs, Weak,
                     Coroutine, PrintsErrno, Hidden, Rounds, SetsErrno, Throws,

@@ -6,6 +6,7 @@
 
 #include "checks/model/Progress.h"
 #include "llvm/Support/raw_ostream.h"
+#include <utility>
 
 using namespace llvm;
 using namespace std::chrono;
@@ -16,17 +17,22 @@ constexpr StringLiteral EraseLine = "\r\x1B[K";
 constexpr milliseconds Interval(100);
 
 static bool IsVisible = false;
+static Progress *Innermost = nullptr;
 
 void Progress::setVisible(bool Visible) { IsVisible = Visible; }
 
 Progress::Progress(const Twine &Phase, std::size_t Total)
-    : Phase(Phase.str()), Total(Total), Start(steady_clock::now()) {
+    : Outer(std::exchange(Innermost, this)), Phase(Phase.str()), Total(Total),
+      Start(steady_clock::now()) {
   if (IsVisible)
     show();
 }
 
 Progress::~Progress() {
-  if (IsVisible)
+  Innermost = Outer;
+  if (IsVisible && Outer)
+    Outer->show();
+  else if (IsVisible)
     errs() << EraseLine;
 }
 

@@ -29,6 +29,7 @@ public:
 private:
   void show();
 
+  Progress *Outer;
   std::string Phase;
   std::size_t Total, Done = 0;
   std::chrono::steady_clock::time_point Start, Shown;

@@ -167,9 +167,9 @@ struct FileFacts {
   std::vector<Digest> FileBound;
   /// The extensions of the instruction set that the compiler may use, sorted.
   std::vector<std::string> CpuFeatures;
-  /// The catalogue's names for the functions of libraries' headers that it
-  /// uses. To list one in DeviceFunctions changes how it is extracted.
-  std::vector<std::string> LibraryInlines;
+  /// The catalogue's names for the library functions that it uses, and whose
+  /// calls may leave no step. To list one in DeviceFunctions changes that.
+  std::vector<std::string> LibraryNames;
 
   bool isInSource(Point Where) const {
     return Where.File == SourceFile && !IsHeader;
@@ -177,7 +177,7 @@ struct FileFacts {
   auto fields() {
     return std::tie(SourceFile, IsHeader, MicrosoftAbi, GuardsStatics,
                     HasInlineVariables, StreamsAfter, FileBound, CpuFeatures,
-                    LibraryInlines);
+                    LibraryNames);
   }
 };
 

@@ -13,6 +13,7 @@
 #include "checks/fix/export/ExportPlanner.h"
 #include "checks/fix/export/VariablePlanner.h"
 #include "checks/fix/order/OrderPlanner.h"
+#include "checks/model/Progress.h"
 #include "refactor/apply/ProjectFrontend.h"
 #include "refactor/apply/Round.h"
 #include "llvm/ADT/STLExtras.h"
@@ -238,6 +239,7 @@ FixPlan Rounds::finish() {
 
 Expected<FixPlan> planFixes(const Project &Build, const Analysis &Found,
                             const FixOptions &Options) {
+  Progress Phase("planning fixes");
   Rounds All(Build, Found, Options);
   for (bool GoesOn = !Found.findings().empty(); GoesOn;)
     if (Error Failure = All.runOne().moveInto(GoesOn))

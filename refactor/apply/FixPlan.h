@@ -9,6 +9,7 @@
 
 #include "checks/fix/text/Diff.h"
 #include "checks/model/Finding.h"
+#include "refactor/index/Summarize.h"
 #include "llvm/Support/Error.h"
 #include <set>
 #include <string>
@@ -17,7 +18,7 @@
 namespace firstuse {
 
 class Analysis;
-struct Project;
+class Blobs;
 
 struct FixOptions {
   /// Also rewrite variables that code outside the database can name.
@@ -28,6 +29,9 @@ struct FixOptions {
   bool AsksOwnCompiler = false;
   /// Fill FixPlan::Withheld.
   bool CountsWithheld = false;
+  /// Keeps the summaries of other configurations.
+  Blobs *Cache = nullptr;
+  ParseMode VariantParse = ParseMode::Exact;
   unsigned Parallel = 1;
   /// Globs for headers that are API besides those that the build installs.
   /// One that is not absolute starts at the root.

@@ -6,8 +6,10 @@
 
 #include "refactor/apply/Variants.h"
 #include "checks/fix/safety/Advisor.h"
+#include "checks/model/Progress.h"
 #include "checks/model/SourceSuffixes.h"
 #include "refactor/apply/VariantFlags.h"
+#include "refactor/parse/Explain.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -41,13 +43,18 @@ std::deque<Variants::Variant> &Variants::all() {
     Parses -= Switch.Jobs.size();
     Variant &Made = All->emplace_back();
     Made.Flag = Switch.Flag;
+    Progress Phase("analysing with " + Made.Flag);
+    explainSpeed(Twine(Switch.Jobs.size()) + " files are analysed with " +
+                 Made.Flag);
     Made.Build = Space.Build;
     Made.Jobs = std::move(Switch.Jobs);
     for (FileIndex Job : Made.Jobs) {
       addFlag(Made.Build.Jobs[Job], "-U" + Switch.Macro);
       addFlag(Made.Build.Jobs[Job], Switch.Flag);
     }
-    if (std::optional<Analysis> Found = Space.Found.vary(Made.Build, Made.Jobs))
+    if (std::optional<Analysis> Found =
+            Space.Found.vary(Made.Build, Made.Jobs, *Space.Options.Cache,
+                             Space.Options.VariantParse))
       Made.Found.emplace(std::move(*Found));
     else
       All->pop_back();

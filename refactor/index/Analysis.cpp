@@ -130,14 +130,32 @@ Analysis Analysis::revise(const Overlay &Texts) const {
 }
 
 std::optional<Analysis> Analysis::vary(const Project &Other,
-                                       std::vector<FileIndex> &Jobs) const {
+                                       std::vector<FileIndex> &Jobs,
+                                       Blobs &Cache, ParseMode Mode) const {
+  auto ReadsEdit = [&](const Summary &Own) {
+    return any_of(Own.paths(),
+                  [&](const std::string &Path) { return Edited.count(Path); });
+  };
   Summaries Kept(Other);
   Kept.Definitions = Facts.Definitions;
-  Kept.ByJob = Facts.ByJob;
-  summarize(Other, Config, Jobs, Parallel, Edited, Kept, nullptr,
-            ParseMode::Fast);
-  for (const ParseFailure &Failure : std::exchange(Kept.Failures, {}))
+  std::vector<FileIndex> Unedited = Jobs, Rest = Jobs;
+  erase_if(Unedited, [&](FileIndex Job) { return ReadsEdit(summaryOf(Job)); });
+  Records Stored(Other, Config, Cache);
+  Stored.findAll(Unedited);
+  Stored.loadOrParse(Unedited, Kept, Parallel, Mode);
+  // With the other flags, a job may read a header that it did not before.
+  erase_if(Rest, [&](FileIndex Job) {
+    return Kept.ByJob[Job] ? !ReadsEdit(*Kept.ByJob[Job])
+                           : !ReadsEdit(summaryOf(Job));
+  });
+  summarize(Other, Config, Rest, Parallel, Edited, Kept);
+  for (const ParseFailure &Failure : std::exchange(Kept.Failures, {})) {
     erase(Jobs, Failure.File);
+    Kept.ByJob[Failure.File] = nullptr;
+  }
+  for (auto [Own, Usual] : zip_equal(Kept.ByJob, Facts.ByJob))
+    if (!Own)
+      Own = Usual;
   if (Jobs.empty())
     return std::nullopt;
   return Analysis(Other, Config, Parallel, std::move(Kept), Edited);

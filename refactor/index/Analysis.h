@@ -37,7 +37,8 @@ public:
   /// flags of \p Jobs. Those that then fail keep their flags, and leave the
   /// list. Null if all do.
   std::optional<Analysis> vary(const Project &Other,
-                               std::vector<FileIndex> &Jobs) const;
+                               std::vector<FileIndex> &Jobs, Blobs &Cache,
+                               ParseMode Mode) const;
 
   /// Sorted. Those that the configuration, a NOLINT comment, the baseline or
   /// the selection of files turns off are left out.

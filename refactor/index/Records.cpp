@@ -109,7 +109,7 @@ std::vector<std::string> Records::wrappersOf(FileIndex File,
                                              const FileFacts &Own) {
   ListedNames Listed(Config.settingsFor(Build.Jobs[File].File));
   std::vector<std::string> Found;
-  copy_if(Own.LibraryInlines, std::back_inserter(Found),
+  copy_if(Own.LibraryNames, std::back_inserter(Found),
           [&](StringRef Name) { return Listed.isDeviceWrapper(Name); });
   return Found;
 }
@@ -124,11 +124,34 @@ Error Records::find(FileIndex File) {
                              Old->OnlyInRoot + "'");
   if (Old->DeviceWrappers != wrappersOf(File, Old->Own))
     return createStringError(
-        "DeviceFunctions lists other functions of a library's headers");
+        "DeviceFunctions lists other functions of a library");
   if (Error Failure = checkInputs(Old->Inputs))
     return Failure;
   Known[File] = std::move(*Old);
   return Error::success();
+}
+
+void Records::findAll(ArrayRef<FileIndex> Jobs) {
+  Progress Counter("looking for changes", Jobs.size());
+  for (FileIndex File : Storage.isOn() ? Jobs : ArrayRef<FileIndex>()) {
+    consumeError(find(File));
+    Counter.advance();
+  }
+}
+
+size_t Records::loadOrParse(ArrayRef<FileIndex> Jobs, Summaries &Into,
+                            unsigned Parallel, ParseMode Mode) {
+  load(Into, Parallel);
+  std::vector<FileIndex> Missing = Jobs;
+  erase_if(Missing, [&](FileIndex File) { return Into.ByJob[File]; });
+  summarize(
+      Build, Config, Missing, Parallel, {}, Into,
+      [&](FileIndex File, ArrayRef<Input> Inputs) {
+        if (Into.ByJob[File] && Storage.isOn())
+          add(File, *Into.ByJob[File], Inputs);
+      },
+      Mode);
+  return Jobs.size() - Missing.size();
 }
 
 void Records::load(Summaries &Into, unsigned Parallel) {

@@ -28,7 +28,7 @@ struct Record {
   Digest Content = 0;
   /// Set if the definitions spell the root after all, as a macro's value may.
   std::string OnlyInRoot;
-  /// Those of FileFacts::LibraryInlines that DeviceFunctions listed.
+  /// Those of FileFacts::LibraryNames that DeviceFunctions listed.
   std::vector<std::string> DeviceWrappers;
 
   auto fields() {
@@ -46,10 +46,15 @@ public:
   /// Reads the job's record, but none of its definitions. Fails, and names the
   /// cause, if there is none or a parse might now give something else.
   llvm::Error find(FileIndex File);
+  /// The same for each job, passing over those that fail.
+  void findAll(llvm::ArrayRef<FileIndex> Jobs);
   /// Adds the summaries of the records that were found, and forgets those whose
   /// definitions are lost.
   void load(Summaries &Into, unsigned Parallel);
-  void add(FileIndex File, const Summary &Facts, llvm::ArrayRef<Input> Inputs);
+  /// Loads, and then parses and records those of \p Jobs that are still
+  /// missing. Returns how many needed no parse.
+  size_t loadOrParse(llvm::ArrayRef<FileIndex> Jobs, Summaries &Into,
+                     unsigned Parallel, ParseMode Mode);
 
   /// For a job whose record was found or added: all that it needs of the blobs.
   std::vector<std::string> blobsOf(FileIndex File) const;
@@ -63,6 +68,7 @@ private:
     llvm::BitVector Fresh;
   };
 
+  void add(FileIndex File, const Summary &Facts, llvm::ArrayRef<Input> Inputs);
   InputPack &inputPack(Digest Name);
   llvm::Error checkInputs(const SharedList &Listed);
   SharedList addInputs(llvm::ArrayRef<Input> Inputs);

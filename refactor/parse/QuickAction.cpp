@@ -27,6 +27,19 @@ Contents contentsOf(const ASTContext &Context, const PchDeclOrder *Project) {
   return Project ? Project->contents() : parsedContents(Context);
 }
 
+/// A precompiled header forgets the instances that it could not define.
+bool definesPrecompiledVariable(const Decl *Node) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(Node))
+    return llvm::any_of(cast<DeclContext>(Node)->noload_decls(),
+                        definesPrecompiledVariable);
+  if (const auto *Template = dyn_cast<VarTemplateDecl>(Node))
+    Node = Template->getTemplatedDecl();
+  const auto *Variable = dyn_cast<VarDecl>(Node);
+  return Variable && Variable->isTemplated() && !Variable->isConstexpr() &&
+         !Variable->isFromASTFile() &&
+         Variable->getCanonicalDecl()->isFromASTFile();
+}
+
 /// Sema asks its external sources for more work just before it instantiates
 /// what is pending. That is our chance to do the needed part, and drop the
 /// rest.
@@ -95,6 +108,9 @@ public:
     Contents Wanted = contentsOf(Context, Project);
     Wanted.Instances = std::move(Instances);
     Wanted.Arrival = Arrival;
+    if (Project && llvm::any_of(Wanted.TopLevel, definesPrecompiledVariable))
+      objectToSharing(Context.getDiagnostics(),
+                      "it defines a template's variable of a shared header");
     if (!Context.getDiagnostics().hasErrorOccurred())
       Handle(Context, Wanted);
   }

@@ -40,7 +40,7 @@ static Expected<Status> saveBaseline(const Run &This, const Analysis &Found) {
   return Clean;
 }
 
-static Error printFindings(const Run &This, const Analysis &Found,
+static Error printFindings(Run &This, const Analysis &Found,
                            ArrayRef<UnknownCode> Unknown) {
   std::optional<FixPlan> Plan;
   if (This.Given.carriesFixes() && Found.failures().empty())

@@ -64,28 +64,15 @@ Error Run::openCache() {
 }
 
 void Run::findRecords(ArrayRef<FileIndex> Jobs) {
-  if (!Storage.hasFolder() || Given.Exact)
-    return;
-  Progress Counter("looking for changes", Jobs.size());
-  for (FileIndex File : Jobs) {
-    consumeError(Stored->find(File));
-    Counter.advance();
-  }
+  if (!Given.Exact)
+    Stored->findAll(Jobs);
 }
 
 Summaries Run::loadOrParse(ArrayRef<FileIndex> Jobs) {
   Summaries Known(Build);
-  Stored->load(Known, Given.Parallel);
-  std::vector<FileIndex> ToParse = Jobs;
-  erase_if(ToParse, [&](FileIndex File) { return Known.ByJob[File]; });
-  Cached = Jobs.size() - ToParse.size();
-  summarize(
-      Build, *Config, ToParse, Given.Parallel, {}, Known,
-      [&](FileIndex File, ArrayRef<Input> Inputs) {
-        if (Known.ByJob[File] && Storage.isOn())
-          Stored->add(File, *Known.ByJob[File], Inputs);
-      },
-      Given.Exact ? ParseMode::Exact : ParseMode::Fast);
+  Cached =
+      Stored->loadOrParse(Jobs, Known, Given.Parallel,
+                          Given.Exact ? ParseMode::Exact : ParseMode::Fast);
   return Known;
 }
 
@@ -148,8 +135,15 @@ Expected<Analysis> Run::analyse(bool OnlyFindings) {
   return Found;
 }
 
-Expected<FixPlan> Run::plan(const Analysis &Found, bool WillApply) const {
+Expected<FixPlan> Run::plan(const Analysis &Found, bool WillApply) {
   FixOptions Wanted;
+  // Each round of fixes needs the other configurations again.
+  if (Given.Exact)
+    Storage = {};
+  if (!Storage.hasFolder())
+    Storage.keepInMemory();
+  Wanted.Cache = &Storage;
+  Wanted.VariantParse = Given.Exact ? ParseMode::Exact : ParseMode::Fast;
   Wanted.AsksOwnCompiler = Wanted.CountsWithheld = WillApply;
   Wanted.AllowApiChange = Given.AllowApiChange;
   Wanted.UnsafeFixes = Given.UnsafeFixes;

@@ -25,7 +25,7 @@ public:
   /// With \p OnlyFindings, the result may come from the cache, and then has no
   /// summaries.
   llvm::Expected<Analysis> analyse(bool OnlyFindings = false);
-  llvm::Expected<FixPlan> plan(const Analysis &Found, bool WillApply) const;
+  llvm::Expected<FixPlan> plan(const Analysis &Found, bool WillApply);
 
   /// Locates the findings in the files as they are now. \p EditsOf has the fix
   /// of each, or is empty.
