@@ -12,7 +12,8 @@ add_subdirectory(${PYTORCH}/c10 c10)
 
 # Debian's Python modules are for its own interpreter.
 execute_process(
-  COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/generate.py ${PYTORCH} ${CMAKE_BINARY_DIR}
+  COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/list_sources.py
+    ${PYTORCH} ${CMAKE_BINARY_DIR}
   COMMAND_ERROR_IS_FATAL ANY)
 file(STRINGS ${CMAKE_BINARY_DIR}/sources.txt sources)
 

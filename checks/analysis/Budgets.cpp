@@ -22,7 +22,7 @@ constexpr StringLiteral BoundNames[] = {
     "paths to a call of the loader",
 };
 
-constexpr Bounds FullBounds{96, 5, 24, 64}, TightBounds{16, 3, 8, 16};
+constexpr Bounds FullBounds{96, 5, 24, 64}, TightBounds{10, 3, 6, 8};
 /// A program with more steps is very large. PyTorch's CPU library has twice as
 /// many, and would take five times as long with the full bounds.
 constexpr size_t ManySteps = 2000000;

@@ -42,6 +42,10 @@ bool Clients::tryRoot(Search &Wanted, const Root &User, Effect Use) {
                 !Api.isInPublicHeader(Each.Code->File, Each.Action->Where));
       }))
     return false;
+  // A thread that the function starts has thread_locals of its own.
+  if (Var->Facts->ThreadLocal &&
+      any_of(Path, [](Site Each) { return Each.Action->IsConcurrent; }))
+    return false;
   Wanted.Found.push_back(
       {&User, Use, std::move(Path), Var, HazardLevel::Client});
   for (Effect Same : {Effect{EffectKind::Name, Use.Id},

@@ -76,7 +76,12 @@ static std::string keyText(const Expr &Argument, Extraction &Unit,
 
 CallKeys keysOf(ArrayRef<const Expr *> Arguments, Extraction &Unit) {
   CallKeys Keys;
+  bool FollowsText = false;
   for (auto [Index, Given] : llvm::enumerate(Arguments)) {
+    // In `define("f(int a)", Mode::Fast)`, the enumerator is only an option.
+    if (FollowsText && !Keys.Name && Given->getType()->isEnumeralType())
+      continue;
+    FollowsText |= isa<StringLiteral>(innermostValue(Given));
     std::string Text = keyText(*Given, Unit, /*FollowsNames=*/true);
     std::uint32_t &Key = StringRef(Text).starts_with(TypeMark) ? Keys.Type
                          : Keys.Name                           ? Keys.Other

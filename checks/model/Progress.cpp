@@ -21,6 +21,11 @@ static Progress *Innermost = nullptr;
 
 void Progress::setVisible(bool Visible) { IsVisible = Visible; }
 
+void Progress::erase() {
+  if (IsVisible)
+    errs() << EraseLine;
+}
+
 Progress::Progress(const Twine &Phase, std::size_t Total)
     : Outer(std::exchange(Innermost, this)), Phase(Phase.str()), Total(Total),
       Start(steady_clock::now()) {
@@ -32,8 +37,8 @@ Progress::~Progress() {
   Innermost = Outer;
   if (IsVisible && Outer)
     Outer->show();
-  else if (IsVisible)
-    errs() << EraseLine;
+  else
+    erase();
 }
 
 void Progress::advance() {

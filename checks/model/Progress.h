@@ -19,6 +19,9 @@ public:
   /// Nothing is shown unless this is true, as it is not in the plugin.
   static void setVisible(bool Visible);
 
+  /// Clears the line for a message.
+  static void erase();
+
   /// \p Total is zero if the work can't be counted.
   explicit Progress(const llvm::Twine &Phase, std::size_t Total = 0);
   Progress(const Progress &) = delete;

@@ -7,6 +7,7 @@
 #ifndef FIRSTUSE_REFACTOR_PARSE_EXPLAIN_H
 #define FIRSTUSE_REFACTOR_PARSE_EXPLAIN_H
 
+#include "checks/model/Progress.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -14,8 +15,10 @@ namespace firstuse {
 
 /// Prints a line, for a user who has asked why a run is slow.
 inline void explainSpeed(const llvm::Twine &Line) {
-  if (llvm::sys::Process::GetEnv("FIRSTUSE_EXPLAIN_SLOW"))
-    llvm::errs() << Line << '\n';
+  if (!llvm::sys::Process::GetEnv("FIRSTUSE_EXPLAIN_SLOW"))
+    return;
+  Progress::erase();
+  llvm::errs() << Line << '\n';
 }
 
 } // namespace firstuse

@@ -1,4 +1,4 @@
-"""usage: generate.py PYTORCH BUILD
+"""usage: list_sources.py PYTORCH BUILD
 
 Runs PyTorch's code generators, and lists the library's sources in BUILD/sources.txt.
 """
