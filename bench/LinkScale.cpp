@@ -27,7 +27,7 @@ namespace {
 // The means over libtorch's files.
 constexpr unsigned Headers = 2000, HeaderFunctions = 9000, HeaderStatics = 90,
                    OwnFunctions = 520, StepsPerFunction = 9, KeyLength = 190,
-                   NameLength = 90;
+                   NameLength = 90, RunLength = 7;
 constexpr unsigned FilesPerLibrary = 1000;
 
 class Generator {
@@ -50,6 +50,11 @@ public:
       Inlines.push_back(Name);
     }
     Shared = Storage->add(std::move(Made));
+    // No two files list the headers' functions in quite the same order.
+    for (size_t First = 0; First + RunLength <= Shared.size();
+         First += RunLength)
+      std::reverse(&Shared[First], &Shared[First] + RunLength);
+    std::reverse(Shared.begin(), Shared.end());
   }
 
   /// Its first function calls that of the file before it.
@@ -96,8 +101,7 @@ private:
     for (auto [Number, Action] : enumerate(Body.Steps)) {
       Action.Kind = StepKind::Read;
       Action.Where = Body.Where;
-      Action.Sources.resize(Number % 3 ? 1 : 3,
-                            {SourceKind::Local, ThisOperand});
+      Action.Sources.resize(Number % 3 ? 1 : 3);
       if (Number % 2 && !Callees.empty()) {
         Action.Kind = StepKind::Call;
         Action.Target = Callees[(Callees.size() - 1) / Number];

@@ -63,24 +63,24 @@ void Entries::forEachCallee(NodeId From, function_ref<void(NodeId)> Visit) {
 
 EffectSet Entries::addStep(Site Use) {
   const Step &Action = *Use.Action;
+  CallKeys Keys = Use.Code->Body->keysOf(Action);
   EffectSet Added = 0;
   auto Add = [&](std::uint32_t Key, bool Adds) {
     Added = Sets.unite(Added, Sets.single(Steps.size()));
     Steps.push_back({Key, Use, Adds});
   };
-  for (std::uint32_t Key : {Action.NameKey, Action.TypeKey})
+  for (std::uint32_t Key : {Keys.Name, Keys.Type})
     if (Key)
       Add(Key, addsEntry(Use));
   // As in `Class("Circle", "Shape")`, one call may add an entry and need
   // another.
-  if (Action.OtherKey && Action.Kind == StepKind::Call &&
-      Action.OtherArgument < 32 &&
+  if (Keys.Other && Action.Kind == StepKind::Call && Keys.OtherArgument < 32 &&
       any_of(
           Whole.callees(Whole.target(Use), Use.Code->File),
           [&](const Routine *Callee) {
-            return Callee->Body->SearchesBy >> Action.OtherArgument & 1;
+            return Callee->Body->SearchesBy >> Keys.OtherArgument & 1;
           }))
-    Add(Action.OtherKey, /*Adds=*/false);
+    Add(Keys.Other, /*Adds=*/false);
   return Added;
 }
 
@@ -137,10 +137,12 @@ std::optional<Entries::Unordered> Entries::match(Adder Adds, const Root &User,
     return Use.Action->Kind == StepKind::Call &&
            Whole.callees(Whole.target(Use), Use.Code->File).empty();
   };
+  CallKeys Keys = Needs.Code->Body->keysOf(*Needs.Action);
   if (IsOutside(Needs)) {
     if (IsOutside(Adds.Where) &&
-        ((Needs.Action->TypeKey &&
-          Needs.Action->TypeKey == Adds.Where.Action->TypeKey) ||
+        ((Keys.Type &&
+          Keys.Type ==
+              Adds.Where.Code->Body->keysOf(*Adds.Where.Action).Type) ||
          Whole.lastName(Whole.target(Adds.Where)).contains("egister")))
       return Pair({EffectKind::Call, Whole.target(Adds.Where)},
                   {EffectKind::Call, Whole.target(Needs)});
@@ -148,7 +150,7 @@ std::optional<Entries::Unordered> Entries::match(Adder Adds, const Root &User,
   }
   // A search by which the other root adds its entry makes what is missing.
   auto Creates = [&](Effect Change) {
-    return Needs.Action->Kind == StepKind::Call && !Needs.Action->OtherKey &&
+    return Needs.Action->Kind == StepKind::Call && !Keys.Other &&
            any_of(Whole.callees(Whole.target(Needs), Needs.Code->File),
                   [&](const Routine *Search) {
                     return Effects.may(Effects.rootOf(*Search, Time::AfterLoad),

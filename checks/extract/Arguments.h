@@ -11,11 +11,6 @@
 
 namespace firstuse {
 
-/// Those of a Step. A name is a literal without spaces, or an enumerator.
-struct CallKeys {
-  std::uint32_t Name = 0, Type = 0, Other = 0;
-  std::uint8_t OtherArgument = 0;
-};
 CallKeys keysOf(llvm::ArrayRef<const clang::Expr *> Arguments,
                 Extraction &Unit);
 

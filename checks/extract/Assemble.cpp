@@ -46,9 +46,9 @@ static std::vector<Digest> findFileBound(const Summary &Facts) {
 }
 
 /// Adds those of \p More whose \p Key is new.
-template <typename T>
-static void addOthers(std::vector<const T *> &Own,
-                      const std::vector<const T *> &More, Digest T::*Key) {
+template <typename T, typename List>
+static void addOthers(std::vector<const T *> &Own, const List &More,
+                      Digest T::*Key) {
   DenseSet<Digest> Known(Own.size());
   for (const T *Each : Own)
     Known.insert(Each->*Key);
@@ -82,10 +82,12 @@ Summary assemble(FileFacts Own, Pack Made, size_t Ordered,
       std::make_shared<Pool>(Precompiled ? Precompiled->Storage : nullptr);
   Summary Facts =
       Storage->resolve(std::move(Own), Storage->add(std::move(Made)));
+  std::vector Symbols(Facts.Symbols.begin(), Facts.Symbols.end());
+  std::vector Functions(Facts.Functions.begin(), Facts.Functions.end());
   if (Precompiled) {
-    addOthers(Facts.Symbols, Precompiled->Symbols, &Symbol::Id);
+    addOthers(Symbols, Precompiled->Symbols, &Symbol::Id);
     addOthers(Facts.Statics, Precompiled->Statics, &Static::Name);
-    addOthers(Facts.Functions, Precompiled->Functions, &Function::Name);
+    addOthers(Functions, Precompiled->Functions, &Function::Name);
     addOthers(Facts.Classes, Precompiled->Classes, &Class::Name);
     std::vector<std::string> Inlines = std::exchange(Facts.LibraryNames, {});
     std::set_union(Inlines.begin(), Inlines.end(),
@@ -94,9 +96,9 @@ Summary assemble(FileFacts Own, Pack Made, size_t Ordered,
                    std::back_inserter(Facts.LibraryNames));
   }
   sortByPlace(MutableArrayRef(Facts.Statics).drop_front(Ordered), Facts);
-  sortByPlace(MutableArrayRef(Facts.Functions), Facts);
-  sort(Facts.Symbols,
-       [](const Symbol *A, const Symbol *B) { return A->Id < B->Id; });
+  sortByPlace(MutableArrayRef(Functions), Facts);
+  Facts.Symbols = RunList<const Symbol *>(Symbols);
+  Facts.Functions = RunList<const Function *>(Functions);
   sort(Facts.Classes,
        [](const Class *A, const Class *B) { return A->Name < B->Name; });
   Facts.FileBound = findFileBound(Facts);

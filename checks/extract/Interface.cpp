@@ -50,9 +50,9 @@ static CallerNeeds needsOf(const FunctionDecl &Function) {
   return CallerNeeds::Object;
 }
 
-static std::vector<Point> declarationsInHeaders(Extraction &Unit,
-                                                const NamedDecl &Definition) {
-  std::vector<Point> All;
+static SmallVector<Point, 0>
+declarationsInHeaders(Extraction &Unit, const NamedDecl &Definition) {
+  SmallVector<Point, 0> All;
   // A class may befriend a function that only the library calls.
   bool IsOperator =
       Definition.getDeclName().getCXXOverloadedOperator() != OO_None;

@@ -55,7 +55,7 @@ static bool onlyLooks(const Expr &Value, Extraction &Unit) {
 }
 
 void findLentStatics(Extraction &Unit, const Stmt *Code,
-                     std::vector<Digest> &Into) {
+                     llvm::SmallVectorImpl<Digest> &Into) {
   // Each node comes with whether what holds it may keep its value.
   SmallVector<std::pair<const Stmt *, bool>, 32> Pending{{Code, true}};
   while (!Pending.empty()) {

@@ -15,7 +15,7 @@ namespace firstuse {
 /// Adds the statics to which \p Code makes a mutable pointer or reference,
 /// other than to return it.
 void findLentStatics(Extraction &Unit, const clang::Stmt *Code,
-                     std::vector<Digest> &Into);
+                     llvm::SmallVectorImpl<Digest> &Into);
 
 } // namespace firstuse
 

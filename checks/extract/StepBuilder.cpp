@@ -47,7 +47,7 @@ Step &StepBuilder::add(StepKind Kind, SourceLocation Where,
   for (auto [Index, Operand] : llvm::enumerate(Operands))
     for (Source From : Operand) {
       From.Operand = Index;
-      Added.Sources.push_back(From);
+      Added.Sources.append(From);
     }
   return Added;
 }
@@ -204,7 +204,17 @@ void StepBuilder::requireOwner(size_t First, const Sources &Owned) {
     return;
   for (Step &Each : llvm::drop_begin(Body.Steps, First))
     if (Each.isCall())
-      Each.Sources.push_back({SourceKind::Local, Owned[0].Id, 0, OwnerOperand});
+      Each.Sources.append({SourceKind::Local, Owned[0].Id, 0, OwnerOperand});
+}
+
+void StepBuilder::setKeys(size_t Position, CallKeys Given) {
+  Given.Step = Position;
+  auto *Slot = llvm::partition_point(
+      Body.Keys, [&](const CallKeys &Each) { return Each.Step < Position; });
+  if (Slot != Body.Keys.end() && Slot->Step == Position)
+    *Slot = Given;
+  else
+    Body.Keys.insert(Slot, Given);
 }
 
 void StepBuilder::removeDeadSteps() {
@@ -225,6 +235,12 @@ void StepBuilder::removeDeadSteps() {
         for (const Source &From : Each.Sources)
           if (From.Kind == SourceKind::Local)
             Needed.set(From.Id);
+  }
+  std::uint32_t Passed = 0, Dead = 0;
+  for (CallKeys &Each : Body.Keys) {
+    for (; Passed < Each.Step; ++Passed)
+      Dead += IsDead(Body.Steps[Passed]);
+    Each.Step -= Dead;
   }
   llvm::erase_if(Body.Steps, IsDead);
   for (Step &Each : Body.Steps)

@@ -85,6 +85,8 @@ public:
   Sources functionValue(const clang::FunctionDecl &Function);
   Sources callOperators(const clang::CXXRecordDecl &Functor);
 
+  void setKeys(size_t Position, CallKeys Given);
+
   /// Drops the copies and loads whose results nothing needs.
   void removeDeadSteps();
 

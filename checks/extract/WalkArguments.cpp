@@ -61,14 +61,10 @@ void BodyWalker::noteKeys(const FunctionDecl &Callee,
                     Unit.Known.FallbackTakers.contains(Callee.getName());
   if (CallKeys Keys = keysOf(Arguments, Unit);
       !IsFallback && (Keys.Name || Keys.Type))
-    for (Step &Each : llvm::drop_begin(Body.Steps, First)) {
-      if (!TakesKey(Each))
-        continue;
-      Each.TypeKey = Keys.Type;
-      if (Body.Where.File)
-        std::tie(Each.NameKey, Each.OtherKey, Each.OtherArgument) =
-            std::tie(Keys.Name, Keys.Other, Keys.OtherArgument);
-    }
+    for (size_t Position = First; Position < Body.Steps.size(); ++Position)
+      if (TakesKey(Body.Steps[Position]))
+        Steps.setKeys(Position,
+                      Body.Where.File ? Keys : CallKeys{0, Keys.Type});
   if (const ParmVarDecl *Key =
           Arguments.empty() ? nullptr : parameterIn(*Arguments.front());
       Key && Key->getFunctionScopeIndex() < 32 && Callee.getIdentifier() &&

@@ -277,7 +277,7 @@ void BodyWalker::finish() {
   if (ReturnsNumber)
     for (Step &Each : Body.Steps)
       if (Each.Kind == StepKind::Return)
-        Each.Sources.push_back(constantSource(AnyNumber));
+        Each.Sources.append(constantSource(AnyNumber));
   for (Block &Each : Body.Blocks) {
     if (Each.Aborts)
       Each.Successors.clear();

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/link/Emission.h"
-#include "llvm/ADT/DenseSet.h"
+#include "checks/model/Parallel.h"
+#include <mutex>
 
 using namespace llvm;
 
@@ -15,7 +16,8 @@ namespace firstuse {
 class Emission::FileWalk {
 public:
   FileWalk(const Program &Whole, FileIndex File) : Whole(Whole), File(File) {
-    std::vector<const Routine *> All = Whole.functionsOf(File);
+    std::vector<const Routine *> All;
+    append_range(All, Whole.functionsOf(File));
     for (const Routine *Code : All)
       Definitions[Code->Body->Name].Code = Code;
     for (const Variable &Var : Whole.variablesOf(File)) {
@@ -111,17 +113,19 @@ private:
   DenseMap<Digest, Definition> Definitions;
 };
 
-Emission::Emission(const Program &Whole)
+Emission::Emission(const Program &Whole, unsigned Threads)
     : Whole(Whole), Used(Whole.routines().size()),
-      References(Whole.variables().size()) {
-  for (FileIndex File = 0; File < Whole.fileCount(); ++File) {
+      References(Whole.variables().size()), Undefined(Whole.fileCount()) {
+  std::mutex Marking;
+  forEachInParallel(Whole.fileCount(), Threads, [&](FileIndex File) {
     FileWalk Walk(Whole, File);
-    for (const Routine *Code : ArrayRef(Walk.Order).take_front(Walk.UsedCount))
-      Used.set(Code->Index);
     for (const auto &[Var, First] : Walk.References)
       References[Var - Whole.variables().data()] = First;
-    Undefined.push_back(std::move(Walk.Undefined));
-  }
+    Undefined[File] = std::move(Walk.Undefined);
+    std::scoped_lock Lock(Marking);
+    for (const Routine *Code : ArrayRef(Walk.Order).take_front(Walk.UsedCount))
+      Used.set(Code->Index);
+  });
 }
 
 Emission::Reasons Emission::reasonsIn(FileIndex File) const {

@@ -19,7 +19,7 @@ namespace firstuse {
 
 class Emission {
 public:
-  explicit Emission(const Program &Whole);
+  Emission(const Program &Whole, unsigned Threads);
 
   /// Whether the own code of some file leads to it.
   bool isUsed(const Routine &Code) const { return Used[Code.Index]; }

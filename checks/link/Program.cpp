@@ -16,7 +16,8 @@ using namespace llvm;
 namespace firstuse {
 
 Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
-                 bool Partial, const LibraryModels &Models, SettingsOf Options)
+                 bool Partial, const LibraryModels &Models, SettingsOf Options,
+                 unsigned Threads)
     : Summaries(std::move(All)), Links(Units, Summaries.size()),
       Partial(Partial) {
   Progress Counter("linking", fileCount());
@@ -52,7 +53,7 @@ Program::Program(std::vector<const Summary *> All, ArrayRef<LinkUnit> Units,
   applyRuntimes(Models);
   applyModels(Models);
   findOpenFiles();
-  Emitted = std::make_unique<Emission>(*this);
+  Emitted = std::make_unique<Emission>(*this, Threads);
   Binaries = std::make_unique<Binding>(*this);
 }
 
@@ -121,11 +122,14 @@ void Program::addDefinitions(FileIndex File, SharedRoutines &Shared) {
       Entities[Id].Routines.push_back(&Routines.back());
     return Code = &Routines.back();
   };
-  std::vector<const Routine *> &Own = Functions.emplace_back();
+  std::vector<std::uint32_t> Own;
   Own.reserve(Facts.Functions.size());
   for (const Function *Body : Facts.Functions)
-    Own.push_back(Add(
-        *Body, Body->Inline && Body->Role == FunctionRole::Ordinary, nullptr));
+    Own.push_back(Add(*Body,
+                      Body->Inline && Body->Role == FunctionRole::Ordinary,
+                      nullptr)
+                      ->Index);
+  Functions.emplace_back(Own);
   FirstVariable.push_back(Variables.size());
   for (const Static *Each : Facts.Statics) {
     Variables.push_back({Each, File, id(File, Each->Name)});

@@ -87,7 +87,8 @@ public:
   /// summary defines.
   Program(std::vector<const Summary *> Summaries,
           llvm::ArrayRef<LinkUnit> Units, bool Partial,
-          const LibraryModels &Models = {}, SettingsOf Options = nullptr);
+          const LibraryModels &Models = {}, SettingsOf Options = nullptr,
+          unsigned Threads = 1);
   Program(const Program &) = delete;
   ~Program();
 
@@ -102,8 +103,10 @@ public:
 
   const std::deque<Routine> &routines() const { return Routines; }
   /// Parallel to the file's Summary::Functions.
-  llvm::ArrayRef<const Routine *> functionsOf(FileIndex File) const {
-    return Functions[File];
+  auto functionsOf(FileIndex File) const {
+    return llvm::map_range(Functions[File], [this](std::uint32_t Index) {
+      return &Routines[Index];
+    });
   }
   /// By file, and then in each summary's order.
   llvm::ArrayRef<Variable> variables() const { return Variables; }
@@ -235,7 +238,7 @@ private:
   SymbolId Plugin = Absent;
   std::vector<FileIndex> PinningFiles;
   std::deque<Routine> Routines;
-  std::vector<std::vector<const Routine *>> Functions;
+  std::vector<RunList<std::uint32_t>> Functions;
   std::vector<Variable> Variables;
   std::vector<size_t> FirstVariable;
   llvm::DenseMap<std::pair<SymbolId, SymbolId>, SymbolId> VirtualTables;

@@ -14,4 +14,5 @@ firstuse_library(model
     Pool.cpp
     Progress.cpp
     Settings.cpp
+    Source.cpp
     Summary.cpp)

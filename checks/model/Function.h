@@ -21,6 +21,7 @@
 #define FIRSTUSE_CHECKS_MODEL_FUNCTION_H
 
 #include "checks/model/DlopenTerms.h"
+#include "checks/model/Source.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include <memory>
@@ -29,53 +30,6 @@ namespace firstuse {
 
 /// The priority of an initializer that asks for none. Lower runs first.
 constexpr unsigned DefaultPriority = 65535;
-
-/// In place of a constant: any number, or a pointer to nothing that we follow.
-constexpr std::uint32_t AnyNumber = 1U << 31;
-
-/// A field is known by a hash below these bits. The first marks an array or a
-/// container, and the second a field of one of its elements.
-constexpr std::uint32_t FieldHasElements = 1U << 30, FieldOfElement = 1U << 31;
-
-enum class SourceKind : std::uint8_t {
-  Local,
-  /// The address of the static Id.
-  Static,
-  /// The address of the function's own variable, temporary or allocation Id.
-  Object,
-  Function,
-  /// Goes beside an address, and says that the object's dynamic class is Id.
-  Class,
-  /// Goes beside an address, and names the function that ends the object once
-  /// its type is erased, such as the deleter of a shared pointer.
-  Disposer,
-  /// The integer Id, or AnyNumber. A null pointer is zero.
-  Constant,
-  Unknown,
-};
-
-/// One value that an operand of a step may have.
-struct Source {
-  constexpr Source(SourceKind Kind = SourceKind::Local, std::uint64_t Id = 0,
-                   std::uint32_t Field = 0, std::uint16_t Operand = 0)
-      : Id(Id), Field(Field), Operand(Operand), Kind(Kind) {}
-
-  std::uint64_t Id;
-  /// If not zero, the value is the address of this field of the object.
-  std::uint32_t Field;
-  std::uint16_t Operand;
-  SourceKind Kind;
-
-  bool namesSymbol() const {
-    return Kind == SourceKind::Static || Kind == SourceKind::Function ||
-           Kind == SourceKind::Class || Kind == SourceKind::Disposer;
-  }
-  auto fields() { return std::tie(Kind, Id, Field, Operand); }
-  bool operator==(const Source &Other) const {
-    return Kind == Other.Kind && Id == Other.Id && Field == Other.Field &&
-           Operand == Other.Operand;
-  }
-};
 
 /// The operands of a call. Operand N becomes the callee's local N.
 enum : std::uint16_t {
@@ -135,17 +89,11 @@ struct Step {
   /// It is another thread that makes this call.
   bool IsConcurrent = false;
   std::uint32_t Block = 0;
-  /// A local.
-  std::uint32_t Result = Absent;
-  /// If not zero, the hashes of what the source gives to this call, and may
-  /// pick an entry of a table: a name or an enumerator, and a typeid.
-  std::uint32_t NameKey = 0, TypeKey = 0;
-  /// The same for a second name, such as a base class's, and its argument.
-  std::uint32_t OtherKey = 0;
-  std::uint8_t OtherArgument = 0;
   Digest Target = 0;
-  Point Where;
-  llvm::SmallVector<Source, 1> Sources;
+  [[no_unique_address]] Point Where;
+  /// A local. It fits in the padding of Where.
+  std::uint32_t Result = Absent;
+  SourceList Sources;
 
   bool isCall() const {
     return Kind >= StepKind::Call && Kind <= StepKind::Join;
@@ -156,9 +104,22 @@ struct Step {
   }
   auto fields() {
     return std::tie(Kind, Optional, Block, Result, Target, Where, Sources,
-                    MayBeSkipped, IsConcurrent, NameKey, TypeKey, OtherKey,
-                    OtherArgument);
+                    MayBeSkipped, IsConcurrent);
   }
+};
+
+/// The hashes of what the source gives to a call, and may pick an entry of a
+/// table. Each is zero if there is none.
+struct CallKeys {
+  /// A literal without spaces or an enumerator, and a typeid.
+  std::uint32_t Name = 0, Type = 0;
+  /// A second name, such as a base class's, and its argument.
+  std::uint32_t Other = 0;
+  std::uint8_t OtherArgument = 0;
+  /// A position in Function::Steps.
+  std::uint32_t Step = 0;
+
+  auto fields() { return std::tie(Name, Type, Other, OtherArgument, Step); }
 };
 
 enum class Relation : std::uint8_t { Any, Equal, NotEqual, Less, NotLess };
@@ -250,7 +211,7 @@ struct Function {
   FunctionRole Role = FunctionRole::Ordinary;
   unsigned Priority = DefaultPriority;
   /// Its other declarations in headers, unless it is inline.
-  std::vector<Point> Declarations;
+  llvm::SmallVector<Point, 0> Declarations;
   /// For each of the project's names among its template arguments.
   llvm::SmallVector<ArgumentHome, 0> ArgumentHomes;
   CallerNeeds ClientNeeds = CallerNeeds::Access;
@@ -310,16 +271,24 @@ struct Function {
   /// A bit for each of its first parameters by which it searches a table.
   std::uint32_t SearchesBy = 0;
   /// The statics to which it makes a mutable pointer or reference.
-  std::vector<Digest> Lent;
+  llvm::SmallVector<Digest, 0> Lent;
   /// The flags and the functions that it gives to call_once or the like.
-  std::vector<Digest> Once;
+  llvm::SmallVector<Digest, 0> Once;
   /// Empty if there is no branch. The last block is the exit.
   std::vector<Block> Blocks;
   /// In the order of evaluation within each block.
-  std::vector<Step> Steps;
+  llvm::SmallVector<Step, 0> Steps;
+  /// For the few steps that have any, in their order.
+  llvm::SmallVector<CallKeys, 0> Keys;
   /// What it does with text that may name a library.
   std::shared_ptr<const DlopenRoutine> Dlopen;
 
+  CallKeys keysOf(const Step &Action) const {
+    std::uint32_t Position = &Action - Steps.data();
+    const auto *Found = llvm::partition_point(
+        Keys, [&](const CallKeys &Each) { return Each.Step < Position; });
+    return Found != Keys.end() && Found->Step == Position ? *Found : CallKeys();
+  }
   /// Visits each symbol that a step names.
   template <typename Visitor> void forEachReference(Visitor Visit) const {
     for (const Step &Each : Steps) {
@@ -338,7 +307,7 @@ struct Function {
                     HasLargeFrame, Catches, LosesPointers, UsesBorrowed,
                     Delegates, UsesLocals, PinsLibrary, IsEndless, TestsCpu,
                     Wide, Inputs, Locals, SearchesBy, Lent, Once, Blocks, Steps,
-                    Dlopen);
+                    Keys, Dlopen);
   }
 };
 

@@ -22,6 +22,20 @@ const std::string &Summary::path(Point Where) const {
   return cast<const FileName *>(Storage->find(Where.File))->Path;
 }
 
+std::vector<Digest> Pack::ids() const {
+  std::vector<Digest> All;
+  auto List = [&](const auto &Items) {
+    for (const auto &Item : Items)
+      All.push_back(Item.Id);
+  };
+  List(Files);
+  List(Symbols);
+  List(Statics);
+  List(Functions);
+  List(Classes);
+  return All;
+}
+
 Manifest manifestOf(const Summary &Facts) {
   Manifest Made{Facts, {}};
   auto List = [&](const auto &Items) {
@@ -30,26 +44,39 @@ Manifest manifestOf(const Summary &Facts) {
   };
   List(Facts.Files);
   List(Facts.Symbols);
+  sort(drop_begin(Made.Entries, Facts.Files.size()));
   List(Facts.Statics);
   List(Facts.Functions);
   List(Facts.Classes);
   return Made;
 }
 
-std::vector<Pool::Entry> Pool::add(Pack More) {
-  std::vector<Entry> All;
-  More.forEach([&](auto &Item) {
+template <typename T>
+void Pool::add(std::vector<T> &Items, std::vector<Entry> &All) {
+  size_t NewCount = 0;
+  for (T &Item : Items) {
     // Symbols and files have theirs already, since definitions name them so.
     if (!Item.Id)
       Item.Id = digestOf(toBytes(Item));
+    NewCount += !find(Item.Id);
+  }
+  std::vector<T> New;
+  New.reserve(NewCount);
+  for (T &Item : Items) {
     Entry Found = find(Item.Id);
     if (!Found) {
-      auto &List = std::get<std::deque<std::decay_t<decltype(Item)>>>(Kept);
-      const auto &New = List.emplace_back(std::move(Item));
-      Found = Entries[New.Id] = &New;
+      const T &Own = New.emplace_back(std::move(Item));
+      Found = Entries[Own.Id] = &Own;
     }
     All.push_back(Found);
-  });
+  }
+  Items = std::move(New);
+}
+
+std::vector<Pool::Entry> Pool::add(Pack More) {
+  std::vector<Entry> All;
+  std::apply([&](auto &...Lists) { (add(Lists, All), ...); }, More.fields());
+  Kept.push_back(std::move(More));
   return All;
 }
 
@@ -64,6 +91,10 @@ Expected<Summary> Pool::resolve(Manifest Stored) const {
   for (Digest Id : Stored.Entries)
     if (!Listed.emplace_back(find(Id)))
       return createStringError("a definition that it lists is missing");
+  // Symbols have no order, and that of their addresses makes long runs.
+  auto Symbols = find_if(Listed, IsaPred<const Symbol *>);
+  llvm::sort(Symbols,
+             std::find_if_not(Symbols, Listed.end(), IsaPred<const Symbol *>));
   return resolve(std::move(Stored.Own), Listed);
 }
 
@@ -82,20 +113,29 @@ Summary Pool::resolve(FileFacts Own, ArrayRef<Entry> Listed) const {
   return {std::move(Own),
           shared_from_this(),
           entriesOfKind<FileName>(Listed),
-          entriesOfKind<Symbol>(Listed),
+          RunList<const Symbol *>(entriesOfKind<Symbol>(Listed)),
           entriesOfKind<Static>(Listed),
-          entriesOfKind<Function>(Listed),
+          RunList<const Function *>(entriesOfKind<Function>(Listed)),
           entriesOfKind<Class>(Listed)};
 }
 
+template <typename T>
+static void copyOfKind(ArrayRef<Pool::Entry> All, std::vector<T> &Into) {
+  for (const T *Item : entriesOfKind<T>(All))
+    Into.push_back(*Item);
+}
+
 Pack Pool::pack(ArrayRef<Digest> Wanted) const {
-  Summary Listed = cantFail(resolve({{}, Wanted}));
+  std::vector<Entry> Listed;
+  for (Digest Id : Wanted)
+    Listed.push_back(find(Id));
   Pack Made;
-  append_range(Made.Files, make_pointee_range(Listed.Files));
-  append_range(Made.Symbols, make_pointee_range(Listed.Symbols));
-  append_range(Made.Statics, make_pointee_range(Listed.Statics));
-  append_range(Made.Functions, make_pointee_range(Listed.Functions));
-  append_range(Made.Classes, make_pointee_range(Listed.Classes));
+  std::apply([&](auto &...Lists) { (copyOfKind(Listed, Lists), ...); },
+             Made.fields());
+  // A file that has one member of a class tends to have the next.
+  sort(Made.Symbols, [](const Symbol &A, const Symbol &B) {
+    return std::tie(A.Key, A.Id) < std::tie(B.Key, B.Id);
+  });
   return Made;
 }
 

@@ -26,10 +26,8 @@ struct Pack {
   auto fields() {
     return std::tie(Files, Symbols, Statics, Functions, Classes);
   }
-  template <typename Visitor> void forEach(Visitor Visit) {
-    std::apply([&](auto &...Lists) { (llvm::for_each(Lists, Visit), ...); },
-               fields());
-  }
+  /// The digests of all, in the order of the fields.
+  std::vector<Digest> ids() const;
 };
 
 /// A summary as it is stored: with digests in place of pointers.
@@ -66,15 +64,18 @@ public:
   /// Fails if the pool lacks one of the manifest's entries.
   llvm::Expected<Summary> resolve(Manifest Stored) const;
   Summary resolve(FileFacts Own, llvm::ArrayRef<Entry> Listed) const;
-  /// Copies of these entries.
+  /// Copies of these entries. The symbols may change their order.
   Pack pack(llvm::ArrayRef<Digest> Wanted) const;
 
 private:
+  /// Leaves those that are new in \p Items, and appends each entry to \p All.
+  template <typename T>
+  void add(std::vector<T> &Items, std::vector<Entry> &All);
+
   std::shared_ptr<const Pool> Below;
   llvm::DenseMap<Digest, Entry> Entries;
-  std::tuple<std::deque<FileName>, std::deque<Symbol>, std::deque<Static>,
-             std::deque<Function>, std::deque<Class>>
-      Kept;
+  /// What came together stays together, so that a RunList of it is short.
+  std::deque<Pack> Kept;
 };
 
 /// The summary of a source that has nothing in it.

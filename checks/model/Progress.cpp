@@ -49,18 +49,20 @@ void Progress::advance() {
 
 void Progress::show() {
   Shown = steady_clock::now();
-  errs() << EraseLine << "firstuse: " << Phase;
+  // In one write, or the line would flicker.
+  buffer_ostream Line(errs());
+  Line << EraseLine << "firstuse: " << Phase;
   if (Done > 0 || Total > 0)
-    errs() << ": " << Done;
+    Line << ": " << Done;
   if (Total > 0)
-    errs() << " of " << Total;
+    Line << " of " << Total;
   if (Done == 0 || Done >= Total)
     return;
   auto Left = ceil<seconds>((Shown - Start) / Done * (Total - Done));
   if (Left >= minutes(2))
-    errs() << ", about " << round<minutes>(Left).count() << " min left";
+    Line << ", about " << round<minutes>(Left).count() << " min left";
   else
-    errs() << ", about " << Left.count() << " s left";
+    Line << ", about " << Left.count() << " s left";
 }
 
 } // namespace firstuse

@@ -12,7 +12,7 @@
 #ifndef FIRSTUSE_CHECKS_MODEL_SERIALIZE_H
 #define FIRSTUSE_CHECKS_MODEL_SERIALIZE_H
 
-#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/LEB128.h"
@@ -21,10 +21,12 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
-#include <vector>
 
 namespace firstuse {
 namespace archive {
+
+/// What tells a list from a struct.
+template <typename T> using Resize = decltype(std::declval<T &>().resize(0));
 
 class Writer {
 public:
@@ -33,13 +35,6 @@ public:
   void write(const std::string &Text) {
     write(Text.size());
     Bytes += Text;
-  }
-  template <typename T> void write(const std::vector<T> &Items) {
-    writeAll(Items);
-  }
-  template <typename T, unsigned N>
-  void write(const llvm::SmallVector<T, N> &Items) {
-    writeAll(Items);
   }
   template <typename T> void write(const std::optional<T> &Item) {
     writeIfSet(Item);
@@ -50,6 +45,8 @@ public:
   template <typename T> void write(const T &Item) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
       writeNumber(static_cast<uint64_t>(Item));
+    else if constexpr (llvm::is_detected<Resize, T>::value)
+      writeAll(Item);
     else // fields() serves reading too, so it is not const.
       std::apply([&](const auto &...Fields) { (write(Fields), ...); },
                  const_cast<T &>(Item).fields());
@@ -88,10 +85,6 @@ public:
     Text = Rest.take_front(Size);
     Rest = Rest.drop_front(Size);
   }
-  template <typename T> void read(std::vector<T> &Items) { readAll(Items); }
-  template <typename T, unsigned N> void read(llvm::SmallVector<T, N> &Items) {
-    readAll(Items);
-  }
   template <typename T> void read(std::optional<T> &Item) {
     if (readNumber()) {
       Item = T();
@@ -108,6 +101,8 @@ public:
   template <typename T> void read(T &Item) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
       Item = static_cast<T>(readNumber());
+    else if constexpr (llvm::is_detected<Resize, T>::value)
+      readAll(Item);
     else
       std::apply([&](auto &...Fields) { (read(Fields), ...); }, Item.fields());
   }

@@ -18,6 +18,7 @@
 
 #include "checks/model/Category.h"
 #include "checks/model/Function.h"
+#include "checks/model/RunList.h"
 #include "checks/model/SfinaeKey.h"
 #include "checks/model/Sharing.h"
 #include <functional>
@@ -100,7 +101,7 @@ struct Static {
   /// Its destructor leaves it usable, as with text that fits in its string.
   bool SurvivesDestruction = false;
   /// The declarations in headers by which a client could name it.
-  std::vector<Point> Declarations;
+  llvm::SmallVector<Point, 0> Declarations;
   unsigned Priority = DefaultPriority;
   /// These are functions too, so that one analysis serves every rule.
   /// Without an initializer, a mutable static that has no elements is zero.
@@ -189,10 +190,10 @@ struct Summary : FileFacts {
   /// The source, then its headers apart from libraries'.
   std::vector<const FileName *> Files;
   /// In no order.
-  std::vector<const Symbol *> Symbols;
+  RunList<const Symbol *> Symbols;
   /// Those that have a place in the file's order come first, in that order.
   std::vector<const Static *> Statics;
-  std::vector<const Function *> Functions;
+  RunList<const Function *> Functions;
   std::vector<const Class *> Classes;
 
   const Symbol &symbol(Digest Id) const;

@@ -128,8 +128,9 @@ std::vector<Finding> Checker::findings() {
                 [&](FileIndex Reader, const std::string &Header) {
                   return isForClients(Effects->Whole, User, Reader, Header);
                 });
-  Progress Phase("finding the public functions");
+  std::optional<Progress> Phase(std::in_place, "finding the public functions");
   Clients Users(*Sequence, Api);
+  Phase.reset();
   auto Run = [&](StringRef Check, void (*Rule)(RuleContext &)) {
     RuleContext Context(Check, *Sequence, Users, User, Found);
     Progress Own(Check);

@@ -39,7 +39,8 @@ Analysis::Analysis(const Project &Build, Configuration &Config,
       /*Partial=*/!Facts.Failures.empty(), Config.Models,
       [&](FileIndex File) -> const Settings & {
         return Config.settingsFor(Build.Jobs[File].File);
-      });
+      },
+      Parallel);
   Rules = std::make_unique<Checker>(*Whole, Config);
   Made.Findings = Rules->findings();
   Made.Unknown = Rules->unknownCode(

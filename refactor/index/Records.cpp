@@ -7,11 +7,14 @@
 #include "refactor/index/Records.h"
 #include "Config.h"
 #include "checks/model/Catalogue.h"
+#include "checks/model/Parallel.h"
 #include "checks/model/Progress.h"
 #include "refactor/index/Configuration.h"
+#include "refactor/parse/Heap.h"
 #include "refactor/project/Files.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/ThreadPool.h"
+#include <mutex>
 
 using namespace llvm;
 
@@ -155,48 +158,44 @@ size_t Records::loadOrParse(ArrayRef<FileIndex> Jobs, Summaries &Into,
 }
 
 void Records::load(Summaries &Into, unsigned Parallel) {
-  std::map<Digest, std::vector<Pool::Entry>> Packs;
+  if (Known.empty())
+    return;
+  MapVector<Digest, std::vector<Pool::Entry>> Packs;
   for (const Record &Each : make_second_range(Known))
     for (Digest Name : Each.Entries.Packs)
       Packs.try_emplace(Name);
-  if (Known.empty())
-    return;
 
+  prepareHeap();
   Progress Counter("loading summaries", Packs.size());
   std::mutex Adding;
-  auto Read = [&](Digest Name, std::vector<Pool::Entry> &Entries) {
+  forEachInParallel(Packs.size(), Parallel, [&](unsigned Index) {
+    auto &[Name, Entries] = Packs.begin()[Index];
     Pack Items = Storage.read<Pack>(blobName(PackKind, Name)).value_or(Pack());
     for (FileName &File : Items.Files)
       File.Path = fromPortable(File.Path);
-    std::vector<Digest> Ids;
-    Items.forEach([&](const auto &Item) { Ids.push_back(Item.Id); });
     std::scoped_lock Lock(Adding);
-    EntryIndex.add(Name, Ids);
+    EntryIndex.add(Name, Items.ids());
     Entries = Into.Definitions->add(std::move(Items));
     Counter.advance();
-  };
-  DefaultThreadPool Threads(hardware_concurrency(Parallel));
-  for (auto &Each : Packs)
-    Threads.async([&] { Read(Each.first, Each.second); });
-  Threads.wait();
+  });
 
-  std::vector<Pool::Entry> Listed;
-  auto Collect = [&](const SharedList &List) {
-    Listed.clear();
-    return all_of(List.Stretches, [&](SharedList::Stretch Part) {
-      ArrayRef<Pool::Entry> All = Packs.at(List.Packs[Part.Pack]);
-      if (Part.First + Part.Count > All.size())
-        return false;
-      append_range(Listed, All.slice(Part.First, Part.Count));
-      return true;
-    });
-  };
-  for (auto &[File, Stored] : make_early_inc_range(Known))
-    if (Collect(Stored.Entries))
-      Into.ByJob[File] = std::make_shared<Summary>(
-          Into.Definitions->resolve(Stored.Own, Listed));
-    else
-      Known.erase(FileIndex(File));
+  auto Files = to_vector(make_first_range(Known));
+  forEachInParallel(Files.size(), Parallel, [&](unsigned Index) {
+    const Record &Stored = Known.at(Files[Index]);
+    std::vector<Pool::Entry> Listed;
+    for (auto [Pack, First, Count] : Stored.Entries.Stretches) {
+      ArrayRef<Pool::Entry> All =
+          Packs.find(Stored.Entries.Packs[Pack])->second;
+      if (First + Count > All.size())
+        return;
+      append_range(Listed, All.slice(First, Count));
+    }
+    Into.ByJob[Files[Index]] = std::make_shared<Summary>(
+        Into.Definitions->resolve(Stored.Own, Listed));
+  });
+  for (FileIndex File : Files)
+    if (!Into.ByJob[File])
+      Known.erase(File);
 }
 
 template <typename T> Digest Records::addPack(StringRef Kind, const T &Items) {
@@ -224,7 +223,7 @@ SharedList Records::addEntries(const Summary &Facts, ArrayRef<Digest> Entries) {
     Pack Items = Facts.Storage->pack(New);
     for (FileName &File : Items.Files)
       File.Path = toPortable(File.Path);
-    EntryIndex.add(addPack(PackKind, Items), New);
+    EntryIndex.add(addPack(PackKind, Items), Items.ids());
   }
   std::vector<Digest> Ordered = Entries.take_front(Facts.Files.size());
   Entries = Entries.drop_front(Facts.Files.size());

@@ -1,1 +1,1 @@
-firstuse_unittest(model SOURCES CatalogueTest.cpp USES model)
+firstuse_unittest(model SOURCES CatalogueTest.cpp ListTest.cpp USES model)
