@@ -7,6 +7,7 @@ firstuse_library(apply
     ParseAgain.cpp
     ProjectFrontend.cpp
     Round.cpp
+    SurveyJobs.cpp
     SymbolLists.cpp
     VariantFlags.cpp
     Variants.cpp

@@ -65,6 +65,7 @@ private:
   /// What this round works on, and what the next will.
   std::optional<Analysis> Revised, Following;
   Overlay Edited;
+  Variants::Unparsable Unparsable;
   std::map<std::string, FileChange> Changes;
   /// The findings whose fixes rest on those of an earlier round.
   std::vector<size_t> FixedLater;
@@ -156,7 +157,7 @@ Expected<bool> Rounds::runOne() {
   Workspace Space(Build, Latest, Options, Edited);
   if (Error Failure = Space.load())
     return Failure;
-  Variants Advice(Space);
+  Variants Advice(Space, Unparsable);
   ProjectFrontend Front(Space);
   for (;;) {
     PlannerSet Planners = makePlanners(Front, Space, Advice);

@@ -7,7 +7,6 @@
 #include "refactor/apply/ProjectFrontend.h"
 #include "checks/fix/text/Syntax.h"
 #include "checks/model/Serialize.h"
-#include "checks/model/Summary.h"
 #include "refactor/apply/ParseAgain.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,56 +16,21 @@ using namespace firstuse::accessor;
 
 namespace firstuse {
 
-ProjectFrontend::ProjectFrontend(Workspace &Space) : Space(Space) {
-  for (FileIndex Job = 0; Job < Space.Build.Jobs.size(); ++Job) {
-    const Summary &Facts = Space.Found.summaryOf(Job);
-    for (const Static &Next : make_pointee_range(Facts.Statics)) {
-      if (Next.isLibrary())
-        continue;
-      Namesakes &Known = Statics[Next.Spelling];
-      Known.Jobs.insert(Job);
-      Known.AnyIsExternal |= Next.Scope != StaticScope::Function &&
-                             !Facts.symbol(Next.Name).Internal;
-    }
-  }
-}
-
-/// The jobs whose parse may tell what some token with this name means.
-std::set<FileIndex> ProjectFrontend::jobsNaming(StringRef Name) {
-  auto Known = Statics.find(Name);
-  bool IsConfined = Known != Statics.end() && !Known->second.AnyIsExternal;
-  std::set<StringRef> Words = Space.Sources.pastedParts(Name);
-  Words.insert(Name);
-  std::set<FileIndex> Jobs;
-  for (StringRef Word : Words)
-    for (StringRef Path : Space.Sources.filesSpelling(Word)) {
-      ArrayRef<FileIndex> Readers = Space.readersOf(Path.str());
-      if (!IsConfined || any_of(Readers, [&](FileIndex Job) {
-            return Known->second.Jobs.count(Job) != 0;
-          }))
-        Jobs.insert(Readers.begin(), Readers.end());
-    }
-  return Jobs;
-}
+ProjectFrontend::ProjectFrontend(Workspace &Space)
+    : Space(Space), Surveyed(Space) {}
 
 Error ProjectFrontend::survey(const SurveyRequest &Request,
                               std::map<FileIndex, FileUses> &Surveys) {
-  // How much of the request concerns each job. Since the request only grows,
-  // a survey is up to date while that stays the same.
-  std::map<FileIndex, unsigned> Concerns;
-  for (const std::string &Name : Request.Names)
-    for (FileIndex Job : jobsNaming(Name))
-      ++Concerns[Job];
-  for (const Location &Slot : Request.Slots)
-    for (FileIndex Job : Space.readersOf(Slot.File))
-      ++Concerns[Job];
-  for (const std::string &Path : Request.Files)
-    for (FileIndex Job : Space.readersOf(Path))
-      Concerns.try_emplace(Job, 0);
   std::set<FileIndex> Stale;
-  for (auto [Job, Count] : Concerns)
-    if (!Surveys.count(Job) || Surveys[Job].Answered != Count)
-      Stale.insert(Job);
+  for (FileIndex Job : make_first_range(Surveys))
+    Stale.insert(Job);
+  Surveyed.addNeeded(Request, Stale);
+  // Since the request only grows, a survey is up to date while as much of the
+  // request concerns its job.
+  std::vector<unsigned> Concerns = Surveyed.concerns(Request);
+  for (const auto &[Job, Old] : Surveys)
+    if (Old.Answered == Concerns[Job])
+      Stale.erase(Job);
 
   auto Results = parseAgain(
       Space.Build, Space.Edited, Stale, Space.Options.Parallel,

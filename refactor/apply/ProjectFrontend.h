@@ -9,7 +9,7 @@
 
 #include "checks/fix/accessor/UsesFrontend.h"
 #include "checks/fix/local/LocalPlanner.h"
-#include "refactor/apply/Workspace.h"
+#include "refactor/apply/SurveyJobs.h"
 
 namespace firstuse {
 
@@ -31,16 +31,8 @@ public:
   std::optional<Refusal> mayApply(const Proposal &Offer) override;
 
 private:
-  std::set<FileIndex> jobsNaming(llvm::StringRef Name);
-
-  /// Where the statics with one name are defined.
-  struct Namesakes {
-    std::set<FileIndex> Jobs;
-    bool AnyIsExternal = false;
-  };
-
   Workspace &Space;
-  llvm::StringMap<Namesakes> Statics;
+  SurveyJobs Surveyed;
 };
 
 } // namespace firstuse

@@ -20,7 +20,8 @@ namespace firstuse {
 /// Each variant costs a whole analysis, so a large project gets fewer.
 constexpr size_t MaxVariants = 12, MaxAnalysedFiles = 2000;
 
-Variants::Variants(Workspace &Space) : Space(Space) {}
+Variants::Variants(Workspace &Space, Unparsable &Failed)
+    : Space(Space), Failed(Failed) {}
 
 Variants::~Variants() = default;
 
@@ -47,14 +48,20 @@ std::deque<Variants::Variant> &Variants::all() {
     explainSpeed(Twine(Switch.Jobs.size()) + " files are analysed with " +
                  Made.Flag);
     Made.Build = Space.Build;
-    Made.Jobs = std::move(Switch.Jobs);
+    erase_if(Switch.Jobs,
+             [&](FileIndex Job) { return Failed.count({Made.Flag, Job}); });
+    Made.Jobs = Switch.Jobs;
     for (FileIndex Job : Made.Jobs) {
       addFlag(Made.Build.Jobs[Job], "-U" + Switch.Macro);
       addFlag(Made.Build.Jobs[Job], Switch.Flag);
     }
-    if (std::optional<Analysis> Found =
-            Space.Found.vary(Made.Build, Made.Jobs, *Space.Options.Cache,
-                             Space.Options.VariantParse))
+    std::optional<Analysis> Found =
+        Space.Found.vary(Made.Build, Made.Jobs, *Space.Options.Cache,
+                         Space.Options.VariantParse);
+    for (FileIndex Job : Switch.Jobs)
+      if (!is_contained(Made.Jobs, Job))
+        Failed.emplace(Made.Flag, Job);
+    if (Found)
       Made.Found.emplace(std::move(*Found));
     else
       All->pop_back();

@@ -26,7 +26,10 @@ constexpr size_t SpareParses = 24;
 /// Gives the verdict that holds in the database's build and in each variant.
 class Variants : public Advisor {
 public:
-  explicit Variants(Workspace &Space);
+  /// The jobs that do not parse with a flag, which no round tries again.
+  using Unparsable = std::set<std::pair<std::string, FileIndex>>;
+
+  Variants(Workspace &Space, Unparsable &Failed);
   ~Variants() override;
 
   LazyVerdict judge(const VariableKey &Key) override;
@@ -71,6 +74,7 @@ private:
   std::optional<CompileJob> guessJob(llvm::StringRef Source) const;
 
   Workspace &Space;
+  Unparsable &Failed;
   std::optional<std::deque<Variant>> All;
   /// By analysis, and by whether unsafe fixes are allowed.
   mutable std::map<std::pair<const Analysis *, bool>, std::unique_ptr<Advisor>>

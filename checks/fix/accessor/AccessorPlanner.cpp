@@ -50,10 +50,6 @@ findStranded(llvm::MutableArrayRef<Finding> Findings, Advisor &Advice) {
   return Stranded;
 }
 
-static size_t sizeOf(const SurveyRequest &Request) {
-  return Request.Names.size() + Request.Slots.size() + Request.Files.size();
-}
-
 llvm::Error AccessorPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
   SurveyRequest Request;
   std::vector<Finding *> Open;
@@ -70,8 +66,8 @@ llvm::Error AccessorPlanner::plan(llvm::ArrayRef<Finding *> Findings) {
   }
 
   std::map<FileIndex, FileUses> Surveys;
-  for (size_t Surveyed = 0; Surveyed != sizeOf(Request);) {
-    Surveyed = sizeOf(Request);
+  for (size_t Surveyed = 0; Surveyed != Request.size();) {
+    Surveyed = Request.size();
     if (llvm::Error Failure = Front.survey(Request, Surveys))
       return Failure;
     Known.emplace(Surveys, Advice);

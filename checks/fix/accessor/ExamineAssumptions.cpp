@@ -65,8 +65,8 @@ bool Examiner::isSkipped(const Token &Word) {
     return true;
   if (!Word.File->isConditional(Word.Branch))
     return false;
-  Wishes.Files.insert(Path);
-  return Surveyed.Files.count(Path) && !Known.isCompiled(Word.location());
+  Wishes.Samples.insert(Path);
+  return Surveyed.Samples.count(Path) && !Known.isCompiled(Word.location());
 }
 
 const Token *Examiner::findSkippedWriter(StringRef Writer) {
@@ -310,7 +310,7 @@ Examiner::Verdict Examiner::checkInputs(llvm::ArrayRef<VariableKey> Inputs) {
   for (const VariableKey &Key : Inputs) {
     Wishes.add(Key);
     if (std::optional<EntityId> Id = Known.find(Key);
-        Id && Surveyed.Names.count(Key.Name))
+        Id && Surveyed.Variables.count(Key))
       for (MentionKind Kind : {MentionKind::Use, MentionKind::Obstacle})
         for (const UnparsedMention *Next : unparsed(*Id, Kind))
           if (!isInAssertion(Next->Where))
@@ -345,12 +345,9 @@ Examiner::Verdict Examiner::checkLocalInput(const VariableKey &Key) {
   const Token *Function = Parameters->skipBack();
   if (!Function->isName() || statementHas(Function, {"const", "void"}))
     return std::nullopt;
-  Wishes.Names.insert(Function->Text.str());
-  if (!Surveyed.Names.count(Function->Text.str()))
-    return std::nullopt;
   for (const Token *Name : Sources.occurrences(Function->Text))
     if (Name->Next->is("(") && !isInAssertion(Name) &&
-        (!Known.isCompiled(Name->location()) || dependsOnMacro(Name, Sources)))
+        (isSkipped(*Name) || dependsOnMacro(Name, Sources)))
       return refuse(Obstacle::SkippedInput, Name->location(), Function->Text);
   return std::nullopt;
 }

@@ -102,8 +102,7 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
     for (const VariableKey &Key : Judged.Needs) {
       if (std::optional<EntityId> Id = Known.find(Key))
         Plan.Partners.insert(*Id);
-      else if (Surveyed.Names.count(Key.Name) &&
-               Surveyed.Files.count(Key.Definition.File))
+      else if (Surveyed.Variables.count(Key))
         return refuseAlongWith(Key,
                                refuse(Obstacle::NoDefinition, std::nullopt));
       Wishes.add(Key);

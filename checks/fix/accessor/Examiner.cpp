@@ -33,9 +33,7 @@ Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
       if (Plan.Refused)
         continue;
       llvm::append_range(Pending, Plan.Partners);
-      Request.Names.merge(Wishes.Names);
-      Request.Slots.merge(Wishes.Slots);
-      Request.Files.merge(Wishes.Files);
+      Request.merge(Wishes);
     }
   } while (Parameters != CalledParameters.size());
   return Rewrites;
@@ -54,8 +52,23 @@ std::vector<const UnparsedMention *> Examiner::unparsed(EntityId Id,
   return Found;
 }
 
+/// Another command may give one of its tokens another meaning, or explain one.
+/// So this is asked for even if what is known so far leads to a refusal.
+void Examiner::requestReaders(EntityId Id) {
+  const Entity &Subject = Known.entities()[Id];
+  for (const Declaration &Written : Subject.Declarations)
+    Request.Files.insert(Written.Name.File);
+  for (const Use &Found : Subject.Uses)
+    Request.Files.insert(Found.Site.File);
+  for (MentionKind Kind :
+       {MentionKind::Use, MentionKind::Declaration, MentionKind::Obstacle})
+    for (const UnparsedMention *Next : unparsed(Id, Kind))
+      Request.Files.insert(Next->Where->File->path());
+}
+
 Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
   const Entity &Subject = *Plan.Subject;
+  Request.add(Subject.key());
   if (llvm::none_of(Subject.Declarations, [](const Declaration &Next) {
         return Next.Defines.has_value();
       }))
@@ -64,8 +77,10 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
     if (!Subject.has(Trait::Reference) ||
         Next.Kind != Obstacle::DeclaredTypeUse)
       return refuse(Next.Kind, Next.Where, Next.Detail);
-  if (Subject.has(Trait::Local))
+  if (Subject.has(Trait::Local)) {
+    Request.Files.insert(Subject.key().Definition.File);
     return std::nullopt;
+  }
   for (const Namesake &Other : Known.namesakes())
     if (!Other.LinkName.empty() && Other.LinkName == Subject.LinkName)
       return refuse(Obstacle::NameClash, Other.Where,
@@ -80,6 +95,7 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
     Plan.IsForbidden = true;
     return Denied;
   }
+  requestReaders(Id);
   for (const UnparsedMention *Next : unparsed(Id, MentionKind::Obstacle))
     return refuse(Next->Cause, Next->Where->location(), Next->Detail);
   return std::nullopt;

@@ -33,6 +33,7 @@ private:
   // Examiner.cpp
   Verdict examine(EntityId Id, Rewrite &Plan);
   Verdict checkObjections(EntityId Id, Rewrite &Plan);
+  void requestReaders(EntityId Id);
   Verdict claimSlot(const Location &Where, Rewrite &Plan);
   Verdict planUse(const Use &Found, Rewrite &Plan);
 

@@ -247,12 +247,28 @@ struct FileUses {
 struct SurveyRequest {
   std::set<std::string, std::less<>> Names;
   std::set<Location> Slots;
-  /// Files whose readers must be surveyed, though they may not spell a name.
+  /// Each declaration of these must be seen.
+  std::set<VariableKey> Variables;
+  /// Files that may be edited, so that every reader must be surveyed.
   std::set<std::string> Files;
+  /// Files of which any reader will do. A branch that no survey compiles counts
+  /// as skipped, which errs towards a refusal.
+  std::set<std::string> Samples;
 
   void add(const VariableKey &Key) {
     Names.insert(Key.Name);
-    Files.insert(Key.Definition.File);
+    Variables.insert(Key);
+  }
+  void merge(SurveyRequest &More) {
+    Names.merge(More.Names);
+    Slots.merge(More.Slots);
+    Variables.merge(More.Variables);
+    Files.merge(More.Files);
+    Samples.merge(More.Samples);
+  }
+  size_t size() const {
+    return Names.size() + Slots.size() + Variables.size() + Files.size() +
+           Samples.size();
   }
 };
 

@@ -71,8 +71,8 @@ TEST(Pool, KeepsAnInlineBodyOnce) {
        "int before;\n#include \"/common.h\"\nint b() { return twice(2); }"});
   const Program &Whole = Code.link();
   ASSERT_EQ(Code[0].Functions.size(), 2U);
-  auto First = to_vector(Code[0].Functions),
-       Second = to_vector(Code[1].Functions);
+  auto First = llvm::to_vector(Code[0].Functions),
+       Second = llvm::to_vector(Code[1].Functions);
   EXPECT_EQ(First.front(), Second.front());
   EXPECT_NE(First.back(), Second.back());
   EXPECT_EQ(Whole.routines().size(), 3U);
