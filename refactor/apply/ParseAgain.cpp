@@ -6,6 +6,7 @@
 
 #include "refactor/apply/ParseAgain.h"
 #include "checks/fix/accessor/MacroLog.h"
+#include "refactor/parse/Explain.h"
 #include "refactor/parse/Workers.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -70,6 +71,8 @@ Expected<std::map<FileIndex, std::string>>
 parseAgain(const Project &Build, const Overlay &Edited,
            const std::set<FileIndex> &Jobs, unsigned Parallel,
            Inspection Inspect) {
+  if (!Jobs.empty())
+    explainSpeed("files parsed for the fixes: " + Twine(Jobs.size()));
   std::map<FileIndex, std::string> Results, Failures;
   runWorkers(
       "parsing for the fixes", std::vector<FileIndex>(Jobs.begin(), Jobs.end()),
