@@ -24,7 +24,7 @@ constexpr StringLiteral BoundNames[] = {
 
 constexpr Bounds FullBounds{96, 5, 24, 64}, TightBounds{10, 3, 6, 8};
 /// A program with more steps is very large. PyTorch's CPU library has twice as
-/// many, and would take five times as long with the full bounds.
+/// many, and would take several times as long with the full bounds.
 constexpr size_t ManySteps = 2000000;
 
 Budgets::Budgets(const Program &Whole) : Tight(Whole.routines().size()) {

@@ -39,27 +39,24 @@ static void addSample(ArrayRef<FileIndex> All, std::set<FileIndex> &Jobs) {
     Jobs.insert(All.front());
 }
 
-std::set<StringRef> SurveyJobs::wordsFor(StringRef Name) const {
-  std::set<StringRef> Words = Space.Sources.pastedParts(Name);
-  Words.insert(Name);
-  return Words;
+/// Whether a macro that the command defines has the name in its value.
+static bool spells(const CompileJob &Job, StringRef Name) {
+  return any_of(Job.Arguments, [&](StringRef Flag) {
+    if (!Flag.starts_with("-D") || !Flag.contains(Name))
+      return false;
+    std::string Value = Flag.split('=').second.str();
+    return any_of(SourceFile("", Value).tokens(),
+                  [&](const Token &Next) { return Next.Text == Name; });
+  });
 }
 
-/// A file that uses a variable has read a declaration. So once those are found,
-/// their readers show every use.
 void SurveyJobs::addDeclarers(StringRef Name, std::set<FileIndex> &Jobs) const {
-  std::set<const SourceFile *> Seen, WithMacro;
-  for (StringRef Word : wordsFor(Name))
-    for (const Token *Next : Space.Sources.occurrences(Word)) {
-      const SourceFile *File = Next->File;
-      // Any reader may be the one that expands a macro.
-      if (*Next->macro() && WithMacro.insert(File).second) {
-        ArrayRef<FileIndex> Readers = Space.readersOf(File->path());
-        Jobs.insert(Readers.begin(), Readers.end());
-      } else if (Seen.insert(File).second) {
-        addSample(Space.readersOf(File->path()), Jobs);
-      }
-    }
+  for (auto [Job, Command] : enumerate(Space.Build.Jobs))
+    if (spells(Command, Name))
+      Jobs.insert(Job);
+  for (StringRef Word : Space.Sources.wordsFor(Name))
+    for (StringRef Path : Space.Sources.filesSpelling(Word))
+      addSample(Space.readersOf(Path.str()), Jobs);
 }
 
 void SurveyJobs::addNeeded(const SurveyRequest &Request,
@@ -87,12 +84,12 @@ std::vector<unsigned> SurveyJobs::concerns(const SurveyRequest &Request) const {
   std::vector<unsigned> Counts(Space.Build.Jobs.size());
   for (const std::string &Name : Request.Names) {
     BitVector Readers(Counts.size());
-    for (StringRef Word : wordsFor(Name))
+    for (StringRef Word : Space.Sources.wordsFor(Name))
       for (StringRef Path : Space.Sources.filesSpelling(Word))
         for (FileIndex Job : Space.readersOf(Path.str()))
           Readers.set(Job);
-    for (FileIndex Job : Readers.set_bits())
-      ++Counts[Job];
+    for (auto [Job, Command] : enumerate(Space.Build.Jobs))
+      Counts[Job] += Readers[Job] || spells(Command, Name);
   }
   for (const Location &Slot : Request.Slots)
     for (FileIndex Job : Space.readersOf(Slot.File))

@@ -34,7 +34,6 @@ private:
     bool IsExternal = false;
   };
 
-  std::set<llvm::StringRef> wordsFor(llvm::StringRef Name) const;
   void addDeclarers(llvm::StringRef Name, std::set<FileIndex> &Jobs) const;
 
   Workspace &Space;

@@ -64,6 +64,12 @@ void Examiner::requestReaders(EntityId Id) {
        {MentionKind::Use, MentionKind::Declaration, MentionKind::Obstacle})
     for (const UnparsedMention *Next : unparsed(Id, Kind))
       Request.Files.insert(Next->Where->File->path());
+  if (Subject.has(Trait::Internal) && Subject.LinkName.empty())
+    return;
+  // In any reader, a token may declare it, or a function with its symbol.
+  for (llvm::StringRef Word : Sources.wordsFor(Subject.Name))
+    for (const Token *Next : Sources.occurrences(Word))
+      Request.Files.insert(Next->File->path());
 }
 
 Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {

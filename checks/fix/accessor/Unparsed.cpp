@@ -327,17 +327,22 @@ void Search::findStrings() {
       Unmangled.insert(Id);
   }
   std::string Mangled = llvm::utostr(Name.size()) + Name.str();
+  auto IsMangled = [&](const Token &Text) {
+    return Text.Text.contains("_Z") && Text.Text.contains(Mangled);
+  };
+  auto NamesSymbol = [&](const Token &Text) {
+    return IsMangled(Text) || Text.Text.trim('"') == Name;
+  };
   auto Read = [&](StringRef Path, bool LooksUp) {
     for (const Token &Next : Sources.file(Path)->tokens()) {
       if (Next.Kind != TokenKind::String || !Next.Text.contains(Name))
         continue;
-      bool IsMangled = Next.Text.contains("_Z") && Next.Text.contains(Mangled);
       if (statementHas(&Next, {"asm", "__asm", "__asm__"}))
-        object(&Next, IsMangled ? All : Unmangled, Obstacle::NamedAsText,
+        object(&Next, IsMangled(Next) ? All : Unmangled, Obstacle::NamedAsText,
                "inline assembly");
-      else if (LooksUp && (IsMangled || Next.Text.trim('"') == Name))
-        object(&Next, IsMangled ? Exported : Unmangled, Obstacle::NamedAsText,
-               "a string");
+      else if (LooksUp && NamesSymbol(Next))
+        object(&Next, IsMangled(Next) ? Exported : Unmangled,
+               Obstacle::NamedAsText, "a string");
     }
   };
   bool LooksUp = false;
@@ -352,6 +357,14 @@ void Search::findStrings() {
           return Next->File->path() == Path;
         }))
       Read(Path, LooksUp);
+  // A label gives its symbol to a declaration with another name.
+  for (StringRef Keyword : {"asm", "__asm", "__asm__"})
+    if (!Exported.empty())
+      for (const Token *Next : Sources.occurrences(Keyword))
+        if (const Token *Label = Next->Next->Next;
+            Label->Kind == TokenKind::String && NamesSymbol(*Label))
+          object(Label, IsMangled(*Label) ? Exported : Unmangled,
+                 Obstacle::NamedAsText, "inline assembly");
 }
 
 std::vector<UnparsedMention> findUnparsedMentions(StringRef Name,

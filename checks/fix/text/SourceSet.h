@@ -66,6 +66,12 @@ public:
   std::vector<const Token *> definitionsOf(llvm::StringRef Macro);
   /// The words that some macro of the project pastes into \p Name.
   std::set<llvm::StringRef> pastedParts(llvm::StringRef Name);
+  /// Those, and the name itself.
+  std::set<llvm::StringRef> wordsFor(llvm::StringRef Name) {
+    std::set<llvm::StringRef> Words = pastedParts(Name);
+    Words.insert(Name);
+    return Words;
+  }
 
   /// Whether \p From includes \p Path under any condition, directly or not,
   /// by a directive that comes after the offset \p After.
