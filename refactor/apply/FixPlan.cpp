@@ -136,6 +136,7 @@ Error Rounds::findWithheld(Permission Lacking, ArrayRef<Finding> Tried,
     if (!Lacks(Before))
       Fault.NotFixed.emplace();
   FixOptions Wider = Options;
+  Wider.Estimates = true;
   (Lacking == Permission::ApiChange ? Wider.AllowApiChange
                                     : Wider.UnsafeFixes) = true;
   SaveAndRestore Granted(Space.Options, Wider);

@@ -29,6 +29,8 @@ struct FixOptions {
   bool AsksOwnCompiler = false;
   /// Fill FixPlan::Withheld.
   bool CountsWithheld = false;
+  /// The plan is only counted, so one reader of a header may stand for all.
+  bool Estimates = false;
   /// Keeps the summaries of other configurations.
   Blobs *Cache = nullptr;
   ParseMode VariantParse = ParseMode::Exact;

@@ -63,7 +63,10 @@ void SurveyJobs::addNeeded(const SurveyRequest &Request,
                            std::set<FileIndex> &Jobs) const {
   auto AddReaders = [&](const std::string &Path) {
     ArrayRef<FileIndex> Readers = Space.readersOf(Path);
-    Jobs.insert(Readers.begin(), Readers.end());
+    if (Space.Options.Estimates)
+      addSample(Readers, Jobs);
+    else
+      Jobs.insert(Readers.begin(), Readers.end());
   };
   for_each(Request.Files, AddReaders);
   for (const Location &Slot : Request.Slots)
