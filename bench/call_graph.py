@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times the analysis of N initializers that share a call graph of N functions.
 
-Each function reads a global of its own, so every initializer has N effects. One hazard is planted
-at the bottom of the graph, and the run fails unless exactly that is found.
+Each function reads a global of its own, so every initializer has N effects. Each initializer also
+adds an entry to a table, and its variable is used. One hazard is planted at the bottom of the
+graph, and the run fails unless exactly that is found.
 """
 
 import argparse
@@ -18,6 +19,7 @@ ROUNDS = 3
 
 def write_project(folder: Path, count: int) -> list[str]:
     texts = {"late.cpp": "int seed();\nint Late = seed();\nint step0(int) { return Late; }\n"}
+    declarations = f"int step{count - 1}(int);\nvoid add(const char *);\n"
     for first in range(1, count, PER_FILE):
         numbers = range(first, min(first + PER_FILE, count))
         texts[f"graph{first}.cpp"] = "".join(
@@ -25,8 +27,10 @@ def write_project(folder: Path, count: int) -> list[str]:
             f"int step{n}(int X) {{ return X ? step{n - 1}(X + Count{n}++) : step{n // 2}(X); }}\n"
             for n in numbers
         )
-        texts[f"users{first}.cpp"] = f"int step{count - 1}(int);\n" + "".join(
-            f"int User{n} = step{count - 1}({n});\n" for n in numbers
+        texts[f"users{first}.cpp"] = declarations + "".join(
+            f"int enter{n}(const char *Key) {{ add(Key); return step{count - 1}({n}); }}\n"
+            f'int User{n} = enter{n}("key{n}");\nint user{n}() {{ return User{n}; }}\n'
+            for n in numbers
         )
     for name, text in texts.items():
         (folder / name).write_text(text)

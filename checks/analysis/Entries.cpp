@@ -6,7 +6,6 @@
 
 #include "checks/analysis/Entries.h"
 #include "checks/analysis/Components.h"
-#include "checks/analysis/Registrars.h"
 #include "checks/model/CatalogueList.h"
 
 using namespace llvm;
@@ -18,7 +17,7 @@ constexpr unsigned MaxAdders = 16;
 
 Entries::Entries(Order &Sequence)
     : Sequence(Sequence), Effects(Sequence.Effects), Whole(Effects.Whole),
-      Finders(catalogueList("finders")) {}
+      Changes(Effects), Finders(catalogueList("finders")) {}
 
 bool Entries::addsEntry(Site Use) {
   if (!Use.Action->isCall())
@@ -27,18 +26,21 @@ bool Entries::addsEntry(Site Use) {
   auto [Entry, IsNew] = AddsByCallee.try_emplace(Target);
   if (!IsNew || Finders.contains(Whole.lastName(Target)))
     return Entry->second;
-  auto Changes = [&](const Routine *Callee) {
-    return Callee->Body->Constructs ||
-           any_of(Effects.effectsOf(Effects.rootOf(*Callee, Time::AfterLoad),
-                                    Paths::WithoutFailures),
-                  [](Effect Each) {
-                    return Each.Kind == EffectKind::Write ||
-                           Each.Kind == EffectKind::UnknownWrite;
-                  });
+  auto IsWrite = [](Effect Each) {
+    return Each.Kind == EffectKind::Write ||
+           Each.Kind == EffectKind::UnknownWrite;
+  };
+  auto Writes = [&](const Routine *Callee) {
+    if (Callee->Body->Constructs)
+      return true;
+    EffectSet Own = Effects.effectSet(Effects.rootOf(*Callee, Time::AfterLoad),
+                                      Paths::WithoutFailures);
+    return Effects.Graph.Sets.intersect(
+               Own, Effects.select(AllWrites, IsWrite)) != 0;
   };
   TinyPtrVector<const Routine *> Callees =
       Whole.callees(Target, Use.Code->File);
-  return Entry->second = Callees.empty() || any_of(Callees, Changes);
+  return Entry->second = Callees.empty() || any_of(Callees, Writes);
 }
 
 void Entries::forEachCallee(NodeId From, function_ref<void(NodeId)> Visit) {
@@ -159,7 +161,7 @@ std::optional<Entries::Unordered> Entries::match(Adder Adds, const Root &User,
                                         Search);
                   });
   };
-  for (Effect Change : changesOf(Effects, *Adds.Start))
+  for (Effect Change : Changes.of(*Adds.Start))
     if (std::optional<Effect> Use = useOf(User, Needs, Change.Id);
         Use && Change.Id != User.Code->Id && !Creates(Change))
       return Pair(Change, *Use);
@@ -191,14 +193,12 @@ void Entries::addUnordered(ArrayRef<Unordered> Matches,
 void Entries::findWholeTables(const Root &User, std::vector<Unordered> &Found) {
   if (!User.owner() || isUnused(Whole, *User.owner()))
     return;
-  for (Effect Use : Effects.effectsOf(User, Paths::WithoutFailures)) {
-    auto *Own = Use.Kind == EffectKind::Read && !Use.Behind
-                    ? Writers.find(Use.Id)
-                    : Writers.end();
-    if (Own == Writers.end() || Use.Id == User.Code->Id)
+  for (Effect Use :
+       Effects.effectsAmong(TableReads, User, Paths::WithoutFailures)) {
+    if (Use.Id == User.Code->Id)
       continue;
     std::vector<Unordered> Matches;
-    for (const Root *Start : Own->second)
+    for (const Root *Start : Writers[Use.Id])
       if (Whole.runTogether(Start->file(), User.file()))
         Matches.push_back({{Start, {EffectKind::Write, Use.Id}}, {&User, Use}});
     addUnordered(Matches, Found);
@@ -208,7 +208,7 @@ void Entries::findWholeTables(const Root &User, std::vector<Unordered> &Found) {
 std::vector<Entries::Unordered> Entries::unordered() {
   DenseMap<std::uint32_t, SmallVector<Adder, 1>> Adders;
   for (const Root &Start : Effects.loadRoots()) {
-    for (Effect Change : changesOf(Effects, Start))
+    for (Effect Change : Changes.of(Start))
       if (!Change.Behind &&
           Whole.definitions(Change.Id).front()->Facts->Container)
         Writers[Change.Id].insert(&Start);
@@ -219,6 +219,10 @@ std::vector<Entries::Unordered> Entries::unordered() {
             (Own.empty() || Own.back().Start != &Start))
           Own.push_back({&Start, Where});
   }
+  TableReads = Effects.select([&](Effect Use) {
+    return Use.Kind == EffectKind::Read && !Use.Behind &&
+           Writers.contains(Use.Id);
+  });
   std::vector<Unordered> Found;
   for (const Root &User : Effects.loadRoots()) {
     bool Searches = false;

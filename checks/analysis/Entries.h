@@ -7,7 +7,7 @@
 #ifndef FIRSTUSE_CHECKS_ANALYSIS_ENTRIES_H
 #define FIRSTUSE_CHECKS_ANALYSIS_ENTRIES_H
 
-#include "checks/analysis/Order.h"
+#include "checks/analysis/Registrars.h"
 
 namespace firstuse {
 
@@ -51,12 +51,16 @@ private:
   Order &Sequence;
   ProgramEffects &Effects;
   const Program &Whole;
+  RegistryChanges Changes;
   EffectSets Sets;
   std::vector<KeyedStep> Steps;
   llvm::DenseMap<NodeId, EffectSet> StepsByNode;
   llvm::DenseMap<SymbolId, bool> AddsByCallee;
+  ProgramEffects::Selection AllWrites;
   /// For each container, the roots that change it.
   llvm::MapVector<SymbolId, llvm::SmallSetVector<const Root *, 2>> Writers;
+  /// The reads of those containers.
+  EffectSet TableReads = 0;
   const NameSet Finders;
 };
 

@@ -154,35 +154,50 @@ EffectSet ProgramEffects::effectsAt(const Root &From, HazardLevel Level) {
              : Graph.Sets.intersect(Usual, phase(From.Runs).must(From.Start));
 }
 
-std::vector<Effect> ProgramEffects::effectsOf(const Root &From, Paths Which) {
+static std::vector<Effect> listEffects(const EffectGraph &Graph,
+                                       EffectSet Set) {
   std::vector<Effect> All;
-  for (EffectId Id : Graph.Sets.members(effectSet(From, Which)))
+  for (EffectId Id : Graph.Sets.members(Set))
     All.push_back(Graph.effect(Id));
   return All;
 }
 
+std::vector<Effect> ProgramEffects::effectsOf(const Root &From, Paths Which) {
+  return listEffects(Graph, effectSet(From, Which));
+}
+
+std::vector<Effect>
+ProgramEffects::effectsAmong(EffectSet Wanted, const Root &From, Paths Which) {
+  return listEffects(Graph,
+                     Graph.Sets.intersect(effectSet(From, Which), Wanted));
+}
+
 EffectSet ProgramEffects::select(function_ref<bool(Effect)> Filter) {
-  std::vector<EffectId> Chosen;
+  Selection None;
+  return select(None, Filter);
+}
+
+EffectSet ProgramEffects::select(Selection &Known,
+                                 function_ref<bool(Effect)> Filter) {
+  std::vector<EffectId> New;
   // A question about no symbol also leaves an effect in the table.
-  for (EffectId Id = 0; Id < Graph.effectCount(); ++Id)
-    if (Effect Each = Graph.effect(Id);
+  for (; Known.Count < Graph.effectCount(); ++Known.Count)
+    if (Effect Each = Graph.effect(Known.Count);
         (Each.Id != Absent || Each.Kind >= EffectKind::UnknownCall) &&
         Filter(Each))
-      Chosen.push_back(Id);
-  return Graph.Sets.of(Chosen);
+      New.push_back(Known.Count);
+  return Known.Chosen = Graph.Sets.unite(Known.Chosen, Graph.Sets.of(New));
 }
 
 EffectSet ProgramEffects::callsOf(StringRef List) {
-  auto &[Calls, Count] = Listed[List];
-  if (Count == Graph.effectCount())
-    return Calls;
+  Selection &Calls = Listed[List];
+  if (Calls.Count == Graph.effectCount())
+    return Calls.Chosen;
   NameSet Names = catalogueList(List);
-  for (; Count < Graph.effectCount(); ++Count)
-    if (Effect Each = Graph.effect(Count);
-        Each.Kind == EffectKind::Call &&
-        Names.contains(withoutArguments(Whole.name(Each.Id))))
-      Calls = Graph.Sets.unite(Calls, Graph.Sets.single(Count));
-  return Calls;
+  return select(Calls, [&](Effect Each) {
+    return Each.Kind == EffectKind::Call &&
+           Names.contains(withoutArguments(Whole.name(Each.Id)));
+  });
 }
 
 EffectSet ProgramEffects::deviceCalls() {

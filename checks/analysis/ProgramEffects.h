@@ -105,8 +105,18 @@ public:
   /// What the root does as surely as a hazard of that level needs.
   EffectSet effectsAt(const Root &From, HazardLevel Level);
   std::vector<Effect> effectsOf(const Root &From, Paths Which = Paths::All);
+  /// Cheap for many roots that share their callees, unlike effectsOf.
+  std::vector<Effect> effectsAmong(EffectSet Wanted, const Root &From,
+                                   Paths Which);
   /// All the effects in the program that pass \p Filter.
   EffectSet select(llvm::function_ref<bool(Effect)> Filter);
+  /// What has passed a filter, among the first so many effects.
+  struct Selection {
+    EffectSet Chosen = 0;
+    size_t Count = 0;
+  };
+  /// The same, for a filter that is asked again after questions add effects.
+  EffectSet select(Selection &Known, llvm::function_ref<bool(Effect)> Filter);
   /// The calls of functions without a body, that a list of the catalogue has.
   EffectSet callsOf(llvm::StringRef List);
   EffectSet deviceCalls();
@@ -180,8 +190,8 @@ private:
   std::vector<Root> LoadRoots, ExitRoots, Entries, OtherHandlers, Threads;
   std::vector<const Routine *> Mains;
   llvm::DenseMap<const Routine *, NodeId> EntryNodes;
-  /// By list: its calls among so many of the effects.
-  llvm::StringMap<std::pair<EffectSet, size_t>> Listed;
+  /// The calls of each list.
+  llvm::StringMap<Selection> Listed;
   std::array<std::optional<Phase>, 2> Phases;
   /// Sorted by target, doubled, and plus one for an effect.
   std::vector<Incoming> Arrivals;

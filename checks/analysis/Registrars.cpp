@@ -13,7 +13,7 @@ using namespace llvm;
 namespace firstuse {
 
 Registrars::Registrars(ProgramEffects &Effects)
-    : Effects(Effects), Whole(Effects.Whole),
+    : Effects(Effects), Whole(Effects.Whole), Changes(Effects),
       Finders(catalogueList("finders")) {}
 
 bool isUnused(const Program &Whole, const Variable &Var) {
@@ -32,15 +32,34 @@ static bool isNumber(ProgramEffects &Effects, const Variable &Var) {
                  [](TermId Each) { return Each != TermTable::Any; });
 }
 
-SmallVector<Effect> changesOf(ProgramEffects &Effects, const Root &Start) {
+bool RegistryChanges::mayHoldEntries(const Variable *Var) const {
+  return Var && !Var->Facts->isLibrary() && !Var->Facts->ThreadLocal &&
+         !isNumber(Effects, *Var);
+}
+
+RegistryChanges::RegistryChanges(ProgramEffects &Effects) : Effects(Effects) {
+  EffectSets &Sets = Effects.Graph.Sets;
+  EffectSet All = 0;
+  for (const Root &Start : Effects.loadRoots())
+    All = Sets.unite(All, Effects.effectSet(Start, Paths::WithoutFailures));
+  std::vector<EffectId> Chosen = Sets.members(All);
+  erase_if(Chosen, [&](EffectId Id) {
+    Effect Each = Effects.Graph.effect(Id);
+    return Each.Kind != EffectKind::Write ||
+           none_of(Effects.Whole.definitions(Each.Id),
+                   [&](const Variable *Var) { return mayHoldEntries(Var); });
+  });
+  Candidates = Sets.of(Chosen);
+}
+
+SmallVector<Effect> RegistryChanges::of(const Root &Start) const {
   const Program &Whole = Effects.Whole;
   SmallVector<Effect> Changes;
-  for (Effect Each : Effects.effectsOf(Start, Paths::WithoutFailures))
-    if (Each.Kind == EffectKind::Write && Each.Id != Start.Code->Id)
-      if (const Variable *Var = Whole.variable(Each.Id, Start.file());
-          Var && !Var->Facts->isLibrary() && !Var->Facts->ThreadLocal &&
-          !isNumber(Effects, *Var))
-        Changes.push_back(Each);
+  for (Effect Each :
+       Effects.effectsAmong(Candidates, Start, Paths::WithoutFailures))
+    if (Each.Id != Start.Code->Id &&
+        mayHoldEntries(Whole.variable(Each.Id, Start.file())))
+      Changes.push_back(Each);
   // A table is a likelier registry than its counter or its lock.
   auto Rank = [&](Effect Each) {
     return std::tuple(!Whole.definitions(Each.Id).front()->Facts->Container,
@@ -161,7 +180,7 @@ Registrars::droppedFrom(const Root &Start, unsigned Archive, unsigned Binary) {
   FileIndex File = Start.file();
   HazardLevel Level =
       Archive == Binary ? HazardLevel::Client : HazardLevel::Possible;
-  for (Effect Change : changesOf(Effects, Start)) {
+  for (Effect Change : Changes.of(Start)) {
     const Variable *Registry = Whole.variable(Change.Id, File);
     if ((Registry->File != File ||
          Registry->Facts->Defined != DefinitionKind::Single) &&

@@ -13,8 +13,22 @@ namespace firstuse {
 
 /// To name it and do nothing, as in `(void)Registered`, is no use.
 bool isUnused(const Program &Whole, const Variable &Var);
-/// The statics, apart from its own, that a root changes. Containers come first.
-llvm::SmallVector<Effect> changesOf(ProgramEffects &Effects, const Root &Start);
+
+/// What load-time code does to statics that may hold entries.
+class RegistryChanges {
+public:
+  explicit RegistryChanges(ProgramEffects &Effects);
+
+  /// Those of a root, apart from its own static's. Containers come first.
+  llvm::SmallVector<Effect> of(const Root &Start) const;
+
+private:
+  bool mayHoldEntries(const Variable *Var) const;
+
+  ProgramEffects &Effects;
+  /// Roots share most of their effects, so these are picked out once.
+  EffectSet Candidates = 0;
+};
 
 /// A registrar is load-time code that adds an entry to another static, its
 /// registry. If it is a variable, nothing uses that.
@@ -41,6 +55,7 @@ private:
 
   ProgramEffects &Effects;
   const Program &Whole;
+  RegistryChanges Changes;
   /// The files with a definition that some linked file needs.
   llvm::BitVector Needed;
   std::map<std::pair<SymbolId, unsigned>, bool> Readers;

@@ -127,6 +127,24 @@ TEST(Effects, AQuestionAboutNoSymbolAddsNothingToSelect) {
             0U);
 }
 
+TEST(Effects, ASelectionTakesInLaterEffects) {
+  Snippets Code({"int X, Y; void f() { X = Y; }"});
+  ProgramEffects Effects(Code.link());
+  Root Start = Effects.rootOf(Code.function("f"), Time::AfterLoad);
+  ProgramEffects::Selection Known;
+  auto Writes = [&] {
+    return Effects.select(
+        Known, [](Effect Each) { return Each.Kind == EffectKind::Write; });
+  };
+  size_t Before = Effects.Graph.Sets.members(Writes()).size();
+  EXPECT_FALSE(Effects.may(Start, {EffectKind::Write, Code.id("Y")}));
+  EXPECT_EQ(Effects.Graph.Sets.members(Writes()).size(), Before + 1);
+
+  std::vector<Effect> Own = Effects.effectsAmong(Writes(), Start, Paths::All);
+  ASSERT_EQ(Own.size(), 1U);
+  EXPECT_EQ(Own.front().Id, Code.id("X"));
+}
+
 TEST(Effects, RootsAreTyped) {
   Snippets Code(
       {"extern \"C\" int atexit(void (*)()); struct S { S(); ~S(); } Object;"
