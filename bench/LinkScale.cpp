@@ -57,13 +57,14 @@ public:
     std::reverse(Shared.begin(), Shared.end());
   }
 
-  /// Its first function calls that of the file before it.
+  /// Its first function calls that of the file before it. It uses a share of
+  /// the headers' functions that does not grow with the number of files.
   Summary summarize(FileIndex File) {
     Pack Made;
     FileFacts Own{addFile(Made, formatv("/project/src/file{0}.cpp", File))};
     std::vector<Digest> Callees{
         addSymbol(Made, formatv("file{0}", File ? File - 1 : 0), false),
-        Inlines[File % Inlines.size()]};
+        Inlines[Own.SourceFile % Inlines.size()]};
     for (unsigned Number : seq(OwnFunctions)) {
       bool IsEntry = Number + 1 == OwnFunctions;
       Digest Name = addSymbol(Made,

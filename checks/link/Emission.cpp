@@ -18,6 +18,7 @@ public:
   FileWalk(const Program &Whole, FileIndex File) : Whole(Whole), File(File) {
     std::vector<const Routine *> All;
     append_range(All, Whole.functionsOf(File));
+    Definitions.reserve(All.size());
     for (const Routine *Code : All)
       Definitions[Code->Body->Name].Code = Code;
     for (const Variable &Var : Whole.variablesOf(File)) {
