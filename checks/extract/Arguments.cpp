@@ -74,6 +74,19 @@ static std::string keyText(const Expr &Argument, Extraction &Unit,
              : "";
 }
 
+/// A C string, or a string of the standard library.
+static bool isText(const Expr &Argument) {
+  QualType Type = innermostValue(&Argument)->getType();
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl())
+    return Class->isInStdNamespace() &&
+           Class->getName().starts_with("basic_string");
+  const clang::Type *Element = Type->getPointeeOrArrayElementType();
+  // Signed and unsigned characters are bytes.
+  return Element != Type.getTypePtr() && Element->isAnyCharacterType() &&
+         !Element->isSpecificBuiltinType(BuiltinType::SChar) &&
+         !Element->isSpecificBuiltinType(BuiltinType::UChar);
+}
+
 CallKeys keysOf(ArrayRef<const Expr *> Arguments, Extraction &Unit) {
   CallKeys Keys;
   bool FollowsText = false;
@@ -81,7 +94,7 @@ CallKeys keysOf(ArrayRef<const Expr *> Arguments, Extraction &Unit) {
     // In `define("f(int a)", Mode::Fast)`, the enumerator is only an option.
     if (FollowsText && !Keys.Name && Given->getType()->isEnumeralType())
       continue;
-    FollowsText |= isa<StringLiteral>(innermostValue(Given));
+    FollowsText |= isText(*Given);
     std::string Text = keyText(*Given, Unit, /*FollowsNames=*/true);
     std::uint32_t &Key = StringRef(Text).starts_with(TypeMark) ? Keys.Type
                          : Keys.Name                           ? Keys.Other
