@@ -92,6 +92,9 @@ Finding *reportClientUse(RuleContext &Context, const Conflict &Use, Time Runs) {
     return nullptr;
   if (!Use.User)
     New->Path = {Why};
+  if (Use.User &&
+      !Context.Effects.may(*Use.User, Use.Does, Paths::WithoutFailures))
+    New->Path.front().Message += "; the use is only on the way to an error";
   New->Level = HazardLevel::Client;
   New->Message = describeSymbol(Whole, Var.Id) + " can be used " +
                  wrongTime(Runs) + " if " + describeClient(Context, Use, Runs);
