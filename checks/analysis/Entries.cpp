@@ -190,7 +190,8 @@ void Entries::addUnordered(ArrayRef<Unordered> Matches,
 }
 
 /// The root keeps a copy of a whole table, or its size.
-void Entries::findWholeTables(const Root &User, std::vector<Unordered> &Found) {
+void Entries::findWholeTables(const Root &User, EffectSet TableReads,
+                              std::vector<Unordered> &Found) {
   if (!User.owner() || isUnused(Whole, *User.owner()))
     return;
   for (Effect Use :
@@ -219,7 +220,7 @@ std::vector<Entries::Unordered> Entries::unordered() {
             (Own.empty() || Own.back().Start != &Start))
           Own.push_back({&Start, Where});
   }
-  TableReads = Effects.select([&](Effect Use) {
+  EffectSet TableReads = Effects.select([&](Effect Use) {
     return Use.Kind == EffectKind::Read && !Use.Behind &&
            Writers.contains(Use.Id);
   });
@@ -240,7 +241,7 @@ std::vector<Entries::Unordered> Entries::unordered() {
       addUnordered(Matches, Found);
     }
     if (!Searches)
-      findWholeTables(User, Found);
+      findWholeTables(User, TableReads, Found);
   }
   return Found;
 }

@@ -46,7 +46,8 @@ private:
   std::optional<Unordered> match(Adder Adds, const Root &User, Site Needs);
   void addUnordered(llvm::ArrayRef<Unordered> Matches,
                     std::vector<Unordered> &Found);
-  void findWholeTables(const Root &User, std::vector<Unordered> &Found);
+  void findWholeTables(const Root &User, EffectSet TableReads,
+                       std::vector<Unordered> &Found);
 
   Order &Sequence;
   ProgramEffects &Effects;
@@ -59,8 +60,6 @@ private:
   ProgramEffects::Selection AllWrites;
   /// For each container, the roots that change it.
   llvm::MapVector<SymbolId, llvm::SmallSetVector<const Root *, 2>> Writers;
-  /// The reads of those containers.
-  EffectSet TableReads = 0;
   const NameSet Finders;
 };
 

@@ -13,7 +13,7 @@ using namespace llvm;
 namespace firstuse {
 
 Registrars::Registrars(ProgramEffects &Effects)
-    : Effects(Effects), Whole(Effects.Whole), Changes(Effects),
+    : Effects(Effects), Whole(Effects.Whole),
       Finders(catalogueList("finders")) {}
 
 bool isUnused(const Program &Whole, const Variable &Var) {
@@ -173,7 +173,8 @@ bool Registrars::leavesOut(const Root &Start, unsigned Archive,
 }
 
 std::optional<Registrars::Dropped>
-Registrars::droppedFrom(const Root &Start, unsigned Archive, unsigned Binary) {
+Registrars::droppedFrom(const Root &Start, unsigned Archive, unsigned Binary,
+                        const RegistryChanges &Changes) {
   if (!leavesOut(Start, Archive, Binary) ||
       hasLinkedCopy(Start, Archive, Binary))
     return std::nullopt;
@@ -193,15 +194,19 @@ Registrars::droppedFrom(const Root &Start, unsigned Archive, unsigned Binary) {
   // The registry may be in a library that we have no source of.
   if (Needed[File] || !registersOwnCode(Start))
     return std::nullopt;
-  for (Effect Each : Effects.effectsOf(Start, Paths::WithoutFailures))
-    if (Each.Kind == EffectKind::Call &&
-        Whole.symbol(Each.Id).Kind == Category::Other &&
-        !StringRef(Whole.name(Each.Id)).starts_with("std::"))
-      return Dropped{
-          {&Start, Each, Effects.pathTo(Start, Each), nullptr, Level},
-          Archive,
-          Binary};
-  return std::nullopt;
+  EffectSet Outside = Effects.select(OutsideCalls, [&](Effect Each) {
+    return Each.Kind == EffectKind::Call &&
+           Whole.symbol(Each.Id).Kind == Category::Other &&
+           !StringRef(Whole.name(Each.Id)).starts_with("std::");
+  });
+  std::vector<Effect> Calls =
+      Effects.effectsAmong(Outside, Start, Paths::WithoutFailures);
+  if (Calls.empty())
+    return std::nullopt;
+  Effect Call = Calls.front();
+  return Dropped{{&Start, Call, Effects.pathTo(Start, Call), nullptr, Level},
+                 Archive,
+                 Binary};
 }
 
 std::vector<Registrars::Dropped> Registrars::dropped() {
@@ -228,6 +233,7 @@ std::vector<Registrars::Dropped> Registrars::dropped() {
         Needed.set(Var->File);
     }
 
+  RegistryChanges Changes(Effects);
   std::vector<Dropped> Found;
   for (const Root &Start : Effects.loadRoots()) {
     FileIndex File = Start.file();
@@ -240,7 +246,8 @@ std::vector<Registrars::Dropped> Registrars::dropped() {
                                }) -
                        Links.units().begin();
     for (unsigned Binary : Links.binariesOf(File).set_bits())
-      if (std::optional<Dropped> Lost = droppedFrom(Start, Archive, Binary)) {
+      if (std::optional<Dropped> Lost =
+              droppedFrom(Start, Archive, Binary, Changes)) {
         Found.push_back(std::move(*Lost));
         break;
       }

@@ -51,14 +51,15 @@ private:
   bool hasLinkedCopy(const Root &Start, unsigned Archive, unsigned Binary);
   bool leavesOut(const Root &Start, unsigned Archive, unsigned Binary);
   std::optional<Dropped> droppedFrom(const Root &Start, unsigned Archive,
-                                     unsigned Binary);
+                                     unsigned Binary,
+                                     const RegistryChanges &Changes);
 
   ProgramEffects &Effects;
   const Program &Whole;
-  RegistryChanges Changes;
   /// The files with a definition that some linked file needs.
   llvm::BitVector Needed;
   std::map<std::pair<SymbolId, unsigned>, bool> Readers;
+  ProgramEffects::Selection OutsideCalls;
   const NameSet Finders;
 };
 
