@@ -31,6 +31,8 @@ Error Round::run() {
        withdrawPartialCures()) {
     size_t Tried = Fixed.size();
     Edits = Planners.edits(Fixed);
+    // An analysis is too large to keep while the next is made.
+    Revised.reset();
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
     Origins = match(allOf(*Revised), Edits);
     if (!withdrawFailures() && !withdrawUncured() && !withdrawBadMoves() &&
