@@ -27,7 +27,10 @@ constexpr Bounds FullBounds{96, 5, 24, 64}, TightBounds{10, 3, 6, 8};
 /// many, and would take several times as long with the full bounds.
 constexpr size_t ManySteps = 2000000;
 
-Budgets::Budgets(const Program &Whole) : Tight(Whole.routines().size()) {
+Budgets::Budgets(const Program &Whole, const Budgets *Shared) : Shared(Shared) {
+  if (Shared)
+    return;
+  Tight.resize(Whole.routines().size());
   size_t Steps = 0;
   for (const Routine &Code : Whole.routines())
     Steps += Code.Body->Steps.size();
@@ -54,7 +57,13 @@ Budgets::Budgets(const Program &Whole) : Tight(Whole.routines().size()) {
 }
 
 const Bounds &Budgets::boundsFor(const Routine &Code) const {
-  return Tight[Code.Index] ? TightBounds : FullBounds;
+  return (Shared ? Shared : this)->Tight[Code.Index] ? TightBounds : FullBounds;
+}
+
+void Budgets::noteFrom(const Budgets &Other, SymbolId Subject) {
+  for (auto [Own, Noted] : zip_equal(Subjects, Other.Subjects))
+    if (Noted.contains(Subject))
+      Own.insert(Subject);
 }
 
 std::vector<SpentBudget> Budgets::spent(const Program &Whole) const {

@@ -41,7 +41,8 @@ struct Bounds {
 
 class Budgets {
 public:
-  explicit Budgets(const Program &Whole);
+  /// It has the bounds of \p Shared, if that is not null.
+  Budgets(const Program &Whole, const Budgets *Shared);
 
   /// In a very large program, only the code that load and exit call directly
   /// has the full bounds.
@@ -52,9 +53,12 @@ public:
     if (Subject != Absent)
       Subjects[unsigned(Spent)].insert(Subject);
   }
+  /// Notes what \p Other has noted of the subject.
+  void noteFrom(const Budgets &Other, SymbolId Subject);
   std::vector<SpentBudget> spent(const Program &Whole) const;
 
 private:
+  const Budgets *Shared;
   /// The routines that have the tight bounds.
   llvm::BitVector Tight;
   std::array<llvm::SetVector<SymbolId>, unsigned(Budget::LoaderPaths) + 1>

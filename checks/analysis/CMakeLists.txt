@@ -9,6 +9,7 @@ firstuse_library(analysis
     CpuFeatures.cpp
     DlopenEvaluator.cpp
     DlopenSearch.cpp
+    Draft.cpp
     EffectGraph.cpp
     EffectSets.cpp
     Entries.cpp
@@ -29,6 +30,7 @@ firstuse_library(analysis
     Registrars.cpp
     Runtimes.cpp
     RuntimesAtExit.cpp
+    Schedule.cpp
     Shutdown.cpp
     ShutdownHandles.cpp
     ShutdownSteps.cpp

@@ -21,23 +21,33 @@ void Condition::add(Test More) {
   weaken();
 }
 
-EffectGraph::EffectGraph(const Program &Whole)
-    : Whole(Whole), Traces(Whole), Limits(Whole), Waiting(Whole.symbolCount()) {
+const LatentDetails LatentDetails::None;
+
+EffectGraph::EffectGraph(const Program &Whole, EffectGraph *Shared)
+    : Whole(Whole), Terms(Shared ? &Shared->Terms : nullptr),
+      Traces(Whole, Shared ? Shared->Traces.size() : 0),
+      Limits(Whole, Shared ? &Shared->Limits : nullptr), Shared(Shared),
+      FirstNode(Shared ? Shared->size() : 0),
+      FirstEffect(Shared ? Shared->effectCount() : 0) {
+  if (Shared)
+    return;
+  Waiting.resize(Whole.symbolCount());
   for (const Routine &Code : Whole.routines())
     addNode(Code);
 }
 
 NodeId EffectGraph::addNode(const Routine &Code) {
   Nodes.emplace_back().Code = &Code;
-  return Nodes.size() - 1;
+  return size() - 1;
 }
 
 NodeId EffectGraph::guardedNode(NodeId Parent, const Condition &If) {
   auto [First, Second] = If.guard();
   auto [Entry, IsNew] = GuardedNodes.try_emplace({Parent, First, Second});
   if (IsNew) {
-    Entry->second = addNode(*Nodes[Parent].Code);
-    Nodes[Parent].Guarded.push_back(Entry->second);
+    Node &Owner = (*this)[Parent];
+    Entry->second = addNode(*Owner.Code);
+    Owner.Guarded.push_back(Entry->second);
   }
   return Entry->second;
 }
@@ -56,11 +66,13 @@ static Digest digestOf(ArrayRef<std::uint32_t> Head,
 const LatentDetails *EffectGraph::intern(const Guard &Tests,
                                          ArrayRef<ValueSet> Operands) {
   if (Operands.empty() && Tests[0].Compares == Relation::Any)
-    return &Details.front();
-  const LatentDetails *&Known =
-      DetailsByDigest[digestOf({Hi_32(Tests[0].key()), Lo_32(Tests[0].key()),
-                                Hi_32(Tests[1].key()), Lo_32(Tests[1].key())},
-                               Operands)];
+    return &LatentDetails::None;
+  Digest Key = digestOf({Hi_32(Tests[0].key()), Lo_32(Tests[0].key()),
+                         Hi_32(Tests[1].key()), Lo_32(Tests[1].key())},
+                        Operands);
+  if (const auto *Old = Shared ? Shared->DetailsByDigest.lookup(Key) : nullptr)
+    return Old;
+  const LatentDetails *&Known = DetailsByDigest[Key];
   if (!Known)
     Known = &Details.emplace_back(
         LatentDetails{Tests, SmallVector<ValueSet, 0>(Operands)});
@@ -72,13 +84,15 @@ NodeId EffectGraph::defer(Operation Does, const Routine &Code,
   // What a function's name binds to depends on the binary.
   FileIndex Group =
       Does.Kind >= OperationKind::Call ? Whole.groupOf(Code.File) : 0;
-  auto [Entry, IsNew] = DeferredNodes.try_emplace(
-      digestOf({std::uint32_t(Does.Kind) << 1 | Does.Optional, Does.Target,
-                Does.Subject, Group},
-               Does.Operands));
+  Digest Key = digestOf({std::uint32_t(Does.Kind) << 1 | Does.Optional,
+                         Does.Target, Does.Subject, Group},
+                        Does.Operands);
+  if (NodeId Old = Shared ? Shared->DeferredNodes.lookup(Key) : 0)
+    return Old;
+  auto [Entry, IsNew] = DeferredNodes.try_emplace(Key);
   if (IsNew) {
     if (SymbolId Holder = Terms.holderOf(Does.Subject);
-        Holder != Absent && ++Waiting[Holder] == MaxWaiting) {
+        !Shared && Holder != Absent && ++Waiting[Holder] == MaxWaiting) {
       Opaque.push_back(Holder);
       Limits.note(Budget::Waiting, Holder);
     }
@@ -98,10 +112,12 @@ std::optional<NodeId> EffectGraph::nodeBehind(const Edge &Each) const {
 }
 
 EffectId EffectGraph::idOf(Effect Wanted) {
-  auto [Entry, IsNew] =
-      EffectIds.try_emplace(std::uint64_t(Wanted.Id) << 16 |
-                                unsigned(Wanted.Kind) << 1 | Wanted.Behind,
-                            Effects.size());
+  std::uint64_t Key = std::uint64_t(Wanted.Id) << 16 |
+                      unsigned(Wanted.Kind) << 1 | Wanted.Behind;
+  if (Shared)
+    if (auto Old = Shared->EffectIds.find(Key); Old != Shared->EffectIds.end())
+      return Old->second;
+  auto [Entry, IsNew] = EffectIds.try_emplace(Key, effectCount());
   if (IsNew)
     Effects.push_back(Wanted);
   return Entry->second;

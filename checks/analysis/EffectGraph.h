@@ -141,6 +141,9 @@ struct Operation {
 struct LatentDetails {
   Guard Tests;
   llvm::SmallVector<ValueSet, 0> Operands;
+
+  /// No test, and no operand.
+  static const LatentDetails None;
 };
 
 /// An Operation and its Condition. A large program has ten million.
@@ -194,8 +197,9 @@ struct Node {
 
 class EffectGraph {
 public:
-  /// A routine's node has its index as the id.
-  explicit EffectGraph(const Program &Whole);
+  /// A routine's node has its index as the id. The graph of a Draft continues
+  /// \p Shared, and adds nothing to that.
+  explicit EffectGraph(const Program &Whole, EffectGraph *Shared = nullptr);
 
   const Program &Whole;
   TermTable Terms;
@@ -203,8 +207,10 @@ public:
   TraceTable Traces;
   Budgets Limits;
 
-  size_t size() const { return Nodes.size(); }
-  Node &operator[](NodeId Id) { return Nodes[Id]; }
+  size_t size() const { return FirstNode + Nodes.size(); }
+  Node &operator[](NodeId Id) {
+    return Id < FirstNode ? Shared->Nodes[Id] : Nodes[Id - FirstNode];
+  }
   NodeId addNode(const Routine &Code);
   NodeId guardedNode(NodeId Parent, const Condition &If);
   /// Equal operations have one node.
@@ -216,30 +222,40 @@ public:
   llvm::ArrayRef<SymbolId> opaqueStatics() const { return Opaque; }
   bool isInOpaqueStatic(TermId Address) const {
     SymbolId Holder = Terms.holderOf(Address);
-    return Holder != Absent && Waiting[Holder] >= MaxWaiting;
+    return Holder != Absent &&
+           (Shared ? Shared : this)->Waiting[Holder] >= MaxWaiting;
   }
 
   /// The node that an edge leads to, or whose operation it registers.
   std::optional<NodeId> nodeBehind(const Edge &Each) const;
 
   EffectId idOf(Effect Wanted);
-  Effect effect(EffectId Id) const { return Effects[Id]; }
-  size_t effectCount() const { return Effects.size(); }
+  Effect effect(EffectId Id) const {
+    return Id < FirstEffect ? Shared->Effects[Id] : Effects[Id - FirstEffect];
+  }
+  size_t effectCount() const { return FirstEffect + Effects.size(); }
 
 private:
+  friend class Draft;
+
   /// A null object that every handle may point to, or the hub of a framework,
   /// would otherwise tie all the program's memory together.
   static constexpr unsigned MaxWaiting = 2000;
 
+  using GuardedKey = std::tuple<NodeId, std::uint64_t, std::uint64_t>;
+
+  EffectGraph *Shared;
+  /// The ids of the first of Nodes and of Effects.
+  NodeId FirstNode;
+  EffectId FirstEffect;
   std::deque<Node> Nodes;
   std::vector<Effect> Effects;
   llvm::DenseMap<std::uint64_t, EffectId> EffectIds;
-  llvm::DenseMap<std::tuple<NodeId, std::uint64_t, std::uint64_t>, NodeId>
-      GuardedNodes;
+  llvm::DenseMap<GuardedKey, NodeId> GuardedNodes;
   /// These two are by the digest of the content.
   llvm::DenseMap<Digest, NodeId> DeferredNodes;
   llvm::DenseMap<Digest, const LatentDetails *> DetailsByDigest;
-  std::deque<LatentDetails> Details{LatentDetails()};
+  std::deque<LatentDetails> Details;
   /// By static, how many operations wait for what it holds.
   std::vector<unsigned> Waiting;
   std::vector<SymbolId> Opaque;

@@ -23,7 +23,7 @@ public:
   Substitution(Frame &Caller, const FunctionEffects &Callee,
                ArrayRef<ValueSet> Given, const Occasion &At)
       : Caller(Caller), Terms(Caller.Terms), Callee(Callee), Given(Given),
-        At(At), Number(++Caller.Callees.Calls) {}
+        At(At), Number(++Caller.Callees.Substitutions.Calls) {}
 
   ValueSet argument(unsigned Index) const {
     return Index < Given.size() && !Given[Index].empty() ? Given[Index]
@@ -45,7 +45,7 @@ private:
   /// Paths share their starts. If a cell grows later, there is another pass.
   /// The result lasts until the next call.
   const ValueSet &ofLatent(TermId Id) {
-    std::vector<Summarizer::Substituted> &Known = Caller.Callees.Substitutions;
+    auto &Known = Caller.Callees.Substitutions.ByTerm;
     if (Id >= Known.size())
       Known.resize(Terms.size());
     if (Known[Id].Call != Number) {

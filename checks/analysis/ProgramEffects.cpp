@@ -6,26 +6,33 @@
 
 #include "checks/analysis/ProgramEffects.h"
 #include "checks/analysis/Frame.h"
+#include "checks/analysis/Schedule.h"
 #include "checks/link/Emission.h"
 #include "checks/model/CatalogueList.h"
-#include "checks/model/Progress.h"
 
 using namespace llvm;
 
 namespace firstuse {
 
-ProgramEffects::ProgramEffects(const Program &Whole)
+ProgramEffects::ProgramEffects(const Program &Whole, unsigned Parallel)
     : Whole(Whole), Graph(Whole), Functions(Graph) {
-  std::vector<NodeId> Early, All;
-  std::optional<Progress> Counter(std::in_place, "following calls",
-                                  Whole.routines().size());
+  std::vector<const Routine *> Used, Entered;
   for (const Routine &Code : Whole.routines()) {
-    Counter->advance();
     // A header's unused `static` functions are in every file, and never run.
     if (!Code.Owner && Whole.symbol(Code.Id).Internal &&
         !Whole.emission().isUsed(Code))
       continue;
-    Functions.effectsOf(Code);
+    Used.push_back(&Code);
+    if (isCalledFromOutside(Code))
+      Entered.push_back(&Code);
+  }
+  summarizeAll(Functions, Used, Parallel);
+  for (auto [Code, Edges] :
+       zip_equal(Entered, evaluateEntries(Functions, Entered, Parallel)))
+    addEntryNode(*Code, std::move(Edges));
+
+  std::vector<NodeId> Early, All;
+  for (const Routine &Code : make_pointee_range(Used)) {
     All.push_back(Code.Index);
     if (Whole.isMain(Code))
       Mains.push_back(&Code);
@@ -35,13 +42,11 @@ ProgramEffects::ProgramEffects(const Program &Whole)
     else if (Role == FunctionRole::Destructor ||
              Role == FunctionRole::RunsAtExit)
       ExitRoots.push_back(rootOf(Code, Time::AfterLoad));
-    else if (Role == FunctionRole::Ordinary &&
-             (isEntry(Code) || !Whole.mentions(Code.Id).empty()))
+    else if (EntryNodes.contains(&Code))
       Entries.push_back(rootOf(Code, Time::AfterLoad));
     else if (Code.Owner && !Code.Owner->Facts->Dynamic)
       Early.push_back(Code.Index);
   }
-  Counter.reset();
   for (const Root &Each : LoadRoots)
     Early.push_back(Each.Start);
   for (const Root &Each : concat<Root>(LoadRoots, ExitRoots, Entries))
@@ -78,16 +83,23 @@ bool ProgramEffects::isEntry(const Routine &Code) const {
        (Body.Virtual || (!Whole.symbol(Code.Id).Internal && !Body.Private))));
 }
 
+bool ProgramEffects::isCalledFromOutside(const Routine &Code) const {
+  return Code.Body->Role == FunctionRole::Ordinary &&
+         (isEntry(Code) || !Whole.mentions(Code.Id).empty());
+}
+
 NodeId ProgramEffects::entryNode(const Routine &Code) {
   if (Code.Owner)
     return Code.Index;
-  auto [Entry, IsNew] = EntryNodes.try_emplace(&Code);
-  if (IsNew) {
-    EdgeList Edges = Frame(Functions, Code).evaluateEntry();
-    Entry->second = Graph.addNode(Code);
-    Graph[Entry->second].Edges = std::move(Edges);
-  }
-  return Entry->second;
+  if (auto Known = EntryNodes.find(&Code); Known != EntryNodes.end())
+    return Known->second;
+  return addEntryNode(Code, Frame(Functions, Code).evaluateEntry());
+}
+
+NodeId ProgramEffects::addEntryNode(const Routine &Code, EdgeList Edges) {
+  NodeId Made = EntryNodes[&Code] = Graph.addNode(Code);
+  Graph[Made].Edges = std::move(Edges);
+  return Made;
 }
 
 Root ProgramEffects::rootOf(const Routine &Code, Time Runs) {

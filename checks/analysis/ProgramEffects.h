@@ -69,7 +69,7 @@ using EdgeFilter = llvm::function_ref<bool(const Edge &)>;
 
 class ProgramEffects {
 public:
-  explicit ProgramEffects(const Program &Whole);
+  explicit ProgramEffects(const Program &Whole, unsigned Parallel = 1);
 
   const Program &Whole;
   EffectGraph Graph;
@@ -182,7 +182,10 @@ public:
 
 private:
   bool isEntry(const Routine &Code) const;
+  /// Whether it is an entry or a callback.
+  bool isCalledFromOutside(const Routine &Code) const;
   NodeId entryNode(const Routine &Code);
+  NodeId addEntryNode(const Routine &Code, EdgeList Edges);
   void addHandlers();
   void indexArrivals();
   llvm::ArrayRef<Incoming> arrivalsByKey(std::uint32_t Key);

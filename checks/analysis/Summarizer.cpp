@@ -17,34 +17,59 @@ namespace firstuse {
 constexpr unsigned MaxNesting = 64, MaxRounds = 4;
 
 Summarizer::Summarizer(EffectGraph &Graph)
-    : Graph(Graph), All(Graph.Whole.routines().size()), States(All.size()) {}
-
-Summarizer::Known Summarizer::effectsOf(const Routine &Code) {
-  if (States[Code.Index] == State::New && Nesting == MaxNesting)
-    Graph.Limits.note(Budget::Callbacks, Code.Id);
-  else if (States[Code.Index] == State::New)
-    forEachComponent(
-        Code.Index,
-        [&](std::uint32_t Index, VertexVisitor Visit) {
-          forEachDependency(Graph.Whole.routines()[Index], Visit);
-        },
-        [&](ArrayRef<std::uint32_t> Component, bool HasCycle) {
-          if (States[Component.front()] == State::New)
-            evaluate(Component, HasCycle);
-        });
-  return {All[Code.Index], States[Code.Index] == State::Done ||
-                               Levels.lookup(Code.Index) == Nesting};
+    : Graph(Graph), Substitutions(OwnTable), Store(OwnStore) {
+  Store.Effects.resize(Graph.Whole.routines().size());
+  Store.IsFinished.resize(Store.Effects.size());
 }
 
-/// A function whose address is taken counts, since it is often called at once.
+Summarizer::Summarizer(EffectGraph &Graph, Summarizer &Shared,
+                       SubstitutionTable &Table)
+    : Graph(Graph), Substitutions(Table), Store(Shared.Store) {}
+
+Summarizer::Known Summarizer::effectsOf(const Routine &Code) {
+  const FunctionEffects &Own = Store.Effects[Code.Index];
+  if (isFinished(Code.Index))
+    return {Own, true};
+  if (auto Level = Levels.find(Code.Index); Level != Levels.end())
+    return {Own, Level->second == Nesting};
+  if (isDraft()) {
+    // Another thread may be at work on it. The caller will be done again.
+    static const FunctionEffects Nothing;
+    Missing.insert(Code.Index);
+    return {Nothing, true};
+  }
+  if (Nesting == MaxNesting) {
+    Graph.Limits.note(Budget::Callbacks, Code.Id);
+    return {Own, false};
+  }
+  auto IsNew = [&](std::uint32_t Index) {
+    return !isFinished(Index) && !Levels.contains(Index);
+  };
+  forEachComponent(
+      Code.Index,
+      [&](std::uint32_t Index, VertexVisitor Visit) {
+        forEachDependency(Graph.Whole.routines()[Index],
+                          [&](std::uint32_t Callee) {
+                            if (IsNew(Callee))
+                              Visit(Callee);
+                          });
+      },
+      [&](ArrayRef<std::uint32_t> Component, bool HasCycle) {
+        if (!IsNew(Component.front()))
+          return;
+        evaluate(Component, HasCycle);
+        finish(Component);
+      });
+  return {Own, isFinished(Code.Index)};
+}
+
 void Summarizer::forEachDependency(const Routine &Code,
                                    VertexVisitor Visit) const {
   const Program &Whole = Graph.Whole;
   Code.Body->forEachReference([&](Digest Name, const Step &) {
     for (const Routine *Callee :
          Whole.callees(Whole.id(Code.File, Name), Code.File))
-      if (States[Callee->Index] == State::New)
-        Visit(Callee->Index);
+      Visit(Callee->Index);
   });
 }
 
@@ -59,16 +84,15 @@ static bool areEqual(const FunctionEffects &A, const FunctionEffects &B) {
 
 void Summarizer::evaluate(ArrayRef<std::uint32_t> Component, bool HasCycle) {
   SaveAndRestore Inside(Nesting, Nesting + 1);
-  for (std::uint32_t Index : Component) {
-    States[Index] = State::Active;
+  for (std::uint32_t Index : Component)
     Levels[Index] = Nesting;
-  }
   bool Changed = true;
-  for (unsigned Round = 0; Changed && Round <= MaxRounds; ++Round) {
+  for (unsigned Round = 0; Changed && Missing.empty() && Round <= MaxRounds;
+       ++Round) {
     // In the last round, the calls within the group count as incomplete.
     if (Round == MaxRounds)
       for (std::uint32_t Index : Component) {
-        Levels.erase(Index);
+        Levels[Index] = 0;
         Graph.Limits.note(Budget::Rounds, Graph.Whole.routines()[Index].Id);
       }
     Changed = false;
@@ -76,14 +100,18 @@ void Summarizer::evaluate(ArrayRef<std::uint32_t> Component, bool HasCycle) {
       Frame Own(*this, Graph.Whole.routines()[Index]);
       Own.evaluateBody({});
       FunctionEffects New = Own.summarize();
-      Changed |= HasCycle && !areEqual(New, All[Index]);
-      All[Index] = std::move(New);
+      Changed |= HasCycle && !areEqual(New, Store.Effects[Index]);
+      Store.Effects[Index] = std::move(New);
     }
   }
-  for (std::uint32_t Index : Component) {
-    States[Index] = State::Done;
+  for (std::uint32_t Index : Component)
     Levels.erase(Index);
-  }
+}
+
+void Summarizer::finish(ArrayRef<std::uint32_t> Component) {
+  for (std::uint32_t Index : Component)
+    Store.IsFinished.set(Index);
+  append_range(Store.Finished, Component);
 }
 
 } // namespace firstuse

@@ -32,43 +32,56 @@ bool ValueSet::unite(const ValueSet &More) {
   return true;
 }
 
-TermTable::TermTable() {
+TermTable::TermTable(const TermTable *Shared) : Shared(Shared) {
+  if (Shared) {
+    SharedTerms = Shared->Terms.data();
+    First = Shared->size();
+    return;
+  }
   leaf(TermKind::Unknown, 0);
   leaf(TermKind::Constant, AnyNumber);
 }
 
 TermId TermTable::add(Term New) {
   bool HasBase = New.Kind >= TermKind::Field && New.Kind <= TermKind::Beyond;
-  New.Root = HasBase ? Terms[New.Base].Root : Terms.size();
+  New.Root = HasBase ? at(New.Base).Root : size();
   New.IsLatent = HasBase ? isLatent(New.Base) : New.Kind <= TermKind::Fresh;
   Terms.push_back(New);
-  return Terms.size() - 1;
+  return size() - 1;
 }
 
 TermId TermTable::intern(Term New) {
-  auto [Entry, IsNew] =
-      Ids.try_emplace({std::uint64_t(New.Base) << 8 | std::uint8_t(New.Kind),
-                       std::uint64_t(New.Id) << 32 | New.InnerField},
-                      Terms.size());
+  WordPair Key{std::uint64_t(New.Base) << 8 | std::uint8_t(New.Kind),
+               std::uint64_t(New.Id) << 32 | New.InnerField};
+  if (Shared && New.Base < First)
+    if (auto Found = Shared->Ids.find(Key); Found != Shared->Ids.end())
+      return Found->second;
+  auto [Entry, IsNew] = Ids.try_emplace(Key, size());
   if (IsNew)
     add(New);
   return Entry->second;
 }
 
-TermId TermTable::heap(std::pair<std::uint64_t, std::uint64_t> Key,
-                       SymbolId Holder) {
-  auto [Entry, IsNew] = Objects.try_emplace(Key);
-  if (IsNew) {
-    Entry->second = leaf(TermKind::Heap, Holders.size());
-    Holders.push_back(Holder);
-  }
+TermId TermTable::addLinked(Term New, TermId Term::*Link) {
+  if (New.Base < First)
+    return intern(New);
+  TermId Made = add(New);
+  return Terms[New.Base - First].*Link = Made;
+}
+
+TermId TermTable::heap(WordPair Key, SymbolId Holder) {
+  if (TermId Known = Shared ? Shared->Objects.lookup(Key) : 0)
+    return Known;
+  auto [Entry, IsNew] = Objects.try_emplace(Key, size());
+  if (IsNew)
+    add({TermKind::Heap, 0, false, Holder});
   return Entry->second;
 }
 
 TermId TermTable::field(TermId Object, std::uint32_t Outer,
                         std::uint32_t Inner) {
   assert(isAddress(Object));
-  Term Whole = Terms[Object];
+  Term Whole = at(Object);
   if (Object == Unknown || Whole.Kind == TermKind::Beyond)
     return Object;
   if (Whole.Kind != TermKind::Field)
@@ -81,20 +94,19 @@ TermId TermTable::field(TermId Object, std::uint32_t Outer,
 
 TermId TermTable::addLoad(TermId Address) {
   assert(isAddress(Address));
-  std::uint8_t Depth = Terms[Address].Depth + 1;
-  TermId Made = Address == Unknown || Depth > MaxDepth
-                    ? beyond(Address)
-                    : add({TermKind::Load, Depth, false, 0, 0, Address});
-  return Terms[Address].Loaded = Made;
+  std::uint8_t Depth = at(Address).Depth + 1;
+  if (Address == Unknown || Depth > MaxDepth)
+    return beyond(Address);
+  return addLinked({TermKind::Load, Depth, false, 0, 0, Address},
+                   &Term::Loaded);
 }
 
 TermId TermTable::beyond(TermId Address) {
-  TermId Root = Terms[Address].Root;
-  if (Address != Unknown && !Terms[Root].Far) {
-    TermId Made = add({TermKind::Beyond, MaxDepth + 1, false, 0, 0, Root});
-    Terms[Root].Far = Made;
-  }
-  return Terms[Root].Far;
+  TermId Root = at(Address).Root;
+  if (Address == Unknown || at(Root).Far)
+    return at(Root).Far;
+  return addLinked({TermKind::Beyond, MaxDepth + 1, false, 0, 0, Root},
+                   &Term::Far);
 }
 
 } // namespace firstuse

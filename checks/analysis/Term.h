@@ -21,12 +21,12 @@ namespace firstuse {
 using TermId = std::uint32_t;
 
 enum class TermKind : std::uint8_t {
-  // The start of an access path. Id numbers the parameter, symbol or object.
+  // The start of an access path. Id numbers the parameter, object or symbol.
   Parameter,
   /// An object that the function has made, and that no static can reach.
   Fresh,
   Static,
-  /// An object that a static may reach.
+  /// An object that a static may reach. Id is its holder.
   Heap,
   // Steps along a path from Base.
   Field,
@@ -98,54 +98,65 @@ public:
   /// The most loads that a path may have.
   static constexpr unsigned MaxDepth = 4;
 
-  TermTable();
+  /// Continues \p Shared, if that is not null, and only reads it.
+  explicit TermTable(const TermTable *Shared = nullptr);
 
-  Term operator[](TermId Id) const { return Terms[Id]; }
-  TermKind kind(TermId Id) const { return Terms[Id].Kind; }
+  Term operator[](TermId Id) const { return at(Id); }
+  TermKind kind(TermId Id) const { return at(Id).Kind; }
 
   TermId leaf(TermKind Kind, std::uint32_t Id) {
     return intern({Kind, 0, false, Id});
   }
   /// The same \p Key gives the same object. \p Holder is the static that it was
   /// first put in, or Absent.
-  TermId heap(std::pair<std::uint64_t, std::uint64_t> Key, SymbolId Holder);
+  TermId heap(WordPair Key, SymbolId Holder);
   /// These need a term for which isAddress() holds.
   TermId field(TermId Object, std::uint32_t Outer, std::uint32_t Inner);
   TermId load(TermId Address) {
-    return Terms[Address].Loaded ? Terms[Address].Loaded : addLoad(Address);
+    return at(Address).Loaded ? at(Address).Loaded : addLoad(Address);
   }
   TermId beyond(TermId Address);
-  size_t size() const { return Terms.size(); }
+  size_t size() const { return First + Terms.size(); }
 
   bool isAddress(TermId Id) const {
     return kind(Id) <= TermKind::Beyond || Id == Unknown;
   }
   /// Whether it means something only to a caller.
-  bool isLatent(TermId Id) const { return Terms[Id].IsLatent; }
+  bool isLatent(TermId Id) const { return at(Id).IsLatent; }
   /// Whether it stands for other terms, which a caller or the memory gives.
   bool isSymbolic(TermId Id) const {
     return kind(Id) == TermKind::Parameter || kind(Id) == TermKind::Load;
   }
   /// The whole object that an address is in.
   TermId objectOf(TermId Address) const {
-    return kind(Address) == TermKind::Field ? Terms[Address].Base : Address;
+    return kind(Address) == TermKind::Field ? at(Address).Base : Address;
   }
   /// The static that a path starts from, or Absent.
   SymbolId holderOf(TermId Id) const {
-    const Term &Root = Terms[Terms[Id].Root];
-    if (Root.Kind == TermKind::Heap)
-      return Holders[Root.Id];
-    return Root.Kind == TermKind::Static ? Root.Id : Absent;
+    const Term &Root = at(at(Id).Root);
+    return Root.Kind == TermKind::Static || Root.Kind == TermKind::Heap
+               ? Root.Id
+               : Absent;
   }
 
 private:
+  friend class Draft;
+
+  const Term &at(TermId Id) const {
+    return Id < First ? SharedTerms[Id] : Terms[Id - First];
+  }
   TermId add(Term New);
   TermId intern(Term New);
+  /// Adds a term that is found through the member \p Link of its base.
+  TermId addLinked(Term New, TermId Term::*Link);
   TermId addLoad(TermId Address);
 
+  const TermTable *Shared;
+  const Term *SharedTerms = nullptr;
+  /// The id of the first of Terms.
+  TermId First = 0;
   std::vector<Term> Terms;
   WordPairMap<TermId> Ids, Objects;
-  std::vector<SymbolId> Holders;
 };
 
 } // namespace firstuse

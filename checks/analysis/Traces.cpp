@@ -10,6 +10,15 @@ using namespace llvm;
 
 namespace firstuse {
 
+TraceId TraceTable::append(const TraceTable &Draft) {
+  TraceId Distance = Count - (Draft.First + 1);
+  for (auto [Outer, Inner] : drop_begin(Draft.Entries))
+    add(Outer & IsSite ? Entry(Outer, Inner)
+                       : Entry(Draft.moved(Outer, Distance),
+                               Draft.moved(Inner, Distance)));
+  return Distance;
+}
+
 Site TraceTable::siteOf(Entry Own) const {
   if (!(Own.first & IsSite))
     return {};

@@ -18,7 +18,17 @@ using TraceId = std::uint32_t;
 /// their callees.
 class TraceTable {
 public:
-  explicit TraceTable(const Program &Whole) : Whole(Whole) {}
+  /// A draft's table numbers its traces from \p First, and can't be read.
+  explicit TraceTable(const Program &Whole, TraceId First = 0)
+      : Whole(Whole), First(First), Count(First + 1) {}
+
+  TraceId size() const { return Count; }
+  /// Appends the traces of a draft. Returns how far their ids move.
+  TraceId append(const TraceTable &Draft);
+  /// The id that a trace of this draft has after such a move.
+  TraceId moved(TraceId Path, TraceId Distance) const {
+    return Path > First ? Path + Distance : Path;
+  }
 
   TraceId single(Site Where) {
     return add({Where.Code->Index | IsSite,
@@ -46,7 +56,7 @@ private:
 
   const Program &Whole;
   std::deque<Entry> Entries{Entry()};
-  TraceId Count = 1;
+  TraceId First, Count;
 };
 
 } // namespace firstuse

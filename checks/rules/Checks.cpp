@@ -106,8 +106,8 @@ Error validateOption(StringRef Key, StringRef Value) {
   return Settings().set(Key, Value);
 }
 
-Checker::Checker(const Program &Whole, Preferences &User)
-    : User(User), Effects(std::make_unique<ProgramEffects>(Whole)),
+Checker::Checker(const Program &Whole, Preferences &User, unsigned Threads)
+    : User(User), Effects(std::make_unique<ProgramEffects>(Whole, Threads)),
       Sequence(std::make_unique<Order>(*Effects, judgesWindows(Whole, User))) {}
 
 Checker::~Checker() = default;

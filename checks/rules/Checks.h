@@ -76,7 +76,7 @@ public:
 /// Draws conclusions from a program. Both arguments must outlive it.
 class Checker {
 public:
-  Checker(const Program &Whole, Preferences &User);
+  Checker(const Program &Whole, Preferences &User, unsigned Threads = 1);
   ~Checker();
 
   /// Sorted by place, one for each check and variable. Exemptions have been

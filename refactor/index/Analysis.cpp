@@ -41,7 +41,7 @@ Analysis::Analysis(const Project &Build, Configuration &Config,
         return Config.settingsFor(Build.Jobs[File].File);
       },
       Parallel);
-  Rules = std::make_unique<Checker>(*Whole, Config);
+  Rules = std::make_unique<Checker>(*Whole, Config, Parallel);
   Made.Findings = Rules->findings();
   Made.Unknown = Rules->unknownCode(
       [&](StringRef File) { return Build.isSelected(File); });

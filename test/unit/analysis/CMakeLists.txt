@@ -3,4 +3,5 @@ firstuse_unittest(analysis
     EffectSetsTest.cpp
     EffectsTest.cpp
     OrderTest.cpp
+    ScheduleTest.cpp
   USES analysis snippets)

@@ -83,7 +83,7 @@ TEST(Effects, AStaticThatHoldsTooMuchIsUnknown) {
     }
     return writes(
         "struct { int *Last;" + Fields + "} Hub; void fill() {" + Stores +
-        "} void last() { Hub.Last = &X; } void f() { *Hub.Last = 1; }");
+        "} void last() { Hub.Last = &X; } void f() { fill(); *Hub.Last = 1; }");
   };
   EXPECT_EQ(WithFields(100), Answer::Always);
   EXPECT_EQ(WithFields(3000), Answer::Unknown);
