@@ -26,6 +26,7 @@ firstuse_library(analysis
     PhaseClosure.cpp
     ProgramEffects.cpp
     ProgramPaths.cpp
+    Provenance.cpp
     Reentry.cpp
     Registrars.cpp
     Runtimes.cpp

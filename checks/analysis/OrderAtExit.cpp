@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Order.h"
+#include "checks/analysis/Provenance.h"
 #include "checks/analysis/Shutdown.h"
 #include "checks/link/Binding.h"
 
@@ -13,16 +14,21 @@ using namespace llvm;
 namespace firstuse {
 
 std::vector<Conflict> Order::lateUses() {
+  Provenance Pointers(Effects);
   return findUses(
       Effects.exitRoots(),
       [&](const Variable &Var) { return isSpoiledAtExit(Var); },
       [&](const Variable &Var, const Root &User, Paths Which) {
         Verdict Result = judgeAtExit(Var, User, Which);
-        return Result == Verdict::Hazard &&
-                       checksFlagOf(User, Effects.rootOf(*Var.Destructor,
-                                                         Time::AfterLoad))
+        if (Result != Verdict::Hazard)
+          return Result;
+        if (checksFlagOf(User,
+                         Effects.rootOf(*Var.Destructor, Time::AfterLoad)))
+          return Verdict::Safe;
+        return !interposingCopy(Var, User) &&
+                       Pointers.isFromOwnInitializer(Var, User)
                    ? Verdict::Safe
-                   : Result;
+                   : Verdict::Hazard;
       });
 }
 

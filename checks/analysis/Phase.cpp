@@ -183,7 +183,7 @@ EdgeList Phase::threadEnds(ArrayRef<Edge> Thread, const Routine &Code) {
 Phase::Footprint Phase::footprintOf(SymbolId Static) {
   Footprint Found;
   Found.MayBeLost = isHeld(Static);
-  SetVector<TermId> Seen;
+  SetVector<TermId> &Seen = Found.Objects;
   Seen.insert(Terms.leaf(TermKind::Static, Static));
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
     if (SymbolId Holder = Terms.holderOf(Seen[Next]); Holder != Absent)

@@ -55,6 +55,8 @@ public:
 
   /// The memory that a static leads to, which its destructor may free.
   struct Footprint {
+    /// The static, and the heap objects.
+    llvm::SetVector<TermId> Objects;
     /// The statics by which effects know that memory, itself among them.
     llvm::SmallSetVector<SymbolId, 2> Holders;
     /// The functions that it keeps.

@@ -1,0 +1,44 @@
+//===- Provenance.h - Where a destructor got an address ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The address of a local static can be had only once the static is built. So an
+// object that got it while it was itself being built is destroyed first, even
+// if its constructor got it on only some paths.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_CHECKS_ANALYSIS_PROVENANCE_H
+#define FIRSTUSE_CHECKS_ANALYSIS_PROVENANCE_H
+
+#include "checks/analysis/ProgramEffects.h"
+
+namespace firstuse {
+
+class Provenance {
+public:
+  explicit Provenance(ProgramEffects &Effects)
+      : Effects(Effects), Late(Effects.phase(Time::AfterLoad)) {}
+
+  /// Whether \p User is a destructor that can reach the local static only by a
+  /// pointer which its own object's initializer has stored.
+  bool isFromOwnInitializer(const Variable &Var, const Root &User);
+
+private:
+  /// The deferred operations that store the static's address.
+  llvm::ArrayRef<NodeId> storesOf(SymbolId Static);
+  /// All the memory that the root may read, apart from that of \p Except.
+  llvm::DenseSet<TermId> memoryOf(const Root &User, SymbolId Except);
+  /// Whether only the initializer and destructor of \p Owner lead to the node.
+  bool isConfined(NodeId Start, SymbolId Owner);
+
+  ProgramEffects &Effects;
+  Phase &Late;
+  std::optional<llvm::DenseMap<SymbolId, llvm::SmallVector<NodeId, 1>>> Stores;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_CHECKS_ANALYSIS_PROVENANCE_H
