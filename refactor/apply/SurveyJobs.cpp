@@ -70,7 +70,7 @@ void SurveyJobs::addNeeded(const SurveyRequest &Request,
   };
   for_each(Request.Files, AddReaders);
   for (const Location &Slot : Request.Slots)
-    AddReaders(Slot.File);
+    addSample(Space.readersOf(Slot.File), Jobs);
   for (const VariableKey &Key : Request.Variables) {
     auto Found = Definitions.find(Key);
     if (Found != Definitions.end())

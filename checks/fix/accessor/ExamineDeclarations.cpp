@@ -144,8 +144,11 @@ Examiner::Verdict Examiner::planDeclaration(const Declaration &Written,
   if (*Name.First->Hash) {
     if (Verdict Refused = claimSlot(Name.Last->location(), Plan))
       return Refused;
-    if (Verdict Refused = checkSharedDeclaration(Written, Made, Plan))
+    if (Verdict Refused = checkSharedDeclaration(Written, Made, Plan)) {
+      // More readers would only bring more variables that must agree.
+      Explainers.clear();
       return Refused;
+    }
   }
   Plan.Parts.push_back(std::move(Made));
   return std::nullopt;

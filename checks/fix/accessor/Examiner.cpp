@@ -16,6 +16,7 @@ Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
   // Once "()" is added to a parameter in a macro's body, no argument for it may
   // get "()" too. So start again whenever that happens.
   size_t Parameters = 0;
+  std::set<std::string> Files;
   do {
     Parameters = CalledParameters.size();
     Rewrites.clear();
@@ -29,13 +30,20 @@ Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
         continue;
       Rewrite &Plan = Slot->second;
       Wishes = {};
+      Explainers.clear();
       Plan.Refused = examine(Id, Plan);
+      Files.merge(Explainers);
       if (Plan.Refused)
         continue;
       llvm::append_range(Pending, Plan.Partners);
+      Files.merge(std::exchange(Wishes.Files, {}));
       Request.merge(Wishes);
     }
   } while (Parameters != CalledParameters.size());
+  // A header's readers may be the whole project. So they come last, when
+  // nothing cheaper can show that they are not needed.
+  if (Request.size() == Surveyed.size())
+    Request.Files.merge(Files);
   return Rewrites;
 }
 
@@ -57,19 +65,19 @@ std::vector<const UnparsedMention *> Examiner::unparsed(EntityId Id,
 void Examiner::requestReaders(EntityId Id) {
   const Entity &Subject = Known.entities()[Id];
   for (const Declaration &Written : Subject.Declarations)
-    Request.Files.insert(Written.Name.File);
+    Explainers.insert(Written.Name.File);
   for (const Use &Found : Subject.Uses)
-    Request.Files.insert(Found.Site.File);
+    Explainers.insert(Found.Site.File);
   for (MentionKind Kind :
        {MentionKind::Use, MentionKind::Declaration, MentionKind::Obstacle})
     for (const UnparsedMention *Next : unparsed(Id, Kind))
-      Request.Files.insert(Next->Where->File->path());
+      Explainers.insert(Next->Where->File->path());
   if (Subject.has(Trait::Internal) && Subject.LinkName.empty())
     return;
   // In any reader, a token may declare it, or a function with its symbol.
   for (llvm::StringRef Word : Sources.wordsFor(Subject.Name))
     for (const Token *Next : Sources.occurrences(Word))
-      Request.Files.insert(Next->File->path());
+      Explainers.insert(Next->File->path());
 }
 
 Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
@@ -84,7 +92,7 @@ Examiner::Verdict Examiner::checkObjections(EntityId Id, Rewrite &Plan) {
         Next.Kind != Obstacle::DeclaredTypeUse)
       return refuse(Next.Kind, Next.Where, Next.Detail);
   if (Subject.has(Trait::Local)) {
-    Request.Files.insert(Subject.key().Definition.File);
+    Explainers.insert(Subject.key().Definition.File);
     return std::nullopt;
   }
   for (const Namesake &Other : Known.namesakes())
@@ -160,17 +168,19 @@ Examiner::Verdict Examiner::claimSlot(const Location &Where, Rewrite &Plan) {
     return refuse(Obstacle::UnusualDeclaration, Where);
   llvm::StringRef Macro = Spelled->macro()->Text;
 
+  Wishes.Files.insert(Where.File);
   if (!Surveyed.Slots.count(Where)) {
     Wishes.Slots.insert(Where);
-    Wishes.Files.insert(Where.File);
     return std::nullopt;
   }
-  Expansions Expanded = findExpansions(Spelled->macro(), Known, Sources);
-  if (Expanded.IsAmbiguous)
-    return refuse(Obstacle::SharedMacro, Where, Macro);
-  for (const Token *Place : Expanded.Places)
-    if (!Known.isCompiled(Place->location()))
-      return refuse(Obstacle::SharedMacro, Place->location(), Macro);
+  if (Surveyed.Files.count(Where.File)) {
+    Expansions Expanded = findExpansions(Spelled->macro(), Known, Sources);
+    if (Expanded.IsAmbiguous)
+      return refuse(Obstacle::SharedMacro, Where, Macro);
+    for (const Token *Place : Expanded.Places)
+      if (!Known.isCompiled(Place->location()))
+        return refuse(Obstacle::SharedMacro, Place->location(), Macro);
+  }
   const Slot &Filled = Known.slot(Where);
   if (Filled.Names.count("") || Known.site(Where).Quoted)
     return refuse(Obstacle::SharedMacro, Where, Macro);

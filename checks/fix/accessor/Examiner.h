@@ -104,6 +104,8 @@ private:
   SurveyRequest &Request;
   /// What the variable at hand adds to the request, unless it is refused.
   SurveyRequest Wishes;
+  /// The files whose readers may lift its refusal, or bring one.
+  std::set<std::string> Explainers;
   /// The macro parameters that get "()" in the macro's body, in place of each
   /// argument.
   std::set<Location> CalledParameters;
