@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/analysis/Provenance.h"
-#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -18,51 +17,62 @@ bool Provenance::isFromOwnInitializer(const Variable &Var, const Root &User) {
       Effects.may(User, {EffectKind::Name, Var.Id}) ||
       Effects.may(User, {EffectKind::Build, Var.Id}))
     return false;
+  auto Builds = [&](const Variable &Builder, const Variable &Built) {
+    return Builder.Initializer
+               ? Effects.does(
+                     Effects.rootOf(*Builder.Initializer, Time::AfterLoad),
+                     {EffectKind::Build, Built.Id})
+               : Answer::Never;
+  };
   // A constructor has its own address before its object is complete.
-  if (Var.Initializer &&
-      Effects.may(Effects.rootOf(*Var.Initializer, Time::AfterLoad),
-                  {EffectKind::Build, Owner->Id}))
+  if (Builds(*Owner, Var) != Answer::Sometimes ||
+      (Owner->Facts->isLazy() && Builds(Var, *Owner) != Answer::Never))
     return false;
-  DenseSet<TermId> Read = memoryOf(User, Var.Id);
-  bool IsStored = false;
-  for (NodeId Store : storesOf(Var.Id)) {
-    if (none_of(Late.resolve(Effects.Graph[Store].Deferred->Subject),
-                [&](TermId Address) {
-                  return Read.contains(Effects.Graph.Terms.objectOf(Address));
-                }))
-      continue;
-    if (!isConfined(Store, Owner->Id))
-      return false;
-    IsStored = true;
-  }
-  return IsStored;
+  // Code that we don't see may store any address that it can get.
+  Phase::Footprint Used = Late.footprintOf(Var.Id),
+                   Own = Late.footprintOf(Owner->Id);
+  if (Used.HasEscaped || Own.HasEscaped ||
+      !isStoredOnlyBy(Owner->Id, TermTable::Unknown, Own.Objects))
+    return false;
+  SetVector<TermId> Read = memoryOf(User, Var.Id);
+  return all_of(Used.Objects, [&](TermId Object) {
+    return isStoredOnlyBy(Owner->Id, Object, Read);
+  });
 }
 
-ArrayRef<NodeId> Provenance::storesOf(SymbolId Static) {
+ArrayRef<NodeId> Provenance::storesOf(TermId Object) {
   if (Stores)
-    return listAt(*Stores, Static);
+    return listAt(*Stores, Object);
   Stores.emplace();
-  TermTable &Terms = Effects.Graph.Terms;
-  for (NodeId Id : Late.nodes()) {
-    const Operation *Does = Effects.Graph[Id].Deferred.get();
-    if (!Does || Does->Kind != OperationKind::Store)
-      continue;
-    for (TermId Value : Late.resolve(Does->Operands.front()))
-      if (Term Object = Terms[Terms.objectOf(Value)];
-          Object.Kind == TermKind::Static)
-        (*Stores)[Object.Id].push_back(Id);
-  }
-  return listAt(*Stores, Static);
+  for (NodeId Id : Late.nodes())
+    if (const Operation *Does = Effects.Graph[Id].Deferred.get();
+        Does && Does->Kind == OperationKind::Store)
+      for (TermId Value : Late.resolve(Does->Operands.front()))
+        (*Stores)[Effects.Graph.Terms.objectOf(Value)].push_back(Id);
+  return listAt(*Stores, Object);
 }
 
-DenseSet<TermId> Provenance::memoryOf(const Root &User, SymbolId Except) {
-  DenseSet<SymbolId> Holders{User.Code->Id};
+bool Provenance::isStoredOnlyBy(SymbolId Owner, TermId Object,
+                                const SetVector<TermId> &Memory) {
+  auto IsInMemory = [&](TermId Address) {
+    return Memory.contains(Effects.Graph.Terms.objectOf(Address));
+  };
+  return all_of(storesOf(Object), [&](NodeId Store) {
+    return none_of(Late.resolve(Effects.Graph[Store].Deferred->Subject),
+                   IsInMemory) ||
+           isConfined(Store, Owner);
+  });
+}
+
+SetVector<TermId> Provenance::memoryOf(const Root &User, SymbolId Except) {
+  SetVector<SymbolId> Holders;
+  Holders.insert(User.Code->Id);
   for (Effect Each : Effects.effectsOf(User))
     if (Each.isAccess() && Each.Id != Except)
       Holders.insert(Each.Id);
-  DenseSet<TermId> All;
+  SetVector<TermId> All;
   for (SymbolId Holder : Holders)
-    set_union(All, Late.footprintOf(Holder).Objects);
+    All.set_union(Late.footprintOf(Holder).Objects);
   return All;
 }
 

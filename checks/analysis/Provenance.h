@@ -27,16 +27,20 @@ public:
   bool isFromOwnInitializer(const Variable &Var, const Root &User);
 
 private:
-  /// The deferred operations that store the static's address.
-  llvm::ArrayRef<NodeId> storesOf(SymbolId Static);
+  /// The deferred operations that store an address in the object, which may be
+  /// the unknown one.
+  llvm::ArrayRef<NodeId> storesOf(TermId Object);
+  /// Whether no code but \p Owner's own stores such an address in \p Memory.
+  bool isStoredOnlyBy(SymbolId Owner, TermId Object,
+                      const llvm::SetVector<TermId> &Memory);
   /// All the memory that the root may read, apart from that of \p Except.
-  llvm::DenseSet<TermId> memoryOf(const Root &User, SymbolId Except);
+  llvm::SetVector<TermId> memoryOf(const Root &User, SymbolId Except);
   /// Whether only the initializer and destructor of \p Owner lead to the node.
   bool isConfined(NodeId Start, SymbolId Owner);
 
   ProgramEffects &Effects;
   Phase &Late;
-  std::optional<llvm::DenseMap<SymbolId, llvm::SmallVector<NodeId, 1>>> Stores;
+  std::optional<llvm::DenseMap<TermId, llvm::SmallVector<NodeId, 1>>> Stores;
 };
 
 } // namespace firstuse

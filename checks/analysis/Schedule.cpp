@@ -8,8 +8,9 @@
 // whose callees are finished, and shares them out among drafts.
 //
 // A call through a pointer shows its target only when the caller is evaluated.
-// The caller then waits for that target too. Where that closes a cycle, the
-// Summarizer evaluates the target out of turn, on one thread.
+// The caller then waits for that target too. Where that closes a cycle, or
+// happens again and again, the Summarizer evaluates the targets out of turn, on
+// one thread.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,6 +31,10 @@ namespace {
 /// The drafts of a wave don't see each other's terms, so more would repeat
 /// work.
 constexpr unsigned MaxDrafts = 64, MaxWave = 4096;
+/// How often a component is evaluated on a draft.
+constexpr unsigned MaxTries = 4;
+/// To start a thread costs as much as to evaluate about so many steps.
+constexpr size_t StepsPerThread = 200;
 
 /// Evaluates items in parallel, and commits them in their order.
 class Waves {
@@ -38,7 +43,8 @@ public:
       : Functions(Functions), Tables(std::min(Threads, MaxDrafts)) {}
 
   using Action = function_ref<void(Draft &, unsigned Item)>;
-  void run(unsigned Items, Action Evaluate, Action Commit);
+  /// The items have so many \p Steps in all.
+  void run(unsigned Items, size_t Steps, Action Evaluate, Action Commit);
 
 private:
   Summarizer &Functions;
@@ -52,6 +58,7 @@ public:
 
   /// Adds the components of the routine and of its callees.
   void add(std::uint32_t Index);
+  /// Finishes all that has been added.
   void run();
 
 private:
@@ -61,13 +68,16 @@ private:
     SmallVector<std::uint32_t, 0> Awaited;
     /// Another component that waits for the same routine.
     std::uint32_t NextWaiter = Absent;
-    bool HasCycle, WasTried = false;
+    bool HasCycle;
+    std::uint8_t Tries = 0;
   };
 
   /// Makes the component wait for its next routine, or else be ready.
   void advance(std::uint32_t Number);
   void runWave();
-  void breakCycle();
+  /// A component on a cycle of those that wait for each other.
+  std::uint32_t findCycle();
+  void evaluateOutOfTurn(std::uint32_t Number);
   bool isFinished(std::uint32_t Number) const {
     return Functions.isFinished(Components[Number].Members.front());
   }
@@ -82,18 +92,23 @@ private:
   /// The lowest first, since neighbours have their callees in common.
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>>
       Ready;
+  /// Those that have had all their tries.
+  std::vector<std::uint32_t> Exhausted;
+  /// The way to the last cycle. Each waits for the next.
+  SetVector<std::uint32_t> Waiting;
   std::uint32_t FirstUnfinished = 0;
 };
 
 } // namespace
 
-void Waves::run(unsigned Items, Action Evaluate, Action Commit) {
+void Waves::run(unsigned Items, size_t Steps, Action Evaluate, Action Commit) {
   unsigned Count = std::min(Items, MaxDrafts);
   auto ItemsOf = [&](unsigned Number) {
     return seq(Items * Number / Count, Items * (Number + 1) / Count);
   };
   std::vector<std::unique_ptr<Draft>> Drafts(Count);
-  forEachOnThreads(Count, Tables.size(), [&](unsigned Number, unsigned Thread) {
+  unsigned Threads = std::min(Tables.size(), Steps / StepsPerThread + 1);
+  forEachOnThreads(Count, Threads, [&](unsigned Number, unsigned Thread) {
     Drafts[Number] = std::make_unique<Draft>(Functions, Tables[Thread]);
     for (unsigned Item : ItemsOf(Number))
       Evaluate(*Drafts[Number], Item);
@@ -162,36 +177,50 @@ void Schedule::advance(std::uint32_t Number) {
 
 void Schedule::runWave() {
   std::vector<std::uint32_t> Wave;
-  for (; !Ready.empty() && Wave.size() < MaxWave; Ready.pop())
-    if (!isFinished(Ready.top()))
-      Wave.push_back(Ready.top());
+  size_t Steps = 0;
+  for (; !Ready.empty() && Wave.size() < MaxWave; Ready.pop()) {
+    if (isFinished(Ready.top()))
+      continue;
+    Wave.push_back(Ready.top());
+    for (std::uint32_t Index : Components[Ready.top()].Members)
+      Steps += Functions.Graph.Whole.routines()[Index].Body->Steps.size();
+  }
   Workers.run(
-      Wave.size(),
+      Wave.size(), Steps,
       [&](Draft &Work, unsigned Item) {
         Component &Own = Components[Wave[Item]];
         Own.Awaited = Work.evaluate(Own.Members, Own.HasCycle);
       },
       [&](Draft &Work, unsigned Item) {
         Component &Own = Components[Wave[Item]];
-        Own.WasTried = true;
         if (Own.Awaited.empty())
           return Work.commit(Own.Members);
         for (std::uint32_t Target : Own.Awaited)
           add(Target);
-        advance(Wave[Item]);
+        if (++Own.Tries == MaxTries)
+          Exhausted.push_back(Wave[Item]);
+        else
+          advance(Wave[Item]);
       });
 }
 
-void Schedule::breakCycle() {
+std::uint32_t Schedule::findCycle() {
   auto Next = [&](std::uint32_t Number) {
     return ComponentOf[Components[Number].Awaited.back()];
   };
-  std::uint32_t Number = FirstUnfinished;
-  for (DenseSet<std::uint32_t> Seen; Seen.insert(Number).second;)
+  while (!Waiting.empty() && isFinished(Waiting.back()))
+    Waiting.pop_back();
+  std::uint32_t Number =
+      Waiting.empty() ? FirstUnfinished : Waiting.pop_back_val();
+  while (Waiting.insert(Number))
     Number = Next(Number);
   // Direct calls close no cycle between components.
-  while (!Components[Number].WasTried)
+  while (!Components[Number].Tries)
     Number = Next(Number);
+  return Number;
+}
+
+void Schedule::evaluateOutOfTurn(std::uint32_t Number) {
   Functions.effectsOf(
       Functions.Graph.Whole.routines()[Components[Number].Members.front()]);
 }
@@ -212,20 +241,22 @@ void Schedule::run() {
       ++FirstUnfinished;
     if (FirstUnfinished == Components.size())
       return;
-    if (Ready.empty())
-      breakCycle();
-    else
+    if (!Ready.empty())
       runWave();
+    else if (Exhausted.empty())
+      evaluateOutOfTurn(findCycle());
+    else
+      for (std::uint32_t Number : std::exchange(Exhausted, {}))
+        evaluateOutOfTurn(Number);
   }
 }
 
 void summarizeAll(Summarizer &Functions, ArrayRef<const Routine *> Wanted,
                   unsigned Threads) {
-  std::optional<Progress> Phase(std::in_place, "building the call graph");
+  Progress Phase("building the call graph");
   Schedule Plan(Functions, Threads);
   for (const Routine *Code : Wanted)
     Plan.add(Code->Index);
-  Phase.reset();
   Plan.run();
 }
 
@@ -239,8 +270,9 @@ std::vector<EdgeList> evaluateEntries(Summarizer &Functions,
   while (All.size() < Entries.size()) {
     auto Wave = Entries.drop_front(All.size()).take_front(MaxWave);
     std::vector<std::optional<EdgeList>> Made(Wave.size());
+    // An entry is as good as one call.
     Workers.run(
-        Wave.size(),
+        Wave.size(), /*Steps=*/Wave.size(),
         [&](Draft &Work, unsigned Item) {
           Made[Item] = Work.evaluateEntry(*Wave[Item]);
         },

@@ -74,8 +74,7 @@ static std::string keyText(const Expr &Argument, Extraction &Unit,
              : "";
 }
 
-/// A C string, or a string of the standard library.
-static bool isText(const Expr &Argument) {
+bool isText(const Expr &Argument) {
   QualType Type = innermostValue(&Argument)->getType();
   if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl())
     return Class->isInStdNamespace() &&

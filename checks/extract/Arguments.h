@@ -14,6 +14,9 @@ namespace firstuse {
 CallKeys keysOf(llvm::ArrayRef<const clang::Expr *> Arguments,
                 Extraction &Unit);
 
+/// Whether it is a C string, or a string of the standard library.
+bool isText(const clang::Expr &Argument);
+
 /// The parameter that an argument is, but for conversions. Or null.
 const clang::ParmVarDecl *parameterIn(const clang::Expr &Argument);
 

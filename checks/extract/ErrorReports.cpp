@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/extract/ErrorReports.h"
+#include "checks/extract/Arguments.h"
 #include "checks/extract/FlowLayout.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Analysis/CFG.h"
@@ -59,9 +60,13 @@ static const ValueDecl *loggedError(const Stmt &Node, const Catalogue &Known) {
             Known.ErrorSeverities, dyn_cast_or_null<Expr>(Argument)))
       return !Call || Known.Loggers.contains(calleeName(Node)) ? Severity
                                                                : nullptr;
-  return Call && Known.ErrorLoggers.contains(calleeName(Node))
-             ? Call->getDirectCallee()
-             : nullptr;
+  if (!Call)
+    return nullptr;
+  bool Logs = Known.ErrorLoggers.contains(calleeName(Node)) ||
+              (Known.Warners.contains(calleeName(Node)) &&
+               llvm::any_of(Call->arguments(),
+                            [](const Expr *Given) { return isText(*Given); }));
+  return Logs ? Call->getDirectCallee() : nullptr;
 }
 
 static const Stmt *statementOf(const CFGElement &Element) {

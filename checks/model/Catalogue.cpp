@@ -95,8 +95,8 @@ Catalogue::Catalogue(const Settings &Options)
       ErrorSeverities(catalogueList("error-severities")),
       Loggers(catalogueList("loggers")),
       ErrorLoggers(catalogueList("error-loggers")),
-      MainLoops(catalogueList("main-loops")), Locks(catalogueList("locks")),
-      Releases(catalogueList("releases")),
+      Warners(catalogueList("warners")), MainLoops(catalogueList("main-loops")),
+      Locks(catalogueList("locks")), Releases(catalogueList("releases")),
       DeviceFunctions(catalogueList("device-functions")),
       DeviceReleasers(catalogueList("device-releasers")),
       Runtimes(catalogueList("runtimes")), Listed(Options) {

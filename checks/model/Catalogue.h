@@ -49,7 +49,7 @@ struct Catalogue {
   NameSet EnvironmentReaders, EnvironmentWriters, LocaleReaders, LocaleWriters,
       NumberFormatters, RoundingWriters, ErrnoAccessors, ErrnoPrinters;
   NameSet DetailNamespaces, ExportMacros, ErrorCodes, ErrorSeverities, Loggers,
-      ErrorLoggers, MainLoops;
+      ErrorLoggers, Warners, MainLoops;
   NameSet Locks, Releases, DeviceFunctions, DeviceReleasers, Runtimes;
 
   /// What effects.txt says of a library's function.

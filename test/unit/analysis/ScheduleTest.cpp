@@ -117,5 +117,24 @@ TEST(Schedule, FinishesATargetThatNoOneAskedFor) {
   EXPECT_FALSE(Functions.isFinished(Code.function("unused").Index));
 }
 
+TEST(Schedule, FollowsTargetsThatEachLeadToTheNext) {
+  std::string Text =
+      "int X; struct Base { virtual Base *next() = 0; };"
+      "struct S0 : Base { Base *next() { X = 1; return this; } };";
+  std::string Calls;
+  for (unsigned Number : llvm::seq(1, 20)) {
+    Text += llvm::formatv("struct S{0} : Base {{ Base *next(); };"
+                          "Base *S{0}::next() {{ return new S{1}; }",
+                          Number, Number - 1)
+                .str();
+    Calls += "->next()";
+  }
+  Snippets Code({Text + "int Y = (static_cast<Base *>(new S19)" + Calls +
+                 "->next(), 0);"});
+  ProgramEffects Effects(Code.link());
+  EXPECT_TRUE(Effects.may(Effects.loadRoots().front(),
+                          {EffectKind::Write, Code.id("X")}));
+}
+
 } // namespace
 } // namespace firstuse
