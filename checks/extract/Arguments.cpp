@@ -93,7 +93,7 @@ CallKeys keysOf(ArrayRef<const Expr *> Arguments, Extraction &Unit) {
     // In `define("f(int a)", Mode::Fast)`, the enumerator is only an option.
     if (FollowsText && !Keys.Name && Given->getType()->isEnumeralType())
       continue;
-    FollowsText |= isText(*Given);
+    FollowsText |= isa<StringLiteral>(innermostValue(Given));
     std::string Text = keyText(*Given, Unit, /*FollowsNames=*/true);
     std::uint32_t &Key = StringRef(Text).starts_with(TypeMark) ? Keys.Type
                          : Keys.Name                           ? Keys.Other
