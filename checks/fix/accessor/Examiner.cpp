@@ -153,8 +153,12 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
     return Refused;
   if (Verdict Refused = outliveSkippedCode(Id, Plan))
     return Refused;
-  if (Verdict Refused = checkSkippedTypes(Id, Plan))
+  if (Verdict Refused = checkSkippedTypes(Id, Plan)) {
+    // Only a reader of the skipped code can show that it is compiled.
+    if (Refused->Where && !Explainers.count(Refused->Where->File))
+      Explainers.clear();
     return Refused;
+  }
   return chooseShape(Plan);
 }
 
