@@ -145,7 +145,9 @@ EffectId Draft::commitEffect(EffectId Id) {
 }
 
 const LatentDetails *Draft::commitDetails(const LatentDetails *Own) {
-  auto Found = Own == &LatentDetails::None ? Details.end() : Details.find(Own);
+  if (Own == &Shared.Graph.Details.front())
+    return Own;
+  auto Found = Details.find(Own);
   if (Found == Details.end())
     return Own;
   if (!Found->second) {

@@ -21,8 +21,6 @@ void Condition::add(Test More) {
   weaken();
 }
 
-const LatentDetails LatentDetails::None;
-
 EffectGraph::EffectGraph(const Program &Whole, EffectGraph *Shared)
     : Whole(Whole), Terms(Shared ? &Shared->Terms : nullptr),
       Traces(Whole, Shared ? Shared->Traces.size() : 0),
@@ -66,7 +64,7 @@ static Digest digestOf(ArrayRef<std::uint32_t> Head,
 const LatentDetails *EffectGraph::intern(const Guard &Tests,
                                          ArrayRef<ValueSet> Operands) {
   if (Operands.empty() && Tests[0].Compares == Relation::Any)
-    return &LatentDetails::None;
+    return &(Shared ? Shared : this)->Details.front();
   Digest Key = digestOf({Hi_32(Tests[0].key()), Lo_32(Tests[0].key()),
                          Hi_32(Tests[1].key()), Lo_32(Tests[1].key())},
                         Operands);

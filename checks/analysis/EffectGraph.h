@@ -141,9 +141,6 @@ struct Operation {
 struct LatentDetails {
   Guard Tests;
   llvm::SmallVector<ValueSet, 0> Operands;
-
-  /// No test, and no operand.
-  static const LatentDetails None;
 };
 
 /// An Operation and its Condition. A large program has ten million.
@@ -255,7 +252,8 @@ private:
   /// These two are by the digest of the content.
   llvm::DenseMap<Digest, NodeId> DeferredNodes;
   llvm::DenseMap<Digest, const LatentDetails *> DetailsByDigest;
-  std::deque<LatentDetails> Details;
+  /// The first has no test and no operand. A draft uses that of Shared.
+  std::deque<LatentDetails> Details{LatentDetails()};
   /// By static, how many operations wait for what it holds.
   std::vector<unsigned> Waiting;
   std::vector<SymbolId> Opaque;
