@@ -162,6 +162,16 @@ private:
   bool outlivesExitFunction(const Variable &Var, const Routine &Function) const;
   bool isBuiltBefore(const Variable &Var, InitPosition Later);
   bool isBuiltBefore(const Variable &Var, Effect Later, Paths Which);
+  // These three are for a local static.
+  bool isBuiltAt(const Variable &Var, Site Where);
+  /// Whether it is built wherever the function's address is taken.
+  bool isBuiltBeforeNaming(const Variable &Var, SymbolId Function);
+  /// Whether every way from a root to one of \p Ways builds it first. Only the
+  /// load-time roots that pass \p ComesAtLoad count.
+  bool isBuiltOnEveryWay(const Variable &Var,
+                         llvm::ArrayRef<ProgramEffects::Incoming> Ways,
+                         Paths Which,
+                         llvm::function_ref<bool(const Root &)> ComesAtLoad);
   bool isBuiltOnlyBy(const Variable &Var, const Root &User);
   /// The root that starts at a node, unless we see the calls of its function.
   const Root *rootAt(NodeId Start);
@@ -180,6 +190,7 @@ private:
   LinkOrder Linked;
   std::map<std::pair<EffectId, bool>, std::vector<const Root *>> RootsByEffect;
   llvm::DenseMap<NodeId, const Root *> RootsByStart;
+  std::map<std::pair<const Variable *, SymbolId>, bool> BuiltBeforeNaming;
   std::optional<EffectSet> FlagWrites, Calls;
   std::map<HazardLevel, EffectSet> Done;
 };

@@ -25,8 +25,11 @@ std::vector<Conflict> Order::lateUses() {
         if (checksFlagOf(User,
                          Effects.rootOf(*Var.Destructor, Time::AfterLoad)))
           return Verdict::Safe;
+        auto FollowsBuild = [&](SymbolId Callback) {
+          return isBuiltBeforeNaming(Var, Callback);
+        };
         return !interposingCopy(Var, User) &&
-                       Pointers.isFromOwnInitializer(Var, User)
+                       Pointers.isFromOwnInitializer(Var, User, FollowsBuild)
                    ? Verdict::Safe
                    : Verdict::Hazard;
       });
@@ -227,30 +230,53 @@ const Root *Order::rootAt(NodeId Start) {
 }
 
 bool Order::isBuiltBefore(const Variable &Var, Effect Later, Paths Which) {
-  auto Meets = [&](FileIndex File) {
-    return Whole.runTogether(File, Var.File);
-  };
   if (!Var.Facts->isLazy())
-    return all_of(
-        loadRootsThat(Later, /*Surely=*/false), [&](const Root *Each) {
-          return !Meets(Each->file()) || !Effects.may(*Each, Later, Which) ||
-                 isBuiltBefore(Var, positionOf(*Each->Code));
-        });
+    return all_of(loadRootsThat(Later, /*Surely=*/false),
+                  [&](const Root *Each) {
+                    return !Whole.runTogether(Each->file(), Var.File) ||
+                           !Effects.may(*Each, Later, Which) ||
+                           isBuiltBefore(Var, positionOf(*Each->Code));
+                  });
+  return isBuiltOnEveryWay(
+      Var, Effects.arrivalsAt(Later), Which,
+      [&](const Root &Start) { return Effects.may(Start, Later); });
+}
 
-  // Every way to the effect, from every root, must build the static first.
+bool Order::isBuiltAt(const Variable &Var, Site Where) {
+  return Sets.contains(Effects.phase(Time::AfterLoad).mustBefore(Where),
+                       Effects.Graph.idOf({EffectKind::Build, Var.Id}));
+}
+
+bool Order::isBuiltBeforeNaming(const Variable &Var, SymbolId Function) {
+  auto [Known, IsNew] = BuiltBeforeNaming.try_emplace({&Var, Function});
+  if (!IsNew)
+    return Known->second;
+  SmallVector<ProgramEffects::Incoming> Ways;
+  for (Site Where : Whole.mentions(Function)) {
+    // A table of constants has the address from the start.
+    if (Where.Code->Owner && !Where.Code->Owner->Facts->Dynamic)
+      return false;
+    if (!isBuiltAt(Var, Where))
+      Ways.push_back({Where.Code->Index, Edge{}});
+  }
+  return Known->second = isBuiltOnEveryWay(Var, Ways, Paths::All,
+                                           [](const Root &) { return true; });
+}
+
+bool Order::isBuiltOnEveryWay(const Variable &Var,
+                              ArrayRef<ProgramEffects::Incoming> Ways,
+                              Paths Which,
+                              function_ref<bool(const Root &)> ComesAtLoad) {
   Effect Build{EffectKind::Build, Var.Id};
-  auto IsBuiltAt = [&](Site Where) {
-    return Sets.contains(Effects.phase(Time::AfterLoad).mustBefore(Where),
-                         Effects.Graph.idOf(Build));
-  };
-  SmallVector<ProgramEffects::Incoming> Pending(Effects.arrivalsAt(Later));
+  SmallVector<ProgramEffects::Incoming> Pending(Ways);
   DenseSet<NodeId> Seen;
   while (!Pending.empty()) {
     auto [From, By] = Pending.pop_back_val();
     const Node &Here = Effects.Graph[From];
     if (Seen.contains(From) || !takes(Which, By) ||
-        (!Here.Deferred && !Meets(Here.Code->File)) ||
-        Effects.Graph.Traces.hasSite(By.Path, IsBuiltAt))
+        (!Here.Deferred && !Whole.runTogether(Here.Code->File, Var.File)) ||
+        Effects.Graph.Traces.hasSite(
+            By.Path, [&](Site Where) { return isBuiltAt(Var, Where); }))
       continue;
     Seen.insert(From);
     append_range(Pending, Effects.arrivalsAt(From));
@@ -258,7 +284,7 @@ bool Order::isBuiltBefore(const Variable &Var, Effect Later, Paths Which) {
     if (!Start)
       continue;
     if (Start->Runs == Time::AtLoad
-            ? Effects.may(*Start, Later) &&
+            ? ComesAtLoad(*Start) &&
                   !isBuiltBefore(Var, positionOf(*Start->Code))
             : none_of(loadRootsThat(Build, /*Surely=*/true),
                       [&](const Root *Each) {

@@ -10,12 +10,11 @@ using namespace llvm;
 
 namespace firstuse {
 
-bool Provenance::isFromOwnInitializer(const Variable &Var, const Root &User) {
+bool Provenance::isFromOwnInitializer(const Variable &Var, const Root &User,
+                                      FunctionFilter FollowsBuild) {
   const Variable *Owner = User.owner();
   if (!Owner || Var.Facts->Scope != StaticScope::Function ||
-      Var.Facts->ThreadLocal != Owner->Facts->ThreadLocal ||
-      Effects.may(User, {EffectKind::Name, Var.Id}) ||
-      Effects.may(User, {EffectKind::Build, Var.Id}))
+      Var.Facts->ThreadLocal != Owner->Facts->ThreadLocal)
     return false;
   auto Builds = [&](const Variable &Builder, const Variable &Built) {
     return Builder.Initializer
@@ -28,6 +27,14 @@ bool Provenance::isFromOwnInitializer(const Variable &Var, const Root &User) {
   if (Builds(*Owner, Var) != Answer::Sometimes ||
       (Owner->Facts->isLazy() && Builds(Var, *Owner) != Answer::Never))
     return false;
+  return isByOwnPointer(Var, User) || isByOwnCallbacks(Var, User, FollowsBuild);
+}
+
+bool Provenance::isByOwnPointer(const Variable &Var, const Root &User) {
+  if (Effects.may(User, {EffectKind::Name, Var.Id}) ||
+      Effects.may(User, {EffectKind::Build, Var.Id}))
+    return false;
+  const Variable *Owner = User.owner();
   // Code that we don't see may store any address that it can get.
   Phase::Footprint Used = Late.footprintOf(Var.Id),
                    Own = Late.footprintOf(Owner->Id);
@@ -38,6 +45,55 @@ bool Provenance::isFromOwnInitializer(const Variable &Var, const Root &User) {
   return all_of(Used.Objects, [&](TermId Object) {
     return isStoredOnlyBy(Owner->Id, Object, Read);
   });
+}
+
+bool Provenance::isByOwnCallbacks(const Variable &Var, const Root &User,
+                                  FunctionFilter FollowsBuild) {
+  std::optional<ValueSet> Callbacks = callbacksTo(Var, User);
+  // Another thread may have taken the address, after it built its own copy.
+  if (!Callbacks || Var.Facts->ThreadLocal)
+    return false;
+  const Variable &Owner = *User.owner();
+  Phase::Footprint Own = Late.footprintOf(Owner.Id);
+  // Nothing is given a constant to fill in later.
+  if (!Owner.Facts->Const &&
+      (Own.HasEscaped ||
+       !isStoredOnlyBy(Owner.Id, TermTable::Unknown, Own.Objects)))
+    return false;
+  return all_of(*Callbacks, [&](TermId Each) {
+    return FollowsBuild(Effects.Graph.Terms[Each].Id) &&
+           isStoredOnlyBy(Owner.Id, Each, Own.Objects);
+  });
+}
+
+std::optional<ValueSet> Provenance::callbacksTo(const Variable &Var,
+                                                const Root &User) {
+  EffectGraph &Graph = Effects.Graph;
+  EffectSet Uses = 0;
+  for (bool Behind : {false, true})
+    for (EffectKind Kind : {EffectKind::Read, EffectKind::Write})
+      Uses = Graph.Sets.unite(
+          Uses, Graph.Sets.single(Graph.idOf({Kind, Var.Id, Behind})));
+  ValueSet Callbacks;
+  SetVector<NodeId> Seen;
+  Seen.insert(User.Start);
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    if (const Operation *Does = Graph[Seen[Next]].Deferred.get();
+        Does && Does->Kind == OperationKind::Call &&
+        Graph.Terms.holderOf(Does->Subject) == User.Code->Id) {
+      for (TermId Target : Late.resolve(Does->Subject))
+        if (Graph.Terms.kind(Target) == TermKind::Function)
+          Callbacks.insert(Target);
+      continue;
+    }
+    for (const Edge &Each : Late.edgesOf(Seen[Next])) {
+      if (Each.ToEffect && Graph.Sets.contains(Uses, Each.Target))
+        return std::nullopt;
+      if (!Each.ToEffect && Graph.Sets.intersect(Late.may(Each.Target), Uses))
+        Seen.insert(Each.Target);
+    }
+  }
+  return Callbacks;
 }
 
 ArrayRef<NodeId> Provenance::storesOf(TermId Object) {

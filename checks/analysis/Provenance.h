@@ -6,7 +6,9 @@
 //
 // The address of a local static can be had only once the static is built. So an
 // object that got it while it was itself being built is destroyed first, even
-// if its constructor got it on only some paths.
+// if its constructor got it on only some paths. The same holds for the address
+// of a function that is only ever taken after that static is built, such as the
+// callback in the handle that a registry gives out.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,11 +24,20 @@ public:
   explicit Provenance(ProgramEffects &Effects)
       : Effects(Effects), Late(Effects.phase(Time::AfterLoad)) {}
 
-  /// Whether \p User is a destructor that can reach the local static only by a
-  /// pointer which its own object's initializer has stored.
-  bool isFromOwnInitializer(const Variable &Var, const Root &User);
+  using FunctionFilter = llvm::function_ref<bool(SymbolId)>;
+  /// Whether \p User is a destructor that can reach the local static only by
+  /// what its own object's initializer has stored: a pointer to the static, or
+  /// callbacks that pass \p FollowsBuild.
+  bool isFromOwnInitializer(const Variable &Var, const Root &User,
+                            FunctionFilter FollowsBuild);
 
 private:
+  bool isByOwnPointer(const Variable &Var, const Root &User);
+  bool isByOwnCallbacks(const Variable &Var, const Root &User,
+                        FunctionFilter FollowsBuild);
+  /// The functions that the destructor calls through its own object on its ways
+  /// to a use of the static. Nothing if it has another way.
+  std::optional<ValueSet> callbacksTo(const Variable &Var, const Root &User);
   /// The deferred operations that store an address in the object, which may be
   /// the unknown one.
   llvm::ArrayRef<NodeId> storesOf(TermId Object);
