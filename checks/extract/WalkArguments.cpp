@@ -59,8 +59,14 @@ void BodyWalker::noteKeys(const FunctionDecl &Callee,
   };
   bool IsFallback = Arguments.size() == 1 && Callee.getIdentifier() &&
                     Unit.Known.FallbackTakers.contains(Callee.getName());
+  // To compare with an enumerator is no search, even by an operator function.
+  bool TestsOption = llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
+                                        Callee.getOverloadedOperator()) &&
+                     llvm::any_of(Arguments, [](const Expr *Given) {
+                       return Given->getType()->isEnumeralType();
+                     });
   if (CallKeys Keys = keysOf(Arguments, Unit);
-      !IsFallback && (Keys.Name || Keys.Type))
+      !IsFallback && !TestsOption && (Keys.Name || Keys.Type))
     for (size_t Position = First; Position < Body.Steps.size(); ++Position)
       if (TakesKey(Body.Steps[Position]))
         Steps.setKeys(Position,
