@@ -29,6 +29,7 @@ EffectGraph::EffectGraph(const Program &Whole, EffectGraph *Shared)
       FirstEffect(Shared ? Shared->effectCount() : 0) {
   if (Shared)
     return;
+  Details.emplace_back();
   Waiting.resize(Whole.symbolCount());
   for (const Routine &Code : Whole.routines())
     addNode(Code);

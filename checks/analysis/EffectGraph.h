@@ -252,8 +252,8 @@ private:
   /// These two are by the digest of the content.
   llvm::DenseMap<Digest, NodeId> DeferredNodes;
   llvm::DenseMap<Digest, const LatentDetails *> DetailsByDigest;
-  /// The first has no test and no operand. A draft uses that of Shared.
-  std::deque<LatentDetails> Details{LatentDetails()};
+  /// Except in a draft, the first has no test and no operand.
+  std::deque<LatentDetails> Details;
   /// By static, how many operations wait for what it holds.
   std::vector<unsigned> Waiting;
   std::vector<SymbolId> Opaque;

@@ -152,6 +152,8 @@ private:
   TermId addLoad(TermId Address);
 
   const TermTable *Shared;
+  /// It dangles once Shared grows, so a commit reads only the table's own
+  /// terms.
   const Term *SharedTerms = nullptr;
   /// The id of the first of Terms.
   TermId First = 0;
