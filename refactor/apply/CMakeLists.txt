@@ -1,5 +1,6 @@
 firstuse_library(apply
   SOURCES
+    CachingAdvisor.cpp
     FixPlan.cpp
     ForcedBranch.cpp
     Mirror.cpp

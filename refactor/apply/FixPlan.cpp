@@ -141,6 +141,7 @@ Error Rounds::findWithheld(Permission Lacking, ArrayRef<Finding> Tried,
                                     : Wider.UnsafeFixes) = true;
   SaveAndRestore Granted(Space.Options, Wider);
   Advice.forgetVerdicts();
+  Advice.foresee(Findings);
   ProjectFrontend Front(Space);
   auto Fixable = makePlanners(Front, Space, Advice).plan(Findings);
   Advice.forgetVerdicts();
@@ -159,6 +160,7 @@ Expected<bool> Rounds::runOne() {
   if (Error Failure = Space.load())
     return Failure;
   Variants Advice(Space, Unparsable);
+  Advice.foresee(openFindings(Latest));
   ProjectFrontend Front(Space);
   for (;;) {
     PlannerSet Planners = makePlanners(Front, Space, Advice);

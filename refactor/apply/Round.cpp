@@ -33,7 +33,9 @@ Error Round::run() {
     Edits = Planners.edits(Fixed);
     // An analysis is too large to keep while the next is made.
     Revised.reset();
+    Others.freeCheckers();
     Revised.emplace(Space.Found.revise(Space.overlayWith(Edits)));
+    Revised->freeChecker();
     Origins = match(allOf(*Revised), Edits);
     if (!withdrawFailures() && !withdrawUncured() && !withdrawBadMoves() &&
         !withdrawNewFindings() && !withdrawOtherFailures() &&
@@ -405,7 +407,7 @@ std::vector<Finding *> Round::match(ArrayRef<Finding> After,
         }
     }
   // One that has risen to the level is as good as new.
-  Preferences &User = Space.Found.checker().preferences();
+  Preferences &User = Space.Found.preferences();
   for (auto [New, Match] : zip_equal(After, Matches))
     if (Match && User.isAtLevel(New) && !User.isAtLevel(*Match))
       Match = nullptr;

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/apply/Variants.h"
-#include "checks/fix/safety/Advisor.h"
+#include "checks/fix/accessor/AccessorPlanner.h"
 #include "checks/model/Progress.h"
 #include "checks/model/SourceSuffixes.h"
 #include "refactor/apply/VariantFlags.h"
@@ -42,6 +42,7 @@ std::deque<Variants::Variant> &Variants::all() {
     if (Switch.Jobs.size() > Parses)
       continue;
     Parses -= Switch.Jobs.size();
+    freeCheckers();
     Variant &Made = All->emplace_back();
     Made.Flag = Switch.Flag;
     Progress Phase("analysing with " + Made.Flag);
@@ -61,21 +62,69 @@ std::deque<Variants::Variant> &Variants::all() {
     for (FileIndex Job : Switch.Jobs)
       if (!is_contained(Made.Jobs, Job))
         Failed.emplace(Made.Flag, Job);
-    if (Found)
-      Made.Found.emplace(std::move(*Found));
-    else
+    if (!Found) {
       All->pop_back();
+      continue;
+    }
+    Made.Found.emplace(std::move(*Found));
+    askForeseen(Made);
   }
   return *All;
 }
 
-Advisor &Variants::advisorOf(const Analysis &Found) const {
-  std::unique_ptr<Advisor> &Made =
-      Advisors[{&Found, Space.Options.UnsafeFixes}];
-  if (!Made)
-    Made = makeAdvisor(Found.checker(), Space.Found.findings(),
-                       Space.Options.UnsafeFixes);
-  return *Made;
+Advisor &Variants::advisorOf(const Analysis &Found) {
+  bool IsUnsafe = Space.Options.UnsafeFixes;
+  return Advisors
+      .try_emplace({&Found, IsUnsafe}, Found, Space.Found.findings(), IsUnsafe)
+      .first->second;
+}
+
+void Variants::freeCheckers() {
+  for (CachingAdvisor &Each : make_second_range(Advisors))
+    Each.detach();
+  Space.Found.freeChecker();
+  if (All)
+    for (const Variant &Next : *All)
+      Next.Found->freeChecker();
+}
+
+void Variants::foresee(ArrayRef<Finding> Findings) {
+  Advisor &Own = advisorOf(Space.Found);
+  ForeseenLazy.clear();
+  ForeseenPlans.clear();
+  for (const Finding &Fault : Findings) {
+    const FixGoal *Goal = goalOf(Fault.Fix);
+    if (Goal && Goal->Defers)
+      Own.dependentsOf(Fault.Variable);
+    if (!Goal || Fault.NotFixed)
+      continue;
+    std::set<VariableKey> Needed;
+    accessor::judgeWithNeeds(Fault.Variable, Own, Needed);
+    for (const VariableKey &Key : Needed)
+      if (!Own.judge(Key).Refused)
+        ForeseenLazy.insert(Key);
+    if (std::holds_alternative<BuildFirstFix>(Fault.Smaller))
+      if (std::optional<EarlierBuild> Plan =
+              Own.planEarlierBuild(Fault.Variable);
+          Plan && Own.mayBuildEarlier(Fault.Variable, *Plan))
+        ForeseenPlans.emplace(Fault.Variable, std::move(*Plan));
+  }
+  if (ForeseenLazy.empty() && ForeseenPlans.empty())
+    return;
+  for (FileIndex Job = 0; Job < Space.Build.Jobs.size(); ++Job)
+    Own.processesOf(Job);
+  for (const Variant &Next : all()) {
+    freeCheckers();
+    askForeseen(Next);
+  }
+}
+
+void Variants::askForeseen(const Variant &Asked) {
+  Advisor &Other = advisorOf(*Asked.Found);
+  for (const VariableKey &Key : ForeseenLazy)
+    Other.judge(Key);
+  for (const auto &[Key, Plan] : ForeseenPlans)
+    Other.mayBuildEarlier(Key, Plan);
 }
 
 bool Variants::mayBuildEarlier(const VariableKey &Key,

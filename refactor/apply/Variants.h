@@ -13,7 +13,7 @@
 #ifndef FIRSTUSE_REFACTOR_APPLY_VARIANTS_H
 #define FIRSTUSE_REFACTOR_APPLY_VARIANTS_H
 
-#include "checks/fix/safety/LazyVerdict.h"
+#include "refactor/apply/CachingAdvisor.h"
 #include "refactor/apply/Workspace.h"
 #include <deque>
 
@@ -33,8 +33,8 @@ public:
   ~Variants() override;
 
   LazyVerdict judge(const VariableKey &Key) override;
-  bool shareProcess(FileIndex A, FileIndex B) const override {
-    return advisorOf(Space.Found).shareProcess(A, B);
+  const llvm::BitVector &processesOf(FileIndex File) override {
+    return advisorOf(Space.Found).processesOf(File);
   }
   std::optional<EarlierBuild>
   planEarlierBuild(const VariableKey &Key) override {
@@ -45,6 +45,11 @@ public:
   std::vector<VariableKey> dependentsOf(const VariableKey &Key) override {
     return advisorOf(Space.Found).dependentsOf(Key);
   }
+  /// Asks each analysis in turn what the fixes of these findings will need to
+  /// know, so that only one has to be in memory.
+  void foresee(llvm::ArrayRef<Finding> Findings);
+  /// Keeps the answers, and frees what they came from.
+  void freeCheckers();
   /// Call it when the workspace's options change.
   void forgetVerdicts() { Verdicts.clear(); }
 
@@ -70,15 +75,18 @@ private:
   };
   /// Made when the first fix needs them.
   std::deque<Variant> &all();
-  Advisor &advisorOf(const Analysis &Found) const;
+  Advisor &advisorOf(const Analysis &Found);
+  void askForeseen(const Variant &Asked);
   std::optional<CompileJob> guessJob(llvm::StringRef Source) const;
 
   Workspace &Space;
   Unparsable &Failed;
   std::optional<std::deque<Variant>> All;
   /// By analysis, and by whether unsafe fixes are allowed.
-  mutable std::map<std::pair<const Analysis *, bool>, std::unique_ptr<Advisor>>
-      Advisors;
+  std::map<std::pair<const Analysis *, bool>, CachingAdvisor> Advisors;
+  /// What the database's build allows, and the variants will be asked about.
+  std::set<VariableKey> ForeseenLazy;
+  std::map<VariableKey, EarlierBuild> ForeseenPlans;
   std::map<VariableKey, LazyVerdict> Verdicts;
 };
 

@@ -139,7 +139,7 @@ Error Workspace::readUnbuilt() {
 }
 
 bool Workspace::isThirdParty(const std::string &Path) const {
-  return Found.checker().preferences().isThirdParty(Path);
+  return Found.preferences().isThirdParty(Path);
 }
 
 static bool definesMain(const Summary &Facts) {

@@ -8,6 +8,7 @@
 #include "checks/config/NoLint.h"
 #include "checks/link/Program.h"
 #include "refactor/index/Configuration.h"
+#include "refactor/parse/Explain.h"
 #include "refactor/parse/Heap.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -58,6 +59,23 @@ Analysis::Analysis(const Project &Build, Configuration &Config,
 
 Analysis::Analysis(Analysis &&) noexcept = default;
 Analysis::~Analysis() = default;
+
+Preferences &Analysis::preferences() const { return Config; }
+
+Checker &Analysis::checker() const {
+  if (!Rules) {
+    explainSpeed("the calls are followed again, for a question about a fix");
+    Rules = std::make_unique<Checker>(*Whole, Config, Parallel);
+    // The rules add roots, and so change what later questions see.
+    Rules->findings();
+  }
+  return *Rules;
+}
+
+void Analysis::freeChecker() const {
+  if (std::exchange(Rules, nullptr))
+    trimHeap();
+}
 
 /// The bytes of a file, with any byte-order mark, since offsets count it.
 static std::string contents(const std::string &Path, const Overlay &Edited) {

@@ -15,6 +15,7 @@
 namespace firstuse {
 
 class Checker;
+class Preferences;
 class Program;
 
 class Analysis {
@@ -56,7 +57,11 @@ public:
   const Summary &summaryOf(FileIndex File) const { return *Facts.ByJob[File]; }
   /// The real paths of the source and the project's headers that a job reads.
   auto sourcesOf(FileIndex File) const { return summaryOf(File).paths(); }
-  Checker &checker() const { return *Rules; }
+  Preferences &preferences() const;
+  /// If it has been freed, the program is analysed again.
+  Checker &checker() const;
+  /// The checker holds the effects, which are as large as the summaries.
+  void freeChecker() const;
 
 private:
   void dropUnwanted();
@@ -68,7 +73,7 @@ private:
   /// A job that failed has a summary with nothing in it.
   Summaries Facts;
   std::unique_ptr<Program> Whole;
-  std::unique_ptr<Checker> Rules;
+  mutable std::unique_ptr<Checker> Rules;
   Conclusions Made;
   std::vector<Finding> Findings, BelowLevel, Silenced, Uncovered;
   Baseline Unused;

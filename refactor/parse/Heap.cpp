@@ -35,4 +35,10 @@ void prepareHeap() {
 #endif
 }
 
+void trimHeap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 } // namespace firstuse

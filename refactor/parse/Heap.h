@@ -10,8 +10,10 @@
 namespace firstuse {
 
 /// Keeps freed memory, and asks for huge pages for what is allocated next. Page
-/// faults are otherwise a fifth of a parse. It does nothing outside glibc.
+/// faults are otherwise a fifth of a parse. These do nothing outside glibc.
 void prepareHeap();
+/// Gives the freed memory back to the system.
+void trimHeap();
 
 } // namespace firstuse
 

@@ -46,7 +46,7 @@ static void merge(const VariableUses &From, unsigned Standard, Entity &Into) {
 }
 
 void ProgramUses::mergeVariables(const std::map<FileIndex, FileUses> &Surveys,
-                                 const Advisor &Advice) {
+                                 Advisor &Advice) {
   std::vector<std::pair<FileIndex, const VariableUses *>> All;
   for (const auto &[File, Found] : Surveys)
     for (const VariableUses &Next : Found.Variables)
@@ -106,7 +106,7 @@ void ProgramUses::indexEntity(EntityId Id) {
 }
 
 ProgramUses::ProgramUses(const std::map<FileIndex, FileUses> &Surveys,
-                         const Advisor &Advice) {
+                         Advisor &Advice) {
   mergeVariables(Surveys, Advice);
   for (EntityId Id = 0; Id < Entities.size(); ++Id)
     indexEntity(Id);

@@ -47,8 +47,7 @@ struct Slot {
 
 class ProgramUses {
 public:
-  ProgramUses(const std::map<FileIndex, FileUses> &Surveys,
-              const Advisor &Advice);
+  ProgramUses(const std::map<FileIndex, FileUses> &Surveys, Advisor &Advice);
 
   const std::vector<Entity> &entities() const { return Entities; }
   std::optional<EntityId> find(const VariableKey &Key) const;
@@ -63,7 +62,7 @@ public:
 
 private:
   void mergeVariables(const std::map<FileIndex, FileUses> &Surveys,
-                      const Advisor &Advice);
+                      Advisor &Advice);
   void indexEntity(EntityId Id);
 
   struct FileFacts {

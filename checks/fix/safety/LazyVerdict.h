@@ -15,6 +15,7 @@
 
 #include "checks/model/Finding.h"
 #include "checks/model/LinkUnit.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <set>
 
@@ -110,9 +111,13 @@ public:
   /// The globals whose initializers use it.
   virtual std::vector<VariableKey>
   dependentsOf(const VariableKey &Variable) = 0;
-  /// Whether an external name means the same thing in these two files. It
-  /// does not if they only ever end up in different programs.
-  virtual bool shareProcess(FileIndex A, FileIndex B) const = 0;
+  /// The processes that the file's code may end up in.
+  virtual const llvm::BitVector &processesOf(FileIndex File) = 0;
+
+  /// Whether an external name means the same thing in these two files.
+  bool shareProcess(FileIndex A, FileIndex B) {
+    return processesOf(A).anyCommon(processesOf(B));
+  }
 };
 
 } // namespace firstuse

@@ -28,7 +28,8 @@ public:
         Whole(Effects.Whole), User(Rules.preferences()),
         UnsafeFixes(UnsafeFixes), Goals(Sequence, Reported), Around(Effects),
         Seen(Effects, Around), Late(Effects, Around),
-        Earlier(Sequence, Around, Seen) {}
+        Earlier(Sequence, Around, Seen),
+        AllProcesses(Whole.layout().units().size(), true) {}
 
   LazyVerdict judge(const VariableKey &Key) override;
   std::optional<EarlierBuild> planEarlierBuild(const VariableKey &Key) override;
@@ -39,9 +40,9 @@ public:
     });
   }
   std::vector<VariableKey> dependentsOf(const VariableKey &Key) override;
-  bool shareProcess(FileIndex A, FileIndex B) const override {
-    return Whole.layout().shareProcess(A, B) || Around.mayBeOpened(A) ||
-           Around.mayBeOpened(B);
+  const llvm::BitVector &processesOf(FileIndex File) override {
+    return Around.mayBeOpened(File) ? AllProcesses
+                                    : Whole.layout().processesOf(File);
   }
 
 private:
@@ -107,6 +108,7 @@ private:
   VisibleEffects Seen;
   LateCode Late;
   EarlierBuilds Earlier;
+  const llvm::BitVector AllProcesses;
   std::map<VariableKey, LazyVerdict> Verdicts;
 };
 

@@ -97,7 +97,7 @@ constexpr const char *Pieces[] = {"(",
 
 class OneProgram : public Advisor {
   LazyVerdict judge(const VariableKey &) override { return {}; }
-  bool shareProcess(FileIndex, FileIndex) const override { return true; }
+  const llvm::BitVector &processesOf(FileIndex) override { return Only; }
   std::optional<EarlierBuild> planEarlierBuild(const VariableKey &) override {
     return {};
   }
@@ -107,6 +107,8 @@ class OneProgram : public Advisor {
   std::vector<VariableKey> dependentsOf(const VariableKey &) override {
     return {};
   }
+
+  const llvm::BitVector Only{1, true};
 };
 
 class TokenFuzzTest : public testing::Test {
@@ -273,7 +275,8 @@ TEST_F(TokenFuzzTest, Lookups) {
     Count.set(Trait::Member, IsMember);
     Count.Declarations.emplace_back().Name = {"/a.h", IsMember ? 7U : 0U};
   }
-  ProgramUses Known(Surveys, OneProgram());
+  OneProgram Advice;
+  ProgramUses Known(Surveys, Advice);
   fuzz([&](const SourceFile &, SourceSet &Sources) {
     unsigned Resolved = 0;
     Lookup Names("count", Known, Sources);
