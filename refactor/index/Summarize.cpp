@@ -147,7 +147,12 @@ void summarize(const Project &Build, Configuration &Config,
           return Config.settingsFor(Build.Jobs[File].File);
         },
         Parallel);
-    for (Quick.swap(Exact); !Quick.empty();)
+    for (FileIndex File : std::exchange(Exact, {}))
+      if (std::string Cause = Fast->missingHeaderOf(File); !Cause.empty())
+        Known.Failures.push_back({File, std::move(Cause)});
+      else
+        Quick.push_back(File);
+    while (!Quick.empty())
       runWorkers("parsing", std::exchange(Quick, {}), Parallel, Work, Receive);
     Fast.reset();
   }

@@ -37,9 +37,9 @@ FastParser::FastParser(const Project &Build, ArrayRef<FileIndex> Jobs,
                             "library", Options, Parallel);
   // With fewer, the cores would wait longer for the headers than those save.
   if (Able.size() >= FewestUsers * Parallel)
-    ProjectHeaders =
-        precompileAll(planProjectHeaders(Build, Able, Libraries, Parallel),
-                      "project", Options, Parallel);
+    ProjectHeaders = precompileAll(
+        planProjectHeaders(Build, Able, Libraries, Incomplete, Parallel),
+        "project", Options, Parallel);
 }
 
 FastParser::~FastParser() {

@@ -40,6 +40,12 @@ public:
   llvm::Expected<Summary> summarize(FileIndex File, const Catalogue &Known,
                                     std::vector<Input> &Inputs) const;
 
+  /// Clang's messages, if it is already known that the job lacks a header. No
+  /// parse would get further.
+  std::string missingHeaderOf(FileIndex File) const {
+    return Incomplete.lookup(File);
+  }
+
   /// Makes the job parse the project's headers itself. Returns false if it has
   /// done so, and is left with an exact parse.
   bool dropProjectHeader(FileIndex File) { return ProjectHeaders.erase(File); }
@@ -58,6 +64,7 @@ private:
   /// Those of the headers' summaries.
   std::shared_ptr<Pool> Definitions = std::make_shared<Pool>();
   HeadersByJob Libraries, ProjectHeaders;
+  llvm::DenseMap<FileIndex, std::string> Incomplete;
 };
 
 } // namespace firstuse

@@ -195,10 +195,12 @@ Error parse(const CompileJob &Job, const Overlay &Edited,
     return Error::success();
   if (Errors.Lines.empty())
     Errors.Lines.emplace_back("Clang failed and gave no reason");
+  if (!Errors.MissesHeader)
+    return createStringError(Twine(join(Errors.Lines, "\n")));
   // Some builds generate headers among the sources, so any may be one.
-  if (Errors.MissesHeader)
-    Errors.Lines.emplace_back("note: if the header is generated, build first");
-  return createStringError(Twine(join(Errors.Lines, "\n")));
+  Errors.Lines.emplace_back("note: if the header is generated, build first");
+  return make_error<MissingHeaderError>(join(Errors.Lines, "\n"),
+                                        inconvertibleErrorCode());
 }
 
 } // namespace firstuse

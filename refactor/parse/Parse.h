@@ -25,6 +25,14 @@ struct Input;
 /// sources spell them.
 using Overlay = std::map<std::string, std::string>;
 
+/// The failure of a job that includes a header which does not exist.
+class MissingHeaderError
+    : public llvm::ErrorInfo<MissingHeaderError, llvm::StringError> {
+public:
+  using ErrorInfo::ErrorInfo;
+  static inline char ID;
+};
+
 /// Runs \p Action on the job, in the job's folder. The error holds Clang's
 /// first messages if the file does not parse. Meant for a worker: it changes
 /// the current folder and does not free the AST, and the process dies if the

@@ -49,8 +49,10 @@ struct Scan {
   Preamble Read;
   /// If it had to be read without the precompiled libraries, the reason.
   std::string Objection;
+  /// If it lacks a header, Clang's messages.
+  std::string MissingHeader;
 
-  auto fields() { return std::tie(Read, Objection); }
+  auto fields() { return std::tie(Read, Objection, MissingHeader); }
 };
 
 struct Candidate {
@@ -148,7 +150,9 @@ static Expected<Scan> scan(const CompileJob &Job,
     Made.Objection = toString(std::move(Failure));
     Failure = readPreamble(Job, nullptr).moveInto(Made.Read);
   }
-  if (Failure)
+  if (Failure.isA<MissingHeaderError>())
+    Made.MissingHeader = toString(std::move(Failure));
+  else if (Failure)
     return Failure;
   return Made;
 }
@@ -156,6 +160,7 @@ static Expected<Scan> scan(const CompileJob &Job,
 std::vector<Recipe>
 planProjectHeaders(const Project &Build, ArrayRef<FileIndex> Jobs,
                    DenseMap<FileIndex, const SharedHeader *> &Libraries,
+                   DenseMap<FileIndex, std::string> &Incomplete,
                    unsigned Parallel) {
   std::vector<std::vector<FileIndex>> Members = groupByFlags(Build, Jobs);
   // For each set of flags: the files that go without the libraries, and the
@@ -171,6 +176,10 @@ planProjectHeaders(const Project &Build, ArrayRef<FileIndex> Jobs,
         return scan(Build.Jobs[File], Libraries.lookup(File));
       },
       [&](FileIndex File, const Scan &Made) {
+        if (!Made.MissingHeader.empty()) {
+          Incomplete[File] = Made.MissingHeader;
+          return;
+        }
         if (!Made.Objection.empty()) {
           explainSpeed(Build.Jobs[File].File +
                        " goes without the shared libraries: " + Made.Objection);

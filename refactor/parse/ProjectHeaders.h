@@ -14,10 +14,12 @@ namespace firstuse {
 
 /// Recipes for jobs that have the same flags, and read the same headers the
 /// same way. \p Libraries is what each job loads already, and loses the jobs
-/// whose meaning that would change.
+/// whose meaning that would change. \p Incomplete gets the jobs that lack a
+/// header, each with Clang's messages.
 std::vector<Recipe>
 planProjectHeaders(const Project &Build, llvm::ArrayRef<FileIndex> Jobs,
                    llvm::DenseMap<FileIndex, const SharedHeader *> &Libraries,
+                   llvm::DenseMap<FileIndex, std::string> &Incomplete,
                    unsigned Parallel);
 
 } // namespace firstuse
