@@ -28,6 +28,7 @@ SourceFile::SourceFile(std::string Path, StringRef Text, SourceSet *Project)
   None.File = this;
   None.Offset = None.End = Text.size();
   lex();
+  Tokens.shrink_to_fit();
   link();
 }
 
