@@ -8,7 +8,6 @@
 #include "refactor/parse/Workers.h"
 #include "refactor/project/CommandLine.h"
 #include "refactor/project/Files.h"
-#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -39,13 +38,13 @@ OwnCompiler::Messages OwnCompiler::read(StringRef Output) {
     if (!Message.match(Line, &Parts))
       continue;
     StringRef Text = Parts[4];
-    if (Parts[1] == "warning") {
-      StringRef Kind = Text.ends_with("]") ? Text.rsplit('[').second : Parts[2];
-      Found.Warnings[Kind.str()].emplace_back(Text);
-      Found.Lines.emplace(Line);
-    } else if (Failed && Found.Error.empty()) {
+    if (Parts[1] == "warning")
+      Found
+          .Warnings[(Text.ends_with("]") ? Text.rsplit('[').second : Parts[2])
+                        .str()]
+          .emplace_back(Text);
+    else if (Failed && Found.Error.empty())
       Found.Error = Text;
-    }
   }
   if (Failed && Found.Error.empty())
     Found.Error = "it failed: " + Output.drop_front().split('\n').first.str();
@@ -92,31 +91,6 @@ OwnCompiler::compile(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
   return All;
 }
 
-Error OwnCompiler::compileUnedited(const std::map<FileIndex, Messages> &After) {
-  auto UsualOf = [&](FileIndex Job) -> std::set<std::string> & {
-    // The last two words are the source and "-o".
-    return Usual[ArrayRef(Space.Build.Jobs[Job].OwnCommand).drop_back(2)];
-  };
-  auto IsSettled = [&](FileIndex Job) {
-    const Messages &Now = After.at(Job);
-    return Before.count(Job) ||
-           (Now.Error.empty() && set_is_subset(Now.Lines, UsualOf(Job)));
-  };
-  auto Open = to_vector(make_first_range(After));
-  // A few files often show all the warnings of the headers that many read.
-  for (size_t Count = Space.Options.Parallel;; Count *= 2) {
-    erase_if(Open, IsSettled);
-    if (Open.empty())
-      return Error::success();
-    auto Unedited = compile(ArrayRef(Open).take_front(Count), {});
-    if (!Unedited)
-      return Unedited.takeError();
-    for (const auto &[Job, Old] : *Unedited)
-      set_union(UsualOf(Job), Old.Lines);
-    Before.merge(*Unedited);
-  }
-}
-
 Expected<std::map<FileIndex, std::string>>
 OwnCompiler::complaints(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
   std::map<FileIndex, std::string> Found;
@@ -125,8 +99,15 @@ OwnCompiler::complaints(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
   Expected<std::map<FileIndex, Messages>> After = compile(Jobs, Edits);
   if (!After)
     return After.takeError();
-  if (Error Failure = compileUnedited(*After))
-    return Failure;
+  // A file that is clean with the edits needs no second run.
+  std::vector<FileIndex> Unclean;
+  for (const auto &[Job, Now] : *After)
+    if ((!Now.Error.empty() || !Now.Warnings.empty()) && !Before.count(Job))
+      Unclean.push_back(Job);
+  Expected<std::map<FileIndex, Messages>> Unedited = compile(Unclean, {});
+  if (!Unedited)
+    return Unedited.takeError();
+  Before.merge(*Unedited);
 
   for (const auto &[Job, Now] : *After) {
     if (!Before.count(Job))

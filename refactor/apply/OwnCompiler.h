@@ -32,22 +32,16 @@ private:
     std::string Error;
     /// By the flag or the number that names their kind.
     std::map<std::string, std::vector<std::string>> Warnings;
-    /// The same, each with its place.
-    std::set<std::string> Lines;
   };
   static Messages read(llvm::StringRef Output);
   llvm::Expected<std::map<FileIndex, Messages>>
   compile(llvm::ArrayRef<FileIndex> Jobs, llvm::ArrayRef<Edit> Edits);
-  /// Fills Before for those of the jobs that may have gained a message.
-  llvm::Error compileUnedited(const std::map<FileIndex, Messages> &After);
 
   const Workspace &Space;
   std::unique_ptr<Mirror> Tree;
   /// The files that include others by absolute path.
   Overlay Absolute;
   std::map<FileIndex, Messages> Before;
-  /// By the flags of a command, the warnings that the unedited project has.
-  std::map<std::vector<std::string>, std::set<std::string>> Usual;
 };
 
 } // namespace firstuse

@@ -32,10 +32,7 @@ Examiner::examineAll(llvm::ArrayRef<EntityId> Wanted) {
       Wishes = {};
       Explainers.clear();
       Plan.Refused = examine(Id, Plan);
-      // No reader of these files is likely to lift a refusal in another.
-      if (!Plan.Refused || !Plan.Refused->Where ||
-          Explainers.count(Plan.Refused->Where->File))
-        Files.merge(Explainers);
+      Files.merge(Explainers);
       if (Plan.Refused)
         continue;
       llvm::append_range(Pending, Plan.Partners);
@@ -156,8 +153,12 @@ Examiner::Verdict Examiner::examine(EntityId Id, Rewrite &Plan) {
     return Refused;
   if (Verdict Refused = outliveSkippedCode(Id, Plan))
     return Refused;
-  if (Verdict Refused = checkSkippedTypes(Id, Plan))
+  if (Verdict Refused = checkSkippedTypes(Id, Plan)) {
+    // Only a reader of the skipped code can show that it is compiled.
+    if (Refused->Where && !Explainers.count(Refused->Where->File))
+      Explainers.clear();
     return Refused;
+  }
   return chooseShape(Plan);
 }
 

@@ -27,10 +27,6 @@ static Words behaviourFlags(const SortedFlags &Flags) {
       Kept.push_back("-W" + Flag.str());
     else if (!Flag.starts_with("-Werror") && !Flag.starts_with("-Wno-error"))
       Kept.emplace_back(Flag);
-  // A file that tolerates a warning must not excuse it in one that does not.
-  if (any_of(Flags.Warnings,
-             [](StringRef Flag) { return Flag.starts_with("-Werror"); }))
-    Kept.emplace_back("-Wno-error");
   return Kept;
 }
 
