@@ -49,26 +49,35 @@ bool Provenance::isByOwnPointer(const Variable &Var, const Root &User) {
 
 bool Provenance::isByOwnCallbacks(const Variable &Var, const Root &User,
                                   FunctionFilter FollowsBuild) {
-  std::optional<ValueSet> Callbacks = callbacksTo(Var, User);
   // Another thread may have taken the address, after it built its own copy.
-  if (!Callbacks || Var.Facts->ThreadLocal)
+  if (Var.Facts->ThreadLocal)
     return false;
   const Variable &Owner = *User.owner();
   Phase::Footprint Own = Late.footprintOf(Owner.Id);
-  // Nothing is given a constant to fill in later.
+  // Code that we don't see may store a callback, but hardly in a constant.
   if (!Owner.Facts->Const &&
       (Own.HasEscaped ||
        !isStoredOnlyBy(Owner.Id, TermTable::Unknown, Own.Objects)))
     return false;
-  return all_of(*Callbacks, [&](TermId Each) {
-    return FollowsBuild(Effects.Graph.Terms[Each].Id) &&
-           isStoredOnlyBy(Owner.Id, Each, Own.Objects);
-  });
+  std::optional<ValueSet> Callbacks = callbacksTo(Var, User, Own.Objects);
+  return Callbacks && all_of(*Callbacks, [&](TermId Each) {
+           return FollowsBuild(Effects.Graph.Terms[Each].Id) &&
+                  isStoredOnlyBy(Owner.Id, Each, Own.Objects);
+         });
 }
 
-std::optional<ValueSet> Provenance::callbacksTo(const Variable &Var,
-                                                const Root &User) {
+std::optional<ValueSet>
+Provenance::callbacksTo(const Variable &Var, const Root &User,
+                        const SetVector<TermId> &Memory) {
   EffectGraph &Graph = Effects.Graph;
+  auto IsInMemory = [&](TermId Address) {
+    return Address == TermTable::Unknown || !Graph.Terms.isAddress(Address) ||
+           Memory.contains(Graph.Terms.objectOf(Address));
+  };
+  auto IsLoadedFromMemory = [&](TermId Callee) {
+    return Graph.Terms.kind(Callee) == TermKind::Load &&
+           all_of(Late.resolve(Graph.Terms[Callee].Base), IsInMemory);
+  };
   EffectSet Uses = 0;
   for (bool Behind : {false, true})
     for (EffectKind Kind : {EffectKind::Read, EffectKind::Write})
@@ -80,7 +89,7 @@ std::optional<ValueSet> Provenance::callbacksTo(const Variable &Var,
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
     if (const Operation *Does = Graph[Seen[Next]].Deferred.get();
         Does && Does->Kind == OperationKind::Call &&
-        Graph.Terms.holderOf(Does->Subject) == User.Code->Id) {
+        IsLoadedFromMemory(Does->Subject)) {
       for (TermId Target : Late.resolve(Does->Subject))
         if (Graph.Terms.kind(Target) == TermKind::Function)
           Callbacks.insert(Target);

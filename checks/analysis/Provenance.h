@@ -35,9 +35,10 @@ private:
   bool isByOwnPointer(const Variable &Var, const Root &User);
   bool isByOwnCallbacks(const Variable &Var, const Root &User,
                         FunctionFilter FollowsBuild);
-  /// The functions that the destructor calls through its own object on its ways
-  /// to a use of the static. Nothing if it has another way.
-  std::optional<ValueSet> callbacksTo(const Variable &Var, const Root &User);
+  /// The functions that the root loads from \p Memory, and calls on its ways to
+  /// a use of the static. Nothing if it has another way.
+  std::optional<ValueSet> callbacksTo(const Variable &Var, const Root &User,
+                                      const llvm::SetVector<TermId> &Memory);
   /// The deferred operations that store an address in the object, which may be
   /// the unknown one.
   llvm::ArrayRef<NodeId> storesOf(TermId Object);
