@@ -59,8 +59,9 @@ void BodyWalker::noteKeys(const FunctionDecl &Callee,
   };
   bool IsFallback = Arguments.size() == 1 && Callee.getIdentifier() &&
                     Unit.Known.FallbackTakers.contains(Callee.getName());
-  // To compare with an enumerator is no search, even by an operator function.
-  bool TestsOption = llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
+  // A wrapper's generic comparison with an enumerator searches no table.
+  bool TestsOption = Callee.isTemplateInstantiation() &&
+                     llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
                                         Callee.getOverloadedOperator()) &&
                      llvm::any_of(Arguments, [](const Expr *Given) {
                        return Given->getType()->isEnumeralType();
