@@ -42,6 +42,7 @@ void SourceSet::add(const std::string &Path, std::string Text, FileRole Role) {
   auto [Slot, IsNew] = Entries.try_emplace(Path);
   if (!IsNew)
     return;
+  Slot->second.Path = Slot->first;
   Slot->second.Role = Role;
   Slot->second.Words = hashWords(Text);
   Slot->second.Text = std::move(Text);
@@ -172,45 +173,46 @@ std::vector<StringRef> SourceSet::resolveComputed(StringRef From,
   return Paths;
 }
 
-llvm::ArrayRef<std::pair<StringRef, unsigned>>
-SourceSet::includesOf(StringRef Path) {
-  Entry &Known = Entries.find(Path)->second;
+llvm::ArrayRef<SourceSet::Include> SourceSet::includesOf(Entry &Known) {
   if (Known.Includes)
     return *Known.Includes;
   Known.Includes.emplace();
+  StringRef Path = Known.Path;
+  auto Add = [&](llvm::ArrayRef<StringRef> Files, const Token &Hash) {
+    for (StringRef Included : Files)
+      Known.Includes->emplace_back(&Entries.find(Included)->second, Hash.End);
+  };
   // Tokens take much memory, so a file that is lexed only for this is not kept.
   std::optional<SourceFile> Temporary;
   const SourceFile &File =
       Known.Lexed ? *Known.Lexed : Temporary.emplace(Path.str(), Known.Text);
   for (const Token &Next : File.tokens())
     if (StringRef Spelled = headerName(Next); !Spelled.empty())
-      for (StringRef Included : resolve(Path, Spelled))
-        Known.Includes->emplace_back(Included, Next.End);
+      Add(resolve(Path, Spelled), Next);
     else if (Next.Hash == &Next && Next.Next->is("include") &&
              Next.Next->Next->isName())
-      for (StringRef Included : resolveComputed(Path, Next.Next->Next->Text))
-        Known.Includes->emplace_back(Included, Next.End);
+      Add(resolveComputed(Path, Next.Next->Next->Text), Next);
   return *Known.Includes;
 }
 
 bool SourceSet::includes(StringRef From, StringRef Path, unsigned After) {
-  auto Found = Entries.find(From);
-  if (Found == Entries.end())
+  auto Found = Entries.find(From), Wanted = Entries.find(Path);
+  if (Found == Entries.end() || Wanted == Entries.end())
     return false;
   auto &Reach = Found->second.Reach;
   if (!Reach) {
     Reach.emplace();
     // Later directives come first, so each file gets the last that reaches it.
-    auto Pending = includesOf(From).vec();
+    auto Pending = includesOf(Found->second).vec();
     while (!Pending.empty()) {
       auto [Next, Offset] = Pending.back();
       Pending.pop_back();
       if (Reach->try_emplace(Next, Offset).second)
-        for (const auto &Included : includesOf(Next))
+        for (const auto &Included : includesOf(*Next))
           Pending.emplace_back(Included.first, Offset);
     }
   }
-  return Reach->lookup(Path) > After;
+  return Reach->lookup(&Wanted->second) > After;
 }
 
 std::set<StringRef> SourceSet::searchPathOf(StringRef Source) {

@@ -13,6 +13,7 @@
 #define FIRSTUSE_CHECKS_FIX_TEXT_SOURCESET_H
 
 #include "checks/fix/text/SourceFile.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include <map>
 #include <memory>
@@ -87,7 +88,11 @@ public:
   bool mayBeReadAsC(const Token &Word);
 
 private:
+  struct Entry;
+  /// A file, and the end of a directive that may name it.
+  using Include = std::pair<Entry *, unsigned>;
   struct Entry {
+    llvm::StringRef Path;
     std::string Text;
     FileRole Role = FileRole::Built;
     std::optional<std::vector<llvm::StringRef>> UnbuiltIncluders;
@@ -95,12 +100,11 @@ private:
     std::vector<std::uint32_t> Words;
     std::unique_ptr<SourceFile> Lexed;
     /// Each file that it reaches, with the last directive that leads there.
-    std::optional<llvm::StringMap<unsigned>> Reach;
-    std::optional<std::vector<std::pair<llvm::StringRef, unsigned>>> Includes;
+    std::optional<llvm::DenseMap<const Entry *, unsigned>> Reach;
+    std::optional<std::vector<Include>> Includes;
   };
 
-  llvm::ArrayRef<std::pair<llvm::StringRef, unsigned>>
-  includesOf(llvm::StringRef Path);
+  llvm::ArrayRef<Include> includesOf(Entry &Known);
   std::vector<llvm::StringRef> resolveComputed(llvm::StringRef From,
                                                llvm::StringRef Macro);
   std::vector<llvm::StringRef> resolve(llvm::StringRef From,
