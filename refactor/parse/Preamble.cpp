@@ -231,6 +231,9 @@ private:
       PP.Lex(Next);
     while (Read.take(Next));
 
+    // The rest is not read as a parse would, so its errors may be false.
+    if (!Libraries)
+      return;
     // PchValidator has yet to see if a header's macro affects a later #include.
     size_t Count = Found.size();
     PP.SetMacroExpansionOnlyInDirectives();
