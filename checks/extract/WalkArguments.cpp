@@ -59,15 +59,8 @@ void BodyWalker::noteKeys(const FunctionDecl &Callee,
   };
   bool IsFallback = Arguments.size() == 1 && Callee.getIdentifier() &&
                     Unit.Known.FallbackTakers.contains(Callee.getName());
-  // A wrapper's generic comparison with an enumerator searches no table.
-  bool TestsOption = Callee.isTemplateInstantiation() &&
-                     llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
-                                        Callee.getOverloadedOperator()) &&
-                     llvm::any_of(Arguments, [](const Expr *Given) {
-                       return Given->getType()->isEnumeralType();
-                     });
   if (CallKeys Keys = keysOf(Arguments, Unit);
-      !IsFallback && !TestsOption && (Keys.Name || Keys.Type))
+      !IsFallback && (Keys.Name || Keys.Type))
     for (size_t Position = First; Position < Body.Steps.size(); ++Position)
       if (TakesKey(Body.Steps[Position]))
         Steps.setKeys(Position,
