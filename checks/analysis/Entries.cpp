@@ -6,7 +6,6 @@
 
 #include "checks/analysis/Entries.h"
 #include "checks/analysis/Components.h"
-#include "checks/analysis/Frame.h"
 #include "checks/model/CatalogueList.h"
 
 using namespace llvm;
@@ -44,46 +43,6 @@ bool Entries::addsEntry(Site Use) {
   return Entry->second = Callees.empty() || any_of(Callees, Writes);
 }
 
-bool Entries::setsOption(Site Use) {
-  const Step &Action = *Use.Action;
-  auto IsOption = [](const Source &From) {
-    return From.Operand < FirstArgumentOperand ||
-           (From.Operand == FirstArgumentOperand &&
-            From.Kind == SourceKind::Constant);
-  };
-  if (Action.Kind != StepKind::Call ||
-      Action.operand(FirstArgumentOperand).empty() ||
-      !all_of(Action.Sources, IsOption))
-    return false;
-  const TermTable &Terms = Effects.Graph.Terms;
-  // What it reaches through a pointer of its object may be a table.
-  auto StaysInObject = [&](const Latent &Each) {
-    return Each.Kind != OperationKind::Write || Terms[Each.Subject].Depth == 0;
-  };
-  auto IsSetter = [&](const Routine *Callee) {
-    return !Callee->Body->Constructs &&
-           Callee->Body->Inputs == FirstArgumentOperand + 1 &&
-           all_of(Effects.Functions.effectsOf(*Callee).Effects.Operations,
-                  StaysInObject) &&
-           none_of(Effects.effectsOf(Effects.rootOf(*Callee, Time::AfterLoad),
-                                     Paths::WithoutFailures),
-                   [](Effect Each) { return Each.Kind == EffectKind::Write; });
-  };
-  TinyPtrVector<const Routine *> Callees =
-      Whole.callees(Whole.target(Use), Use.Code->File);
-  if (Callees.empty() || !all_of(Callees, IsSetter))
-    return false;
-  Frame Own(Effects.Functions, *Use.Code);
-  Own.evaluateBody({});
-  ValueSet Objects = Own.operand(Action, ThisOperand);
-  return !Objects.empty() && all_of(Objects, [&](TermId Each) {
-    // A local that is returned is built in the place of the result.
-    Term Object = Terms[Terms.objectOf(Each)];
-    return !Terms.isAddress(Each) || Object.Kind == TermKind::Fresh ||
-           (Object.Kind == TermKind::Parameter && Object.Id == ResultOperand);
-  });
-}
-
 void Entries::forEachCallee(NodeId From, function_ref<void(NodeId)> Visit) {
   const Routine &Code = *Effects.Graph[From].Code;
   for (const Edge &Each : Effects.phase(Time::AtLoad).edgesOf(From)) {
@@ -112,8 +71,6 @@ EffectSet Entries::addStep(Site Use) {
     Added = Sets.unite(Added, Sets.single(Steps.size()));
     Steps.push_back({Key, Use, Adds});
   };
-  if (Keys.Name && addsEntry(Use) && setsOption(Use))
-    return Added;
   for (std::uint32_t Key : {Keys.Name, Keys.Type})
     if (Key)
       Add(Key, addsEntry(Use));

@@ -36,8 +36,6 @@ private:
   };
 
   bool addsEntry(Site Use);
-  /// Whether it only gives an enumerator to a method of a local object.
-  bool setsOption(Site Use);
   void forEachCallee(NodeId From, llvm::function_ref<void(NodeId)> Visit);
   /// Returns the positions in Steps that it has given the step.
   EffectSet addStep(Site Use);
