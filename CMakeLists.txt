@@ -6,7 +6,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(FIRSTUSE_WERROR "Treat compiler warnings as errors" OFF)
-option(FIRSTUSE_PCH "Precompile Clang's headers, for quick rebuilds" OFF)
+option(FIRSTUSE_PCH "Precompile LLVM's headers, for quick rebuilds" OFF)
 option(FIRSTUSE_TESTS "Build the tests (needs GoogleTest, lit and FileCheck)" OFF)
 
 include(GNUInstallDirs)

@@ -1,6 +1,6 @@
 # Finds the newest supported LLVM that has Clang's and clang-tidy's headers.
 # -DFIRSTUSE_LLVM=19 picks a major version, and -DLLVM_DIR=... an installation.
-set(FIRSTUSE_SUPPORTED_LLVM 22 19)
+set(FIRSTUSE_SUPPORTED_LLVM 22 21 20 19)
 set(FIRSTUSE_LLVM "" CACHE STRING "LLVM major version (default: the newest supported)")
 
 set(wanted ${FIRSTUSE_SUPPORTED_LLVM})
@@ -14,7 +14,8 @@ foreach(major IN LISTS wanted)
 endforeach()
 
 find_package(LLVM CONFIG)
-list(JOIN wanted " or " wanted_text)
+list(JOIN wanted ", " wanted_text)
+string(REGEX REPLACE ", ([0-9]+)$" " or \\1" wanted_text "${wanted_text}")
 list(GET wanted 0 newest)
 set(advice "On Debian or Ubuntu, run ./dev build, or install clang-tidy-${newest}, \
 libclang-${newest}-dev, libclang-cpp${newest}-dev and llvm-${newest}-dev.")

@@ -13,6 +13,12 @@ install(FILES ${PROJECT_BINARY_DIR}/FirstuseConfig.cmake
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The firstuse maintainers" CACHE STRING "The package's maintainer")
+# Debian requires an address.
+if(NOT CPACK_PACKAGE_CONTACT MATCHES "@")
+  set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_CONTACT} <nobody@firstuse.invalid>")
+endif()
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian/Finish.cmake)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "find and fix faults of static initialization in C++")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A whole-program tool and a clang-tidy plugin for C++, CUDA and HIP.")
 set(CPACK_STRIP_FILES ON)

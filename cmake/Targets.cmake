@@ -25,20 +25,50 @@ target_compile_options(firstuse-settings INTERFACE
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/Config.h.in ${PROJECT_BINARY_DIR}/generated/Config.h)
 
+# Each set of headers is precompiled once, for all targets that use it.
+function(firstuse_add_pch name)
+  if(NOT FIRSTUSE_PCH)
+    return()
+  endif()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/Empty.cpp CONTENT "")
+  add_library(firstuse-${name}-pch STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/generated/Empty.cpp)
+  target_link_libraries(firstuse-${name}-pch PRIVATE firstuse-settings)
+  target_precompile_headers(firstuse-${name}-pch PRIVATE ${ARGN})
+  target_compile_options(firstuse-${name}-pch PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()
+
+set(llvm_headers <deque> <map> <set> <variant> <llvm/ADT/BitVector.h> <llvm/ADT/DenseSet.h>
+  <llvm/ADT/MapVector.h> <llvm/ADT/Sequence.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h>
+  <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h>
+  <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h> <llvm/Support/MemoryBuffer.h>
+  <llvm/Support/Path.h> <llvm/Support/Regex.h>)
+# Precompiled, these count as system headers. Their own libraries go without, and so get warnings.
+set(model_headers <checks/link/Program.h> <checks/model/Finding.h> <checks/model/Serialize.h>
+  <checks/model/Settings.h>)
+firstuse_add_pch(llvm ${llvm_headers})
+firstuse_add_pch(model ${llvm_headers} ${model_headers})
+firstuse_add_pch(clang ${llvm_headers} ${model_headers}
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/RecursiveASTVisitor.h>
+  <clang/Basic/SourceManager.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
+
+function(firstuse_use_pch target name)
+  if(FIRSTUSE_PCH)
+    target_precompile_headers(${target} REUSE_FROM firstuse-${name}-pch)
+  endif()
+endfunction()
+
 # A static library that links no LLVM library itself: the plugin must take
-# those from the clang-tidy that loads it. CLANG marks one that walks the AST.
+# those from the clang-tidy that loads it. PCH is llvm, model (the default) or clang.
 function(firstuse_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CLANG" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PCH" "SOURCES;USES")
   list(TRANSFORM arg_USES PREPEND firstuse-)
   add_library(firstuse-${name} STATIC ${arg_SOURCES})
   target_link_libraries(firstuse-${name} PUBLIC firstuse-settings ${arg_USES})
-  if(arg_CLANG AND FIRSTUSE_PCH)
-    target_precompile_headers(firstuse-${name} PRIVATE
-      <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/RecursiveASTVisitor.h>
-      <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>)
-    target_compile_options(firstuse-${name} PRIVATE
-      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  if(NOT arg_PCH)
+    set(arg_PCH model)
   endif()
+  firstuse_use_pch(firstuse-${name} ${arg_PCH})
 endfunction()
 
 # Compiles a text file into NAME.inc, which holds one string literal.

@@ -33,15 +33,24 @@ refresh_package_lists() {
   lists_are_fresh=yes
 }
 
+find_conda() { type -P micromamba || type -P mamba || type -P conda; }
+
+run_conda() {
+  local conda
+  conda=$(find_conda) || die "this needs conda-forge: put micromamba, mamba or conda on PATH"
+  "$conda" "$@"
+}
+
 # install_from_conda_forge PREFIX PROGRAM PACKAGE...: for what Debian lacks.
 install_from_conda_forge() {
-  local prefix=$1 program=$2 conda
+  local prefix=$1 program=$2
   [[ ! -x $prefix/bin/$program ]] || return 0
-  conda=$(type -P micromamba mamba conda | head -n 1) || true
-  [[ -n $conda ]] || die "$program comes from conda-forge: put micromamba, mamba or conda on PATH"
   echo "Installing from conda-forge into $prefix: ${*:3}"
-  "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:3}"
+  run_conda create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:3}"
 }
+
+# The lit that a build folder runs its tests with.
+lit_of() { sed -n 's/^FIRSTUSE_LIT:[A-Z]*=//p' "$1/CMakeCache.txt"; }
 
 install_packages() {
   local package missing=()

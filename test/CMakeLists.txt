@@ -10,6 +10,6 @@ find_program(FIRSTUSE_LIT NAMES lit lit.py REQUIRED
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit
-         COMMAND Python3::Interpreter ${FIRSTUSE_LIT} --verbose ${CMAKE_CURRENT_BINARY_DIR})
+         COMMAND ${FIRSTUSE_LIT} --verbose ${CMAKE_CURRENT_BINARY_DIR})
 # lit runs its tests in parallel by itself.
 set_tests_properties(lit PROPERTIES RUN_SERIAL ON TIMEOUT 1800)

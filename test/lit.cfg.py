@@ -7,8 +7,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
-import sysconfig
 
 import lit.formats
 
@@ -20,7 +18,12 @@ config.test_source_root = os.path.join(config.source_folder, "test")
 config.test_exec_root = os.path.join(config.build_folder, "test")
 
 config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(config.build_folder, "bin"), config.llvm_tools, os.environ["PATH"]]
+    [
+        os.path.join(config.build_folder, "bin"),
+        config.llvm_tools,
+        config.llvm_utilities,  # conda-forge keeps FileCheck there.
+        os.environ["PATH"],
+    ]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # Tests run below the build folder; git must not take our repository for theirs.
@@ -70,11 +73,11 @@ if lit_config.params.get("libcxx"):
     gxx = clangxx = [*clangxx, "-stdlib=libc++"]
 substitute("%gxx", *gxx)
 substitute("%clangxx", *clangxx)
-substitute("%python", sys.executable)
+substitute("%python", config.python)
 substitute("%exits", os.path.join(scripts, "exits"))
 make_project = os.path.join(scripts, "make_project.py")
-substitute("%project", sys.executable, "-S", make_project, f"--compiler={shlex.join(gxx)}")
-substitute("%expect", sys.executable, "-S", f"{config.test_source_root}/rules/expect.py")
+substitute("%project", config.python, "-S", make_project, f"--compiler={shlex.join(gxx)}")
+substitute("%expect", config.python, "-S", f"{config.test_source_root}/rules/expect.py")
 substitute("%root", config.source_folder)
 substitute("%build", config.build_folder)
 
@@ -85,9 +88,15 @@ offer("asan", has_asan(), "the AddressSanitizer runtime of g++")
 offer("dpkg", shutil.which("dpkg-shlibdeps"), "dpkg-dev")
 probe = os.path.join(config.plugin_folder, "firstuse-probe.so")
 offer("probe", os.path.exists(probe), "x86-64 and glibc 2.35")
-for program in ("bear", "chromium", "meson", "pre-commit", "valgrind"):
+for program in ("bear", "chromium", "jq", "lintian", "meson", "pre-commit", "valgrind"):
     offer(program, shutil.which(program), f"{program} on PATH")
-offer("yaml", os.path.exists("/usr/lib/python3/dist-packages/yaml"), "python3-yaml")
+for module in ("yaml", "setuptools"):
+    offer(module, os.path.exists(f"/usr/lib/python3/dist-packages/{module}"), f"python3-{module}")
+testing = os.path.join(config.source_folder, "build-tools", "testing")
+for feature, program in (("bazel", "bazel"), ("cmake4", "cmake")):
+    path = os.path.join(testing, "bin", program)
+    offer(feature, os.path.exists(path), "'./dev test', with micromamba, mamba or conda on PATH")
+    substitute(f"%{feature}", "env", f"JAVA_HOME={testing}/lib/jvm", path)
 offer("hip", shutil.which("hipcc"), "hipcc on PATH")
 
 nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
@@ -96,7 +105,8 @@ if nvcc:
     config.environment["PATH"] += os.pathsep + os.path.dirname(nvcc)
     substitute("%cudart", *cudart_flags(nvcc))
 
-python_headers = sysconfig.get_path("include")
+ask_headers = [config.python, "-c", "import sysconfig; print(sysconfig.get_path('include'))"]
+python_headers = subprocess.check_output(ask_headers, text=True).strip()
 has_pybind11 = os.path.exists("/usr/include/pybind11") and os.path.exists(python_headers)
 offer("pybind11", has_pybind11, "pybind11-dev and python3-dev")
 substitute("%python-headers", python_headers)

@@ -142,6 +142,7 @@ std::map<Location, OpenCall> findOpenCalls(ProgramEffects &Effects) {
       auto [Entry, IsNew] = All.try_emplace(Whole.locate(Open.Where));
       if (IsNew) {
         Entry->second.Caller = In.Id;
+        Entry->second.MacroPlaces = Open.MacroPlaces;
         Entry->second.Loader = Whole.id(In.File, Open.Callee);
       }
       if (!CallerSearch(Graph, In, Open, Entry->second).run())

@@ -31,6 +31,7 @@ struct BlindLoad {
 struct OpenCall {
   /// The function or static that it is in, and the function that it calls.
   SymbolId Caller = 0, Loader = 0;
+  llvm::ArrayRef<MacroPlace> MacroPlaces;
   /// One for each library.
   std::vector<BlindLoad> Blind;
   /// The environment variables whose whole value it may open. An empty name

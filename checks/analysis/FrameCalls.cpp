@@ -220,11 +220,12 @@ SmallVector<SymbolId, 2> Frame::targetsOf(OperationKind Kind, SymbolId Method,
   for (TermId Each : Subjects) {
     if (Terms.kind(Each) != Wanted)
       continue;
-    SymbolId Target = Terms[Each].Id;
-    if (Kind == OperationKind::VirtualCall)
-      Target = Whole.overrider(Target, Method);
-    if (Target != Absent && !is_contained(Targets, Target))
-      Targets.push_back(Target);
+    SymbolId Named = Terms[Each].Id;
+    for (SymbolId Target : Kind == OperationKind::VirtualCall
+                               ? Whole.overriders(Named, Method)
+                               : ArrayRef(Named))
+      if (Target != Absent && !is_contained(Targets, Target))
+        Targets.push_back(Target);
   }
   return Targets;
 }
@@ -314,7 +315,7 @@ void Frame::callTarget(const Operation &Does, SymbolId Target,
   ValueSet Classes, Ground, Own;
   for (TermId Each : Subjects)
     if (Terms.kind(Each) == TermKind::Class &&
-        Whole.overrider(Terms[Each].Id, Does.Target) == Target)
+        is_contained(Whole.overriders(Terms[Each].Id, Does.Target), Target))
       Classes.insert(Each);
   if (Classes.empty())
     return Call(Given, At);

@@ -45,13 +45,26 @@ private:
 };
 
 NoLintComments::NoLintComments(StringRef Text)
-    : Comments(Text.contains("NOLINT") ? std::make_unique<Reader>(Text)
-                                       : nullptr) {}
+    : Comments(std::make_unique<Reader>(Text)) {}
 
 NoLintComments::~NoLintComments() = default;
 
 bool NoLintComments::silence(StringRef Check, unsigned Offset) {
-  return Comments && Comments->silences(Check, Offset);
+  return Comments->silences(Check, Offset);
+}
+
+bool NoLintFiles::silence(const Finding &Found) {
+  auto IsSilenced = [&](const Location &Where) {
+    auto [Entry, IsNew] = Files.try_emplace(Where.File);
+    auto &[Text, Comments] = Entry->second;
+    if (IsNew)
+      if (std::string Whole = Read(Where.File);
+          StringRef(Whole).contains("NOLINT"))
+        Comments.emplace(Text = std::move(Whole));
+    return Comments && Where.Offset < Text.size() &&
+           Comments->silence(Found.Check, Where.Offset);
+  };
+  return IsSilenced(Found.Where) || llvm::any_of(Found.MacroPlaces, IsSilenced);
 }
 
 } // namespace firstuse

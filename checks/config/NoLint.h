@@ -7,7 +7,10 @@
 #ifndef FIRSTUSE_CHECKS_CONFIG_NOLINT_H
 #define FIRSTUSE_CHECKS_CONFIG_NOLINT_H
 
+#include "checks/model/Finding.h"
 #include "llvm/ADT/StringRef.h"
+#include <functional>
+#include <map>
 #include <memory>
 
 namespace firstuse {
@@ -23,8 +26,26 @@ public:
 
 private:
   class Reader;
-  /// Null if the file has no such comment.
   std::unique_ptr<Reader> Comments;
+};
+
+/// The comments of any number of files, each of which is read once.
+class NoLintFiles {
+public:
+  /// \p Read gives the bytes of the file at a real path.
+  explicit NoLintFiles(std::function<std::string(const std::string &)> Read)
+      : Read(std::move(Read)) {}
+
+  bool silence(const Finding &Found);
+
+private:
+  struct File {
+    std::string Text;
+    std::optional<NoLintComments> Comments;
+  };
+
+  std::function<std::string(const std::string &)> Read;
+  std::map<std::string, File> Files;
 };
 
 } // namespace firstuse

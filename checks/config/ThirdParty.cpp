@@ -13,6 +13,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -25,6 +26,7 @@ static std::string runGit(StringRef Folder, ArrayRef<StringRef> Arguments) {
   if (!Git || sys::fs::createTemporaryFile("firstuse", "txt", Log))
     return "";
   FileRemover Remover(Log);
+  sys::RemoveFileOnSignal(Log);
   // A repository's own configuration could name a monitor to run.
   SmallVector<StringRef> Command{*Git, "-C", Folder, "-c", "core.fsmonitor="};
   append_range(Command, Arguments);

@@ -1,4 +1,4 @@
-firstuse_library(extract CLANG
+firstuse_library(extract PCH clang
   SOURCES
     Arguments.cpp
     Assemble.cpp

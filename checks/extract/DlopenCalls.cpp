@@ -126,6 +126,8 @@ TermIndex DlopenWalker::addCall(DlopenCallKind Form, const FunctionDecl *Callee,
   Made.Calls.push_back({Form, Callee ? Unit.Symbols.function(*Callee) : 0,
                         *Written, std::move(Arguments), guard(),
                         EndlessAt == Enclosing.size()});
+  if (Form == DlopenCallKind::Open)
+    Made.Calls.back().MacroPlaces = Unit.Files.macroPlaces(Where);
   return add({Kind::Result, {}, static_cast<unsigned>(Made.Calls.size() - 1)});
 }
 

@@ -110,6 +110,8 @@ private:
       Body.Role = FunctionRole::RunsAtExit;
       Body.Priority = priorityOf(*Late, Unit.Context).value_or(DefaultPriority);
     }
+    if (Body.Role != FunctionRole::Ordinary)
+      Body.MacroPlaces = Unit.Files.macroPlaces(Definition->getLocation());
     if (Body.Where.File)
       Unit.Defined.emplace_back(Definition, Unit.Made.Functions.size());
     BodyWalker(Unit, Body).walkFunction(*Definition);

@@ -38,13 +38,17 @@ static StringRef below(StringRef Path, StringRef Root) {
              : "";
 }
 
-/// Whether a package manager has installed it below the root.
+/// Whether a package manager has installed it. The root's own folders don't
+/// count.
 static bool isInstalled(StringRef Path, StringRef Root) {
-  return llvm::any_of(llvm::split(below(Path, Root), '/'), [](StringRef Part) {
-    return llvm::is_contained({"site-packages", "dist-packages", "node_modules",
-                               "vcpkg_installed", ".venv", ".pixi", ".conda"},
-                              Part);
-  });
+  StringRef Below = below(Path, Root);
+  return llvm::any_of(llvm::split(Below.empty() ? Path : Below, '/'),
+                      [](StringRef Part) {
+                        return llvm::is_contained(
+                            {"site-packages", "dist-packages", "node_modules",
+                             "vcpkg_installed", ".venv", ".pixi", ".conda"},
+                            Part);
+                      });
 }
 
 bool isOwnSystemHeader(StringRef Path, StringRef Root) {
@@ -90,6 +94,27 @@ std::optional<Point> SourceFiles::point(SourceLocation Where) const {
   if (Found == Positions.end())
     return std::nullopt;
   return Point{Found->second, Offset};
+}
+
+llvm::SmallVector<MacroPlace, 0>
+SourceFiles::macroPlaces(SourceLocation Where) {
+  llvm::SmallVector<MacroPlace, 0> Places;
+  if (!Where.isMacroID() || isLibrary(Where))
+    return Places;
+  for (SourceLocation Named = Sources.getFileLoc(Where);;
+       Where = Sources.getImmediateExpansionRange(Where).getBegin()) {
+    SourceLocation Spelled = Sources.getSpellingLoc(Where);
+    auto [File, Offset] = Sources.getDecomposedLoc(Spelled);
+    auto [Known, IsNew] = HasComments.try_emplace(File);
+    if (IsNew)
+      Known->second = Sources.getBufferData(File).contains("NOLINT");
+    if (Known->second && Spelled != Named)
+      Places.push_back(
+          {{Positions.lookup(File), Offset},
+           Positions.contains(File) ? "" : realPathOf(Sources, File)});
+    if (!Where.isMacroID())
+      return Places;
+  }
 }
 
 bool SourceFiles::isLibrary(SourceLocation Where) const {

@@ -31,10 +31,13 @@ public:
   /// Null in a library, and for what is written nowhere.
   std::optional<Point> point(clang::SourceLocation Where) const;
   bool isLibrary(clang::SourceLocation Where) const;
+  /// The places besides point() at which clang-tidy would heed a NOLINT.
+  llvm::SmallVector<MacroPlace, 0> macroPlaces(clang::SourceLocation Where);
 
 private:
   const clang::SourceManager &Sources;
   llvm::DenseMap<clang::FileID, Digest> Positions;
+  llvm::DenseMap<clang::FileID, bool> HasComments;
 };
 
 } // namespace firstuse

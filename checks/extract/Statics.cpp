@@ -185,6 +185,7 @@ void addStatic(Extraction &Unit, const VarDecl &Definition) {
           Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
     Facts.ClassName = Unit.Symbols.catalogueName(*Record);
   Facts.Macros = definingMacros(Written->getLocation(), Unit.Context);
+  Facts.MacroPlaces = Unit.Files.macroPlaces(Written->getLocation());
   Facts.Scope = Definition.isStaticLocal()        ? StaticScope::Function
                 : Definition.isStaticDataMember() ? StaticScope::Member
                                                   : StaticScope::Namespace;

@@ -84,7 +84,8 @@ void Binding::addOpenedLibraries() {
   }
 
   auto Meet = [&](unsigned Opened, unsigned Other) {
-    if (!isVariantOf(Opened, Other) && !isVariantOf(Other, Opened))
+    if (unit(Opened).Configuration == unit(Other).Configuration &&
+        !isVariantOf(Opened, Other) && !isVariantOf(Other, Opened))
       join(withLibraries(Opened) |= withLibraries(Other), Neighbours);
   };
   BitVector Opened = Modules;
@@ -104,14 +105,15 @@ void Binding::addOpenedLibraries() {
 }
 
 bool Binding::excludes(unsigned Binary, FileIndex File) const {
-  return unit(Binary).HidesArchives && !owns(Binary, File);
+  return binary_search(unit(Binary).HiddenFiles, File);
 }
 
 bool Binding::holds(unsigned Binary, FileIndex File) {
   if (!Links.binariesOf(File)[Binary])
     return false;
-  return is(Binary, UnitKind::Archive) || owns(Binary, File) ||
-         filesOf(Binary)[File];
+  // A file that we lack may need any member.
+  return is(Binary, UnitKind::Archive) || unit(Binary).LacksFiles ||
+         owns(Binary, File) || filesOf(Binary)[File];
 }
 
 void Binding::indexSymbols() {

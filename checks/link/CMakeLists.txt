@@ -1,4 +1,4 @@
-firstuse_library(link
+firstuse_library(link PCH llvm
   SOURCES
     Binding.cpp
     Emission.cpp

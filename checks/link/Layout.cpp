@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "checks/link/Layout.h"
+#include <map>
 
 using namespace llvm;
 
@@ -26,13 +27,14 @@ Layout::Layout(ArrayRef<LinkUnit> Units, unsigned Files)
 
   // An archive's link line does not name the archives that it needs, so those
   // that nothing here links are taken to meet in one client.
-  std::optional<unsigned> Client;
+  std::map<unsigned, unsigned> Clients;
   for (unsigned Unit = 0; Unit < Units.size(); ++Unit) {
     unsigned Binary = Unit;
     if (Units[Unit].Kind == UnitKind::Archive) {
       if (Linked[Unit])
         continue;
-      Binary = *(Client = Client.value_or(Unit));
+      Binary =
+          Clients.try_emplace(Units[Unit].Configuration, Unit).first->second;
     }
     BitVector Archives(Units.size()), Libraries(Units.size());
     addArchive(Unit, Binary, Archives);

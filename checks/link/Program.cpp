@@ -151,8 +151,9 @@ void Program::addClasses(FileIndex File) {
     for (const Class::Entry &Entry : Record->Table) {
       SymbolId Method = id(File, Entry.Method);
       SymbolId Overrider = id(File, Entry.Overrider);
-      if (VirtualTables.try_emplace({id(File, Record->Name), Method}, Overrider)
-              .second) {
+      auto &Known = VirtualTables[{id(File, Record->Name), Method}];
+      if (!is_contained(Known, Overrider)) {
+        Known.push_back(Overrider);
         Overriders[Method].push_back(Overrider);
         VirtualMethods[id(File, Record->Name)].push_back(Overrider);
       }
@@ -256,10 +257,17 @@ void Program::findOpenFiles() {
         Unit.Kind == UnitKind::Program ||
         (Unit.Kind == UnitKind::Unknown &&
          any_of(Unit.Files, [&](FileIndex F) { return HasMain.contains(F); }));
-    if (!IsProgram)
+    if (!IsProgram || Unit.LacksFiles)
       for (FileIndex File : Unit.Files)
         Open.set(File);
   }
+}
+
+bool Program::lacksFilesBeside(FileIndex File) const {
+  return Partial ||
+         any_of(Links.binariesOf(File).set_bits(), [&](unsigned Binary) {
+           return Links.units()[Binary].LacksFiles;
+         });
 }
 
 /// Whether a binary that has or meets \p Other takes \p Member in.
@@ -326,9 +334,9 @@ const Variable *Program::variable(SymbolId Id, FileIndex From) const {
   return Found.empty() ? nullptr : Found.front();
 }
 
-SymbolId Program::overrider(SymbolId Class, SymbolId Method) const {
+ArrayRef<SymbolId> Program::overriders(SymbolId Class, SymbolId Method) const {
   auto Found = VirtualTables.find({Class, Method});
-  return Found == VirtualTables.end() ? Absent : Found->second;
+  return Found == VirtualTables.end() ? ArrayRef<SymbolId>() : Found->second;
 }
 
 } // namespace firstuse

@@ -98,6 +98,8 @@ public:
   const Summary &summary(FileIndex File) const { return *Summaries[File]; }
   unsigned fileCount() const { return Summaries.size(); }
   bool isPartial() const { return Partial; }
+  /// Whether a binary with this file has sources that we don't see.
+  bool lacksFilesBeside(FileIndex File) const;
   /// The first file that goes into the same binaries as this one.
   FileIndex groupOf(FileIndex File) const { return Groups[File]; }
 
@@ -136,8 +138,9 @@ public:
   llvm::ArrayRef<const Variable *> definitions(SymbolId Id) const {
     return Entities[Id].Variables;
   }
-  /// What a virtual call of \p Method runs in an object of \p Class, or Absent.
-  SymbolId overrider(SymbolId Class, SymbolId Method) const;
+  /// What a virtual call of \p Method runs in an object of \p Class. Two
+  /// configurations may differ in that.
+  llvm::ArrayRef<SymbolId> overriders(SymbolId Class, SymbolId Method) const;
   llvm::ArrayRef<SymbolId> overriders(SymbolId Method) const {
     return listAt(Overriders, Method);
   }
@@ -241,7 +244,8 @@ private:
   std::vector<RunList<std::uint32_t>> Functions;
   std::vector<Variable> Variables;
   std::vector<size_t> FirstVariable;
-  llvm::DenseMap<std::pair<SymbolId, SymbolId>, SymbolId> VirtualTables;
+  llvm::DenseMap<std::pair<SymbolId, SymbolId>, llvm::SmallVector<SymbolId, 1>>
+      VirtualTables;
   llvm::DenseMap<SymbolId, llvm::SmallVector<SymbolId, 2>> Overriders,
       VirtualMethods;
   llvm::DenseMap<SymbolId, llvm::SmallVector<Site, 1>> Mentions;

@@ -6,7 +6,7 @@ firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/libraries/opencv.model OpenCvModel)
 firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/libraries/pytorch.model PyTorchModel)
 firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/libraries/rmm.model RmmModel)
 firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/libraries/runtimes.model RuntimesModel)
-firstuse_library(model
+firstuse_library(model PCH llvm
   SOURCES
     Catalogue.cpp
     LibraryModel.cpp

@@ -14,6 +14,7 @@
 #define FIRSTUSE_CHECKS_MODEL_DLOPENTERMS_H
 
 #include "checks/model/Point.h"
+#include "llvm/ADT/SmallVector.h"
 #include <string>
 #include <vector>
 
@@ -83,9 +84,11 @@ struct DlopenCall {
   TermIndex Guard = Absent;
   /// It is in a loop that goes on whatever it returns.
   bool Exhaustive = false;
+  llvm::SmallVector<MacroPlace, 0> MacroPlaces;
 
   auto fields() {
-    return std::tie(Kind, Callee, Where, Arguments, Guard, Exhaustive);
+    return std::tie(Kind, Callee, Where, Arguments, Guard, Exhaustive,
+                    MacroPlaces);
   }
 };
 

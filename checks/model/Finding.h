@@ -252,6 +252,8 @@ struct Finding {
   /// Such as "firstuse-init-order".
   std::string Check;
   Location Where;
+  /// The places in macros where a NOLINT comment silences it too.
+  std::vector<Location> MacroPlaces;
   /// The qualified name of what is at fault. With Check and the file, it
   /// identifies the finding when the text around it changes.
   std::string Subject;
@@ -277,8 +279,8 @@ struct Finding {
 
   /// What a report needs. A fix is never planned from a stored finding.
   auto fields() {
-    return std::tie(Check, Where, Subject, Function, Message, Level, Cause,
-                    Root, Path, Variable, NotFixed);
+    return std::tie(Check, Where, MacroPlaces, Subject, Function, Message,
+                    Level, Cause, Root, Path, Variable, NotFixed);
   }
   template <typename... Kinds> bool asksFor() const {
     return (std::holds_alternative<Kinds>(Fix) || ...);

@@ -210,6 +210,8 @@ struct Function {
   Point Where;
   FunctionRole Role = FunctionRole::Ordinary;
   unsigned Priority = DefaultPriority;
+  /// Only if it runs at load or at exit.
+  llvm::SmallVector<MacroPlace, 0> MacroPlaces;
   /// Its other declarations in headers, unless it is inline.
   llvm::SmallVector<Point, 0> Declarations;
   /// For each of the project's names among its template arguments.
@@ -307,7 +309,7 @@ struct Function {
                     HasLargeFrame, Catches, LosesPointers, UsesBorrowed,
                     Delegates, UsesLocals, PinsLibrary, IsEndless, TestsCpu,
                     Wide, Inputs, Locals, SearchesBy, Lent, Once, Blocks, Steps,
-                    Keys, Dlopen);
+                    Keys, Dlopen, MacroPlaces);
   }
 };
 

@@ -27,7 +27,7 @@ enum class UnitKind : std::uint8_t {
   Unknown,
 };
 
-enum class BuildSystem : std::uint8_t { Other, CMake, Meson };
+enum class BuildSystem : std::uint8_t { Other, CMake, Meson, Bazel };
 
 /// An object on a link line, or else a library.
 struct LinkInput {
@@ -61,14 +61,18 @@ struct LinkUnit {
   bool ExportsData = false;
   /// The symbols and globs that its link line exports or asks for.
   std::string NamedSymbols;
-  /// Linked with --exclude-libs ALL.
-  bool HidesArchives = false;
+  /// The members of the archives that --exclude-libs names, sorted.
+  std::vector<FileIndex> HiddenFiles;
   /// Linked with -z nodelete, so that dlclose does not unload it.
   bool StaysLoaded = false;
   /// The text of its version script, if it has one.
   std::string VersionScript;
   /// Its link command is known, and each object in it has a compile command.
   bool IsComplete = false;
+  /// A source of it, or of a library that it links, is left out of the run.
+  bool LacksFiles = false;
+  /// Units of different configurations never meet.
+  unsigned Configuration = 0;
   /// What builds it, and the name that it has there.
   BuildSystem Builder = BuildSystem::Other;
   std::string Target;
@@ -77,8 +81,8 @@ struct LinkUnit {
   auto fields() {
     return std::tie(Name, Kind, Files, Links, Line, ScansArchives, BindsLocally,
                     BindsFunctionsLocally, ExportsAll, ExportsData,
-                    NamedSymbols, HidesArchives, StaysLoaded, VersionScript,
-                    IsComplete, Builder, Target);
+                    NamedSymbols, HiddenFiles, StaysLoaded, VersionScript,
+                    IsComplete, LacksFiles, Configuration, Builder, Target);
   }
 };
 

@@ -8,6 +8,7 @@
 #define FIRSTUSE_CHECKS_MODEL_POINT_H
 
 #include <cstdint>
+#include <string>
 #include <tuple>
 
 namespace firstuse {
@@ -26,6 +27,16 @@ struct Point {
   std::uint32_t Offset = 0;
 
   auto fields() { return std::tie(File, Offset); }
+};
+
+/// A place in the definition of a macro that yields some name, in a file that
+/// has NOLINT comments.
+struct MacroPlace {
+  Point Where;
+  /// The real path, if that is a library's header.
+  std::string Library;
+
+  auto fields() { return std::tie(Where, Library); }
 };
 
 } // namespace firstuse

@@ -79,6 +79,7 @@ struct Static {
   std::vector<std::string> PartClasses;
   /// The macros whose expansion defines it.
   std::vector<std::string> Macros;
+  llvm::SmallVector<MacroPlace, 0> MacroPlaces;
   StaticScope Scope = StaticScope::Namespace;
   DefinitionKind Defined = DefinitionKind::Single;
   bool ThreadLocal = false;
@@ -115,11 +116,11 @@ struct Static {
   bool isLibrary() const { return !Where.File; }
   auto fields() {
     return std::tie(Id, Name, Spelling, Where, Holder, Type, ClassName,
-                    PartClasses, Macros, Scope, Defined, ThreadLocal, Dynamic,
-                    DefaultConstructed, Const, Container, HasElements, Flag,
-                    Hidden, Private, HasDependentType, SurvivesDestruction,
-                    Declarations, Priority, Initializer, Destructor, Shared,
-                    SfinaeKeys);
+                    PartClasses, Macros, MacroPlaces, Scope, Defined,
+                    ThreadLocal, Dynamic, DefaultConstructed, Const, Container,
+                    HasElements, Flag, Hidden, Private, HasDependentType,
+                    SurvivesDestruction, Declarations, Priority, Initializer,
+                    Destructor, Shared, SfinaeKeys);
   }
 };
 

@@ -64,13 +64,14 @@ void UnitAnalysis::run(ASTContext &Context) {
 std::vector<Finding> UnitAnalysis::visibleOf(std::vector<Finding> Findings,
                                              TidyPreferences &User) const {
   const SourceManager &Sources = PP.getSourceManager();
-  std::map<FileID, NoLintComments> Comments;
+  NoLintFiles Comments([&](const std::string &Path) {
+    FileID File = Sources.getFileID(locate({Path, 0}));
+    return File.isValid() ? Sources.getBufferData(File).str() : "";
+  });
   llvm::erase_if(Findings, [&](const Finding &Found) {
-    FileID File = Sources.getFileID(locate(Found.Where));
-    return File.isInvalid() || !User.isAtLevel(Found) ||
+    return locate(Found.Where).isInvalid() || !User.isAtLevel(Found) ||
            !User.isEnabled(Found.Check, Found.Where.File) ||
-           Comments.try_emplace(File, Sources.getBufferData(File))
-               .first->second.silence(Found.Check, Found.Where.Offset);
+           Comments.silence(Found);
   });
   auto IsOwn = [&](const Finding &Found) {
     return Found.Where.File == MainFile;

@@ -25,6 +25,8 @@ static std::string linkAdvice(const LinkUnit &Archive, const LinkUnit &Binary) {
   if (Binary.Builder == BuildSystem::Meson)
     return "give the library to " + quote(Binary.Name) +
            " by 'link_whole:' in place of 'link_with:'";
+  if (Binary.Builder == BuildSystem::Bazel)
+    return "give its cc_library 'alwayslink = True'";
   return "link " + quote(Binary.Name) + " with " + Flags;
 }
 

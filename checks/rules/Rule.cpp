@@ -70,7 +70,7 @@ Finding *RuleContext::report(const Variable &Subject) {
       exempts(Options, Check, "IgnoredMacros",
               to_vector_of<StringRef>(Facts.Macros)))
     return nullptr;
-  Finding *New = start(Key, Whole.name(Subject.Id));
+  Finding *New = start(Key, Whole.name(Subject.Id), Facts.MacroPlaces);
   if (New) {
     New->Variable = Key;
     New->Function = Facts.Holder;
@@ -78,13 +78,15 @@ Finding *RuleContext::report(const Variable &Subject) {
   return New;
 }
 
-Finding *RuleContext::report(const Location &Where, StringRef Subject) {
-  return start({Where, ""}, Subject);
+Finding *RuleContext::report(const Location &Where, StringRef Subject,
+                             ArrayRef<MacroPlace> Macros) {
+  return start({Where, ""}, Subject, Macros);
 }
 
 Finding *RuleContext::report(const Routine &Code) {
   return Code.Owner ? report(*Code.Owner)
-                    : report(Whole.locate(Code), Whole.name(Code.Id));
+                    : report(Whole.locate(Code), Whole.name(Code.Id),
+                             Code.Body->MacroPlaces);
 }
 
 Finding *RuleContext::reportDeviceCall(const Conflict &Call, StringRef When) {
@@ -100,7 +102,8 @@ Finding *RuleContext::reportDeviceCall(const Conflict &Call, StringRef When) {
   return New;
 }
 
-Finding *RuleContext::start(const VariableKey &Key, StringRef Subject) {
+Finding *RuleContext::start(const VariableKey &Key, StringRef Subject,
+                            ArrayRef<MacroPlace> Macros) {
   const std::string &File = Key.Definition.File;
   // A library's header has no path.
   if (File.empty() || ignoresPath(User.settingsFor(File), Check, File) ||
@@ -109,6 +112,9 @@ Finding *RuleContext::start(const VariableKey &Key, StringRef Subject) {
   Finding &New = Found.emplace_back();
   New.Check = Check;
   New.Where = Key.Definition;
+  for (const auto &[Where, Library] : Macros)
+    New.MacroPlaces.push_back(Where.File ? Whole.locate(Where)
+                                         : Location{Library, Where.Offset});
   New.Subject = Subject;
   return &New;
 }

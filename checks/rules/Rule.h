@@ -33,7 +33,8 @@ public:
   Finding *report(const Variable &Subject);
   /// Reports the function, or the static that it builds or destroys.
   Finding *report(const Routine &Code);
-  Finding *report(const Location &Where, llvm::StringRef Subject);
+  Finding *report(const Location &Where, llvm::StringRef Subject,
+                  llvm::ArrayRef<MacroPlace> Macros);
   /// Reports the root of a device call, with the way to the call. \p When ends
   /// the message.
   Finding *reportDeviceCall(const Conflict &Call, llvm::StringRef When);
@@ -52,7 +53,8 @@ public:
   }
 
 private:
-  Finding *start(const VariableKey &Key, llvm::StringRef Subject);
+  Finding *start(const VariableKey &Key, llvm::StringRef Subject,
+                 llvm::ArrayRef<MacroPlace> Macros);
 
   llvm::StringRef Check;
   std::vector<Finding> &Found;

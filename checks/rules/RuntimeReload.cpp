@@ -152,7 +152,8 @@ void checkRuntimeReload(RuleContext &Context) {
     Finding *Fault =
         Call.Blind.empty()
             ? nullptr
-            : Context.report(Where, Context.Whole.name(Call.Caller));
+            : Context.report(Where, Context.Whole.name(Call.Caller),
+                             Call.MacroPlaces);
     if (!Fault)
       continue;
     describe(*Fault, Context.Whole, Call);

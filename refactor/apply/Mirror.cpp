@@ -21,35 +21,38 @@ static Error check(std::error_code Code, const Twine &Path) {
               : Error::success();
 }
 
+/// Those through which a command can reach a file of the project, less those
+/// that lie in another.
+static std::vector<std::string> foldersOf(const Project &Build) {
+  std::set<std::string> All(Build.BuildFolders.begin(),
+                            Build.BuildFolders.end());
+  All.insert(Build.Root);
+  // Bazel gives a header another name by a link, far from the root.
+  for (const CompileJob &Job : Build.Jobs)
+    for (StringRef Flag : Job.OwnCommand)
+      if (Flag.contains("/_virtual_includes/"))
+        All.emplace(Flag.substr(Flag.find('/')));
+  std::vector<std::string> Outer;
+  for (const std::string &Folder : All)
+    if (!isWithinAny(Folder, Outer))
+      Outer.push_back(Folder);
+  return Outer;
+}
+
 Expected<std::unique_ptr<Mirror>> Mirror::create(const Project &Build) {
   std::unique_ptr<Mirror> Made(new Mirror);
-  SmallString<128> Top;
-  if (Error Failure =
-          check(sys::fs::createUniqueDirectory("firstuse", Top), Top))
+  if (Error Failure = Made->Temporary.create())
     return Failure;
-  Made->Top = realPath(Top);
-  Made->Folders = {Build.Root};
-  if (isWithin(Build.Root, Build.BuildFolder))
-    Made->Folders = {Build.BuildFolder};
-  else if (!Build.BuildFolder.empty() &&
-           !isWithin(Build.BuildFolder, Build.Root))
-    Made->Folders.push_back(Build.BuildFolder);
+  Made->Folders = foldersOf(Build);
   for (const std::string &Folder : Made->Folders)
     if (Error Failure = Made->copy(Folder))
       return Failure;
   return Made;
 }
 
-Mirror::~Mirror() {
-  if (!Top.empty())
-    consumeError(errorCodeToError(sys::fs::remove_directories(Top)));
-}
-
 std::string Mirror::map(StringRef Word) const {
   StringRef Path = Word.substr(Word.find('/'));
-  if (Word.starts_with("-D") || none_of(Folders, [&](StringRef Folder) {
-        return isWithin(Path, Folder);
-      }))
+  if (Word.starts_with("-D") || !isWithinAny(Path, Folders))
     return Word.str();
   return (Word.drop_back(Path.size()) + Top + Path).str();
 }

@@ -13,6 +13,7 @@
 #define FIRSTUSE_REFACTOR_APPLY_MIRROR_H
 
 #include "refactor/parse/Parse.h"
+#include "refactor/project/TemporaryFolder.h"
 #include <set>
 
 namespace firstuse {
@@ -22,7 +23,6 @@ public:
   /// Copies the folders of the root and of the build, and links their files.
   static llvm::Expected<std::unique_ptr<Mirror>> create(const Project &Build);
   Mirror(const Mirror &) = delete;
-  ~Mirror();
 
   /// Gives these files these texts, and all others their own again.
   llvm::Error show(const Overlay &Texts);
@@ -36,7 +36,8 @@ private:
   llvm::Error copy(llvm::StringRef Folder);
   llvm::Error link(const std::string &Path);
 
-  std::string Top;
+  TemporaryFolder Temporary;
+  const std::string &Top = Temporary.path();
   std::vector<std::string> Folders;
   std::set<std::string> Shown;
 };

@@ -76,6 +76,7 @@ OwnCompiler::compile(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
         FileRemover Output(Command.back());
         // We read its messages.
         setenv("LC_ALL", "C", /*replace=*/1);
+        setenv("TMPDIR", Tree->folder().c_str(), /*replace=*/1);
         if (std::error_code Code = sys::fs::set_current_path(Tree->folder()))
           return errorCodeToError(Code);
         Expected<ProgramOutput> Printed =

@@ -10,6 +10,7 @@
 #include "checks/model/Summary.h"
 #include "checks/rules/Checks.h"
 #include "refactor/project/Files.h"
+#include "refactor/project/LinkStep.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -76,6 +77,8 @@ Error Workspace::load() {
       if (Flag.consume_front("-D"))
         Sources.FlagMacros.emplace(Flag.split('=').first);
   }
+  if (Error Failure = readLeftOut())
+    return Failure;
   if (Error Failure = readUnbuilt())
     return Failure;
   for (const LinkUnit &Unit : Build.Units)
@@ -101,13 +104,40 @@ Error Workspace::readForced(const CompileJob &Job) {
   return Error::success();
 }
 
+/// The build compiles these, wherever they lie and whatever their names are.
+Error Workspace::readLeftOut() {
+  for (const std::string &Source : Build.LeftOut) {
+    if (!sys::fs::is_regular_file(Source) || isObjectName(Source)) {
+      LacksSource = true;
+      continue;
+    }
+    std::vector<std::string> Files = {Source};
+    // No other search finds the headers beside it.
+    if (!Build.isEditable(Source))
+      for (const std::string &Name : filesIn(sys::path::parent_path(Source)))
+        if (isHeaderName(Name) && mayHoldCode(Name) &&
+            sys::fs::is_regular_file(Name))
+          Files.push_back(realPath(Name));
+    for (const std::string &Path : Files)
+      if (!Sources.contains(Path))
+        if (Error Failure = readUnbuilt(Path))
+          return Failure;
+  }
+  return Error::success();
+}
+
+Error Workspace::readUnbuilt(const std::string &Path) {
+  return read(Path, Build.isEditable(Path) && isThirdParty(Path)
+                        ? FileRole::OthersUnbuilt
+                        : FileRole::Unbuilt);
+}
+
 Error Workspace::readUnbuilt() {
   std::vector<std::string> Files = filesBelow(Build.Root);
   std::vector<std::string> Skipped = otherBuildFolders(Files, Build.Root);
   erase_if(Files, [&](const std::string &Name) {
     return !Build.isEditable(Name) || Readers.count(Name) ||
-           any_of(Skipped,
-                  [&](StringRef Folder) { return isWithin(Name, Folder); }) ||
+           isWithinAny(Name, Skipped) ||
            (!hasSourceSuffix(Name) && !isThirdParty(Name) && Lists.read(Name));
   });
   // A file with any name is code if a directive names it.
@@ -119,9 +149,7 @@ Error Workspace::readUnbuilt() {
         continue;
       std::string Path = realPath(Name);
       if (Build.isEditable(Path) && !Sources.contains(Path))
-        if (Error Failure =
-                read(Path, isThirdParty(Path) ? FileRole::OthersUnbuilt
-                                              : FileRole::Unbuilt))
+        if (Error Failure = readUnbuilt(Path))
           return Failure;
     }
     if (ByName)
@@ -160,7 +188,8 @@ Error Workspace::findPublicHeaders() {
             }));
   });
   AllHeadersArePublic =
-      !Build.InstalledHeaders && Options.PublicHeaders.empty() && !HasProgram;
+      LacksSource ||
+      (!Build.InstalledHeaders && Options.PublicHeaders.empty() && !HasProgram);
   return Error::success();
 }
 
@@ -181,10 +210,8 @@ std::optional<Refusal> Workspace::checkEditable(const Location &Where) {
                     sys::path::filename(Where.File));
     return Denied;
   }
-  return refuse(isWithin(Where.File, Build.BuildFolder) &&
-                        !isWithin(Build.Root, Build.BuildFolder)
-                    ? Obstacle::Generated
-                    : Obstacle::OutsideRoot,
+  return refuse(Build.isGenerated(Where.File) ? Obstacle::Generated
+                                              : Obstacle::OutsideRoot,
                 Where, sys::path::filename(Where.File));
 }
 

@@ -43,7 +43,9 @@ public:
 
 private:
   llvm::Error read(const std::string &Path, accessor::FileRole Role);
+  llvm::Error readLeftOut();
   llvm::Error readUnbuilt();
+  llvm::Error readUnbuilt(const std::string &Path);
   llvm::Error readForced(const CompileJob &Job);
   bool isThirdParty(const std::string &Path) const;
   llvm::Error findPublicHeaders();
@@ -51,6 +53,8 @@ private:
 
   std::map<std::string, std::vector<FileIndex>> Readers;
   NameSet ListedHeaders;
+  /// The build has a source that we cannot read, and it may include any header.
+  bool LacksSource = false;
   bool AllHeadersArePublic = false;
 };
 

@@ -79,6 +79,8 @@ struct Binary {
   bool IsPythonModule = false;
   /// It looks for a symbol in itself first, as after -Bsymbolic.
   bool IsSymbolic = false;
+  /// Linked with -z nodelete.
+  bool StaysLoaded = false;
   /// Only its exports are known.
   bool IsStripped = true;
   /// The file with its debug information: this one, or one split from it.

@@ -1,12 +1,15 @@
 firstuse_library(audit
   SOURCES
     Binary.cpp
+    BuiltFiles.cpp
     DebugInfo.cpp
     DoubledRuntimes.cpp
     DuplicatedState.cpp
     FoldFindings.cpp
     Inventory.cpp
+    LinkSymbols.cpp
     LoaderCache.cpp
+    Membership.cpp
     Process.cpp
     ReadElf.cpp
     ReadPe.cpp

@@ -8,6 +8,7 @@
 #include "refactor/project/Files.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -17,6 +18,8 @@ namespace {
 
 struct Candidate {
   std::string Path;
+  /// That of the path as it was given.
+  std::string Folder;
   /// It is on the command line, and so must be a binary.
   bool IsNamed;
   std::optional<Expected<std::unique_ptr<Binary>>> Read;
@@ -44,7 +47,7 @@ static void listFolder(StringRef Folder, std::vector<Candidate> &Into,
     if (Entry.type() == sys::fs::file_type::directory_file)
       listFolder(Entry.path(), Into, Failures);
     else if (sys::fs::is_regular_file(Entry.path()))
-      Into.push_back({realPath(Entry.path()), /*IsNamed=*/false});
+      Into.push_back({realPath(Entry.path()), Folder.str(), /*IsNamed=*/false});
   }
 }
 
@@ -81,7 +84,8 @@ Error Inventory::addGiven(ArrayRef<std::string> Paths, unsigned Parallel) {
     if (sys::fs::is_directory(Path))
       listFolder(realPath(Path), All, Failures);
     else
-      All.push_back({realPath(Path), /*IsNamed=*/true});
+      All.push_back({realPath(Path), realPath(sys::path::parent_path(Path)),
+                     /*IsNamed=*/true});
   }
 
   DefaultThreadPool Pool(hardware_concurrency(Parallel));
@@ -99,6 +103,7 @@ Error Inventory::addGiven(ArrayRef<std::string> Paths, unsigned Parallel) {
     if (!Read)
       continue;
     Given.insert(Read);
+    GivenIn.try_emplace(Read, Each.Folder);
     if (Each.IsNamed && !FirstNamed)
       FirstNamed = Read;
     if (Each.IsNamed && Read->Platform != FirstNamed->Platform)

@@ -26,6 +26,8 @@ public:
 
   /// In the order of the command line.
   llvm::SetVector<const Binary *> Given;
+  /// The folder of the first path that each was given by, which may be a link.
+  llvm::DenseMap<const Binary *, std::string> GivenIn;
   /// By real path.
   std::vector<FileFailure> Failures;
 

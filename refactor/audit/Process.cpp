@@ -14,6 +14,7 @@
 #include "refactor/audit/Inventory.h"
 #include "refactor/audit/LoaderCache.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -101,8 +102,12 @@ private:
   /// The library, and whether only the system's own search found it.
   std::pair<const Binary *, bool> resolve(StringRef Name, const Binary &User) {
     std::string Key = keyFor(Name, User);
-    if (const Binary *Loaded = ByName.lookup(Key))
+    if (const Binary *Loaded = ByName.lookup(Key)) {
+      // The search tells by which path the loader would reach it.
+      if (!Result.Members.contains(Loaded))
+        searchNear(Name, User, Loaded);
       return {Loaded, false};
+    }
     const Binary *Found = searchNear(Name, User);
     bool IsSystem = !Found;
     if (!Found && !User.IsPe)
@@ -119,18 +124,33 @@ private:
   }
 
   /// The loader passes over a file that is built for another platform.
-  const Binary *tryFile(const Twine &Path, const Binary &User) {
+  const Binary *tryFile(const Twine &Path, const Binary &User,
+                        const Binary *Only = nullptr) {
+    if (Only && !sys::fs::equivalent(Path, Only->Path))
+      return nullptr;
     const Binary *Found = Host.Files.open(Path);
-    return Found && Found->Platform == User.Platform ? Found : nullptr;
+    if (!Found || Found->Platform != User.Platform)
+      return nullptr;
+    FoundIn.try_emplace(Found, sys::path::parent_path(Path.str()));
+    return Found;
   }
 
-  static std::string expand(StringRef Path, const Binary &Owner) {
+  /// The kernel resolves a link to a program, but the loader none to a library.
+  StringRef originOf(const Binary &Owner) const {
+    for (const auto *Folders : {&FoundIn, &std::as_const(Host.Files).GivenIn})
+      if (auto Known = Folders->find(&Owner);
+          Known != Folders->end() && !Owner.IsProgram)
+        return Known->second;
+    return sys::path::parent_path(Owner.Path);
+  }
+
+  std::string expand(StringRef Path, const Binary &Owner) const {
     Regex Origin(R"(\$ORIGIN|\$\{ORIGIN\})");
     SmallVector<StringRef, 1> Match;
     if (!Origin.match(Path, &Match))
       return Path.empty() ? "." : Path.str();
     auto [Before, After] = Path.split(Match.front());
-    return (Before + sys::path::parent_path(Owner.Path) + After).str();
+    return (Before + originOf(Owner) + After).str();
   }
 
   std::vector<std::string> foldersFor(const Binary &User) const {
@@ -156,12 +176,13 @@ private:
     return Folders;
   }
 
-  const Binary *searchNear(StringRef Name, const Binary &User) {
+  const Binary *searchNear(StringRef Name, const Binary &User,
+                           const Binary *Only = nullptr) {
     if (Name.contains('/'))
-      return tryFile(expand(Name, User), User);
+      return tryFile(expand(Name, User), User, Only);
     for (const std::string &Folder : foldersFor(User))
       for (const std::string &Spelling : {Name.str(), keyFor(Name, User)})
-        if (const Binary *Found = tryFile(Folder + "/" + Spelling, User))
+        if (const Binary *Found = tryFile(Folder + "/" + Spelling, User, Only))
           return Found;
     return nullptr;
   }
@@ -177,6 +198,7 @@ private:
   const Binary *Program;
   ArrayRef<const Binary *> Libraries;
   StringMap<const Binary *> ByName;
+  DenseMap<const Binary *, std::string> FoundIn;
   DenseSet<std::pair<const Binary *, StringRef>> Absent;
   Process Result;
 };

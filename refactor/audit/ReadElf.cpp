@@ -122,6 +122,7 @@ private:
         break;
       case DT_FLAGS_1:
         Into.IsProgram |= (Entry.getVal() & DF_1_PIE) != 0;
+        Into.StaysLoaded = (Entry.getVal() & DF_1_NODELETE) != 0;
         break;
       default:
         break;

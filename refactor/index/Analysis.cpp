@@ -87,21 +87,14 @@ static std::string contents(const std::string &Path, const Overlay &Edited) {
 
 void Analysis::dropUnwanted() {
   Findings = Made.Findings;
-  // Findings are sorted by file, so each file is read once.
-  std::string Path, Text;
-  std::optional<NoLintComments> Comments;
+  NoLintFiles Comments(
+      [&](const std::string &Path) { return contents(Path, Edited); });
   erase_if(Findings, [&](const Finding &Found) {
     const Location &Where = Found.Where;
     if (!Build.isSelected(Where.File) ||
         !Config.isEnabled(Found.Check, Where.File))
       return true;
-    if (!Comments || Where.File != Path) {
-      Path = Where.File;
-      Text = contents(Path, Edited);
-      Comments.emplace(Text);
-    }
-    if (Where.Offset < Text.size() &&
-        Comments->silence(Found.Check, Where.Offset)) {
+    if (Comments.silence(Found)) {
       Silenced.push_back(Found);
       return true;
     }

@@ -28,7 +28,7 @@ ConclusionCache::ConclusionCache(const Project &Build, Configuration &Config,
                                  const Records &Stored, Blobs &Storage)
     : Config(Config), Stored(Stored), Storage(Storage),
       Name(blobName("findings",
-                    digestOf(toBytes(Build.Root) + toBytes(Build.BuildFolder) +
+                    digestOf(toBytes(Build.Root) + toBytes(Build.BuildFolders) +
                              toBytes(Build.Units) + toBytes(Build.Selection) +
                              toBytes(Models.vec())))) {}
 

@@ -14,6 +14,7 @@
 
 #include "checks/fix/text/Edit.h"
 #include "checks/model/Finding.h"
+#include "refactor/project/Project.h"
 #include "llvm/ADT/StringExtras.h"
 #include <optional>
 
@@ -83,11 +84,6 @@ struct UnknownCall {
   Position Where;
   std::string Subject, Message;
   std::vector<Remark> Path;
-};
-
-/// A file that could not be analysed.
-struct FileFailure {
-  std::string Path, Message;
 };
 
 /// Such as "a, b and c". A long list ends in "and 12 more".

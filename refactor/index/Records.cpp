@@ -30,7 +30,7 @@ constexpr StringLiteral SearchVariables[] = {"CPATH", "C_INCLUDE_PATH",
 Records::Records(const Project &Build, Configuration &Config, Blobs &Storage)
     : Build(Build), Config(Config), Storage(Storage),
       Folders{{Build.Root, '\1'},
-              {Build.BuildFolder, '\2'},
+              {Build.firstBuildFolder(), '\2'},
               {installationPrefix() + "/" FIRSTUSE_PLUGIN_DIR, '\3'}} {
   erase_if(Folders, [](const auto &Each) { return Each.first.size() <= 1; });
   sort(Folders, [](const auto &A, const auto &B) {

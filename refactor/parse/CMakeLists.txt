@@ -1,4 +1,4 @@
-firstuse_library(parse
+firstuse_library(parse PCH clang
   SOURCES
     FastParser.cpp
     Heap.cpp

@@ -14,8 +14,6 @@
 #include "refactor/project/Files.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -28,11 +26,8 @@ FastParser::FastParser(const Project &Build, ArrayRef<FileIndex> Jobs,
   erase_if(Able, [&](FileIndex File) {
     return is_contained(Build.Jobs[File].Arguments, "--driver-mode=cl");
   });
-  if (Able.size() < FewestUsers ||
-      sys::fs::createUniqueDirectory("firstuse", Folder)) {
-    Folder.clear();
+  if (Able.size() < FewestUsers || errorToBool(Folder.create()))
     return;
-  }
   Libraries = precompileAll(planLibraryHeaders(Build, Able, Parallel),
                             "library", Options, Parallel);
   // With fewer, the cores would wait longer for the headers than those save.
@@ -42,22 +37,14 @@ FastParser::FastParser(const Project &Build, ArrayRef<FileIndex> Jobs,
         "project", Options, Parallel);
 }
 
-FastParser::~FastParser() {
-  if (!Folder.empty())
-    std::ignore = sys::fs::remove_directories(Folder);
-}
-
 FastParser::HeadersByJob FastParser::precompileAll(ArrayRef<Recipe> Recipes,
                                                    StringRef Kind,
                                                    SettingsOf Options,
                                                    unsigned Parallel) {
   auto StemOf = [&](unsigned Index) {
-    return (Folder + "/" + Kind + Twine(Index)).str();
+    return (Folder.path() + "/" + Kind + Twine(Index)).str();
   };
   auto All = to_vector(seq<unsigned>(Recipes.size()));
-  for (unsigned Index : All)
-    for (const char *Suffix : {".h", ".pch"})
-      sys::RemoveFileOnSignal(StemOf(Index) + Suffix);
   HeadersByJob Made;
   tryInWorkers<Precompiled>(
       "precompiling " + Kind + " headers", All, Parallel,
@@ -93,8 +80,9 @@ Expected<Summary> FastParser::summarize(FileIndex File, const Catalogue &Known,
     return Failure;
   if (Shared) {
     append_range(Inputs, Shared->Inputs);
-    erase_if(Inputs,
-             [&](const Input &Each) { return isWithin(Each.Path, Folder); });
+    erase_if(Inputs, [&](const Input &Each) {
+      return isWithin(Each.Path, Folder.path());
+    });
   }
   return Facts;
 }

@@ -20,6 +20,7 @@
 #define FIRSTUSE_REFACTOR_PARSE_FASTPARSER_H
 
 #include "refactor/parse/SharedHeader.h"
+#include "refactor/project/TemporaryFolder.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallString.h"
 #include <deque>
@@ -33,7 +34,6 @@ public:
   FastParser(const Project &Build, llvm::ArrayRef<FileIndex> Jobs,
              SettingsOf Options, unsigned Parallel);
   FastParser(const FastParser &) = delete;
-  ~FastParser();
 
   /// An error means only that the job needs fewer shortcuts. Meant for a
   /// worker.
@@ -58,8 +58,7 @@ private:
                              unsigned Parallel);
 
   const Project &Build;
-  /// A temporary folder, or empty.
-  llvm::SmallString<128> Folder;
+  TemporaryFolder Folder;
   std::deque<SharedHeader> Headers;
   /// Those of the headers' summaries.
   std::shared_ptr<Pool> Definitions = std::make_shared<Pool>();

@@ -36,7 +36,7 @@ static Words libraryArguments(const CompileJob &Job, const Project &Build,
     StringRef Flag = Rest.front();
     if (Rest.size() >= 4 && Flag == "-Xclang" && Rest[1] == "-include" &&
         (sys::path::is_relative(Rest[3]) || isWithin(Rest[3], Build.Root) ||
-         isWithin(Rest[3], Build.BuildFolder))) {
+         isWithinAny(Rest[3], Build.BuildFolders))) {
       Rest = Rest.drop_front(3);
       continue;
     }

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -37,7 +38,8 @@ std::string readCMakeCache(StringRef BuildFolder, StringRef Name) {
   return "";
 }
 
-std::string findSourceFolder(StringRef BuildFolder) {
+/// The real path of the sources that the build was configured from, or "".
+static std::string findSourceFolder(StringRef BuildFolder) {
   std::string Source = readCMakeCache(BuildFolder, "CMAKE_HOME_DIRECTORY");
   std::string Build = readCMakeCache(BuildFolder, "CMAKE_CACHEFILE_DIR");
   if (auto Info = expectedToOptional(
@@ -51,6 +53,41 @@ std::string findSourceFolder(StringRef BuildFolder) {
   if (Source.empty() || realPath(Build) != BuildFolder)
     return "";
   return realPath(Source);
+}
+
+/// The git work tree that holds the folder, or "". As git does, it looks
+/// neither in nor above a ceiling.
+static std::string findWorkTree(StringRef Folder) {
+  std::string Tree = findUpwards(Folder, ".git");
+  std::string Ceilings =
+      sys::Process::GetEnv("GIT_CEILING_DIRECTORIES").value_or("");
+  for (StringRef Ceiling : split(Ceilings, ':'))
+    if (!Ceiling.empty() && Folder != realPath(Ceiling) &&
+        isWithin(Folder, realPath(Ceiling)) &&
+        isWithin(realPath(Ceiling), Tree))
+      return "";
+  return Tree;
+}
+
+std::string findRoot(StringRef BuildFolder, ArrayRef<BuildCommand> Commands) {
+  std::string Current = realPath(".");
+  if (std::string Tree = findWorkTree(Current); !Tree.empty())
+    return Tree;
+  if (BuildFolder.empty())
+    return Current;
+
+  bool InBuild = isWithin(Current, BuildFolder);
+  if (std::string Source = findSourceFolder(BuildFolder); !Source.empty())
+    return InBuild || isWithin(Current, Source) ? Source : Current;
+  if (!InBuild)
+    return Current;
+  // Nothing records the sources: the build is among them, or just below.
+  size_t Inside = count_if(Commands, [&](const BuildCommand &Command) {
+    return isWithin(Command.File, BuildFolder);
+  });
+  if (2 * Inside >= Commands.size())
+    return BuildFolder.str();
+  return sys::path::parent_path(BuildFolder).str();
 }
 
 } // namespace firstuse

@@ -15,8 +15,10 @@ namespace firstuse {
 std::string findBuildFolder(llvm::StringRef Database,
                             llvm::ArrayRef<BuildCommand> Commands);
 
-/// The real path of the sources that the build was configured from, or "".
-std::string findSourceFolder(llvm::StringRef BuildFolder);
+/// The root of the project, if the user names none. \p BuildFolder is empty if
+/// there is no database.
+std::string findRoot(llvm::StringRef BuildFolder,
+                     llvm::ArrayRef<BuildCommand> Commands);
 
 /// The value of a variable in CMakeCache.txt, or "".
 std::string readCMakeCache(llvm::StringRef BuildFolder, llvm::StringRef Name);

@@ -1,16 +1,24 @@
-firstuse_library(project
+firstuse_library(project PCH llvm
   SOURCES
+    BazelLinks.cpp
     BuildFolder.cpp
+    BuildTree.cpp
     CommandLine.cpp
     Database.cpp
+    Exclusions.cpp
     Files.cpp
     GuessUnits.cpp
     InstalledHeaders.cpp
+    JobBuilder.cpp
     LinkStep.cpp
     LinkUnits.cpp
+    LoadProject.cpp
     MakefileLinks.cpp
-    NinjaLinks.cpp
+    NinjaRecords.cpp
     Project.cpp
+    TemporaryFolder.cpp
+    WrapperScripts.cpp
+    flags/Compilation.cpp
     flags/Compiler.cpp
     flags/Flags.cpp
     flags/Nvcc.cpp

@@ -6,9 +6,9 @@
 
 #include "refactor/project/CommandLine.h"
 #include "refactor/project/Files.h"
+#include "refactor/project/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -31,6 +31,22 @@ Words splitCommand(StringRef Command) {
   else
     cl::TokenizeGNUCommandLine(Command, Saver, Tokens);
   return Words(Tokens.begin(), Tokens.end());
+}
+
+std::vector<SimpleCommand> splitSequence(ArrayRef<std::string> Line,
+                                         StringRef Directory) {
+  std::vector<SimpleCommand> Commands;
+  std::string Current = Directory.str();
+  while (!Line.empty()) {
+    ArrayRef<std::string> Command = Line.take_until(
+        [](StringRef Word) { return Word == "&&" || Word == ";"; });
+    Line = Line.drop_front(std::min(Command.size() + 1, Line.size()));
+    if (Command.size() == 2 && Command.front() == "cd")
+      Current = realPath(Command.back(), Current);
+    else if (!Command.empty())
+      Commands.push_back({Current, Command});
+  }
+  return Commands;
 }
 
 static Error expand(ArrayRef<std::string> Command, StringRef Directory,
@@ -77,19 +93,15 @@ Expected<Words> expandResponseFiles(ArrayRef<std::string> Command,
 
 Expected<ProgramOutput> runToEnd(ArrayRef<std::string> Command,
                                  unsigned Seconds) {
-  SmallString<128> Logs[2];
-  FileRemover Removers[2];
-  for (auto [Log, Remover] : zip(Logs, Removers)) {
-    if (std::error_code Code =
-            sys::fs::createTemporaryFile("firstuse", "txt", Log))
-      return createStringError("cannot make a temporary file: " +
-                               Code.message());
-    Remover.setFile(Log);
-  }
+  TemporaryFolder Folder;
+  if (Error Failure = Folder.create())
+    return Failure;
+  std::string Logs[] = {Folder.path() + "/output", Folder.path() + "/errors"};
   std::string Problem;
   int Status = sys::ExecuteAndWait(
       Command.front(), to_vector_of<StringRef>(Command), std::nullopt,
-      {StringRef(), Logs[0].str(), Logs[1].str()}, Seconds, 0, &Problem);
+      {StringRef(), StringRef(Logs[0]), StringRef(Logs[1])}, Seconds, 0,
+      &Problem);
   if (Status < 0)
     return createStringError("'" + Command.front() + "' failed: " + Problem);
   return ProgramOutput{readTextOrEmpty(Logs[0]), readTextOrEmpty(Logs[1]),

@@ -20,6 +20,16 @@ using Words = std::vector<std::string>;
 /// Splits a command as its shell would, expanding nothing.
 Words splitCommand(llvm::StringRef Command);
 
+/// One run of a program.
+struct SimpleCommand {
+  std::string Directory;
+  Words Arguments;
+};
+
+/// Splits "cd DIR && A && B" into A and B, which run in DIR.
+std::vector<SimpleCommand> splitSequence(llvm::ArrayRef<std::string> Line,
+                                         llvm::StringRef Directory);
+
 /// Replaces each @FILE, and each --options-file of nvcc, by the words in it.
 llvm::Expected<Words> expandResponseFiles(llvm::ArrayRef<std::string> Command,
                                           llvm::StringRef Directory);

@@ -32,8 +32,9 @@ Expected<std::string> findDatabase(StringRef Given) {
                                "' does not exist");
     if (!sys::fs::is_directory(Given))
       return realPath(Given);
-    if (sys::fs::exists(Given + "/" + DatabaseName))
-      return realPath(Given + "/" + DatabaseName);
+    for (StringRef Name : {DatabaseName, StringLiteral("build.ninja")})
+      if (sys::fs::exists(Given + "/" + Name))
+        return realPath(Given + "/" + Name);
     return createStringError("there is no " + DatabaseName + " in '" + Given +
                              "'" + HowToWriteOne);
   }
@@ -53,6 +54,10 @@ static Expected<BuildCommand> readEntry(const json::Value &Value,
   const json::Object *Entry = Value.getAsObject();
   if (!Entry)
     return createStringError("is not an object");
+  // Ninja lists its phony edges too.
+  if (Entry->getString("command") == "" && !Entry->get("arguments") &&
+      Entry->get("output"))
+    return BuildCommand();
   StringRef File = Entry->getString("file").value_or("");
   if (File.empty())
     return createStringError("has no \"file\"");
@@ -81,16 +86,12 @@ static Expected<BuildCommand> readEntry(const json::Value &Value,
   return Command;
 }
 
-Expected<std::vector<BuildCommand>> readDatabase(StringRef Path) {
-  Expected<json::Value> Json = readJson(Path);
-  if (!Json)
-    return Json.takeError();
-  const json::Array *Entries = Json->getAsArray();
+Expected<std::vector<BuildCommand>> parseDatabase(const json::Value &Json,
+                                                  StringRef Path) {
+  const json::Array *Entries = Json.getAsArray();
   if (!Entries)
     return createStringError("'" + Path +
                              "' is not a JSON array of compile commands");
-  if (Entries->empty())
-    return createStringError("'" + Path + "' is empty: it has no commands");
 
   std::vector<BuildCommand> Commands;
   for (const json::Value &Entry : *Entries) {
@@ -101,6 +102,18 @@ Expected<std::vector<BuildCommand>> readDatabase(StringRef Path) {
                                Path + "' " + toString(Command.takeError()));
     Commands.push_back(std::move(*Command));
   }
+  erase_if(Commands,
+           [](const BuildCommand &Each) { return Each.Arguments.empty(); });
+  return Commands;
+}
+
+Expected<std::vector<BuildCommand>> readDatabase(StringRef Path) {
+  Expected<json::Value> Json = readJson(Path);
+  if (!Json)
+    return Json.takeError();
+  Expected<std::vector<BuildCommand>> Commands = parseDatabase(*Json, Path);
+  if (Commands && Commands->empty())
+    return createStringError("'" + Path + "' is empty: it has no commands");
   return Commands;
 }
 

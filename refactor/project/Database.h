@@ -9,6 +9,7 @@
 
 #include "refactor/project/Project.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/JSON.h"
 
 namespace firstuse {
 
@@ -24,10 +25,14 @@ struct BuildCommand {
   std::vector<std::string> Arguments;
 };
 
-/// The real path of the database that -p names, or else of the nearest one.
+/// The real path of the database that -p names, or else of the nearest one. In
+/// a folder that -p names, build.ninja may stand in for it.
 llvm::Expected<std::string> findDatabase(llvm::StringRef Given);
 
 llvm::Expected<std::vector<BuildCommand>> readDatabase(llvm::StringRef Path);
+/// \p Path is the file that \p Json comes from.
+llvm::Expected<std::vector<BuildCommand>>
+parseDatabase(const llvm::json::Value &Json, llvm::StringRef Path);
 
 /// Writes the jobs as \p Folder/compile_commands.json, for other Clang tools.
 llvm::Error writeDatabase(llvm::ArrayRef<CompileJob> Jobs,

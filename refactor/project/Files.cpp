@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -48,6 +49,11 @@ std::string inRealFolder(StringRef Path, StringRef Base) {
 bool isWithin(StringRef Path, StringRef Folder) {
   return !Folder.empty() && Path.consume_front(Folder.rtrim('/')) &&
          (Path.empty() || Path.front() == '/');
+}
+
+bool isWithinAny(StringRef Path, ArrayRef<std::string> Folders) {
+  return any_of(Folders,
+                [&](StringRef Folder) { return isWithin(Path, Folder); });
 }
 
 StringRef shortPath(StringRef Path, StringRef Root) {
@@ -195,6 +201,16 @@ std::string installationPrefix() {
   // Test programs lie deeper in the build folder.
   std::string Found = findUpwards(Parent, FIRSTUSE_PLUGIN_DIR);
   return Found.empty() ? Parent.str() : Found;
+}
+
+const std::string &llvmPrefix() {
+  // In a conda environment LLVM lies beside us, wherever that is installed.
+  static const std::string Prefix =
+      sys::fs::exists(installationPrefix() + "/lib/clang/" +
+                      Twine(LLVM_VERSION_MAJOR) + "/include/stddef.h")
+          ? installationPrefix()
+          : FIRSTUSE_LLVM_PREFIX;
+  return Prefix;
 }
 
 } // namespace firstuse

@@ -27,6 +27,8 @@ std::string inRealFolder(llvm::StringRef Path, llvm::StringRef Base);
 /// Whether \p Path is \p Folder or lies in it. Both are real paths.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 
+bool isWithinAny(llvm::StringRef Path, llvm::ArrayRef<std::string> Folders);
+
 /// \p Path relative to \p Root if it lies there. Both are real paths.
 llvm::StringRef shortPath(llvm::StringRef Path, llvm::StringRef Root);
 
@@ -58,6 +60,8 @@ writeWhole(llvm::StringRef Path,
 
 /// The folder whose bin/ holds the running executable.
 std::string installationPrefix();
+/// The folder whose bin/ holds our LLVM's programs.
+const std::string &llvmPrefix();
 
 } // namespace firstuse
 

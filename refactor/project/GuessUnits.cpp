@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/Files.h"
-#include "refactor/project/LinkStep.h"
 #include "refactor/project/LinkUnits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -36,6 +35,9 @@ static std::string targetOf(const CompileJob &Job) {
   StringRef Output = Job.Output;
   if (auto [Top, Rest] = Output.rsplit("/CMakeFiles/"); Rest.contains(".dir/"))
     return (Top + "/" + Rest.split(".dir/").first).str();
+  if (StringRef Folder = sys::path::parent_path(Output);
+      sys::path::parent_path(Folder).ends_with("/.o")) // CMake 4's short names
+    return Folder.str();
   if (Output.contains(".p/")) // Meson
     return Output.rsplit(".p/").first.str();
   if (!isObjectName(Output)) // Compiled and linked by one command.

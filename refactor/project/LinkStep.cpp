@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/LinkStep.h"
+#include "checks/model/SourceSuffixes.h"
 #include "refactor/project/Files.h"
+#include "refactor/project/flags/Compiler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -18,13 +20,15 @@ bool isObjectName(StringRef Path) {
 }
 
 static bool isArchiveName(StringRef Path) {
-  return Path.ends_with(".a") || Path.ends_with(".lib");
+  return Path.ends_with(".a") || Path.ends_with(".lib") ||
+         Path.ends_with(".lo"); // Bazel's, with alwayslink.
 }
 
 /// Opens -Wl and -Xlinker, so that the linker's own flags stand alone.
 static std::vector<StringRef> unwrap(ArrayRef<std::string> Flags) {
   std::vector<StringRef> Result;
   for (StringRef Flag : Flags) {
+    Flag.consume_front("-Xcompiler=");
     if (Flag.consume_front("-Wl,") || Flag.consume_front("-Xlinker="))
       append_range(Result, split(Flag, ','));
     else if (Flag != "-Xlinker")
@@ -53,6 +57,23 @@ static bool reordersSections(StringRef Flag) {
                 [&](StringRef Name) { return Flag.starts_with(Name); });
 }
 
+static Words splitNames(StringRef List) {
+  SmallVector<StringRef> Names;
+  SplitString(List, Names, ",:");
+  return Words(Names.begin(), Names.end());
+}
+
+/// Turns the inputs from \p Start on into an archive, named for their folder.
+static void endLazyGroup(LinkStep &Step, size_t Start, bool IsWhole) {
+  if (IsWhole || Start == Step.Inputs.size())
+    return;
+  Words Members(Step.Inputs.begin() + Start, Step.Inputs.end());
+  StringRef Folder = sys::path::filename(sys::path::parent_path(Members[0]));
+  Step.Inputs.resize(Start);
+  Step.Inputs.push_back(Members[0] + "/lib" + Folder.str() + ".a");
+  Step.LazyGroups[Step.Inputs.back()] = std::move(Members);
+}
+
 /// Reads the flags and files of one run of a linker, or of a compiler as one.
 static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
                               StringRef Directory) {
@@ -61,6 +82,7 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
        WantsWhole = false;
   std::vector<std::tuple<StringRef, size_t, bool, bool>> Libraries;
   SmallVector<std::pair<bool, bool>> States;
+  std::optional<size_t> LazyStart;
   std::vector<StringRef> Folders, All = unwrap(Flags);
   for (size_t I = 0; I < All.size(); ++I) {
     StringRef Flag = All[I], Value;
@@ -96,9 +118,9 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
       Step.Unit.ExportsData = true;
     else if (Takes("-soname") || Takes("-h") || Takes("-install_name"))
       HasSoname = true;
-    else if (Takes("-L", ""))
+    else if (Takes("-library-path") || Takes("-L", ""))
       Folders.push_back(Value);
-    else if (Takes("-l", ""))
+    else if (Takes("-library") || (Flag != "-lib" && Takes("-l", "")))
       Libraries.emplace_back(Value, Step.Inputs.size(), WantsStatic,
                              WantsWhole);
     else if (Flag == "-whole-archive" || Flag == "-no-whole-archive" ||
@@ -111,14 +133,27 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
       States.emplace_back(WantsStatic, WantsWhole);
     else if (Flag == "-pop-state" && !States.empty())
       std::tie(WantsStatic, WantsWhole) = States.pop_back_val();
-    else if (Flag == "-static" || Flag == "-Bstatic" || Flag == "-Bdynamic")
-      WantsStatic = Flag != "-Bdynamic";
+    else if (Flag == "-start-lib")
+      LazyStart = Step.Inputs.size();
+    else if (Flag == "-end-lib" && LazyStart)
+      endLazyGroup(Step, *std::exchange(LazyStart, std::nullopt), WantsWhole);
+    else if (is_contained(
+                 {"-static", "-static-pie", "-Bstatic", "-dn", "-non_shared"},
+                 Flag))
+      WantsStatic = true;
+    else if (is_contained({"-Bdynamic", "-dy", "-call_shared"}, Flag))
+      WantsStatic = false;
+    else if (Flag == "-r" || Flag == "-relocatable")
+      Step.IsRelocatable = true;
     else if (Flag == "-Bsymbolic" || Flag == "-Bno-symbolic")
       Step.Unit.BindsLocally = Flag == "-Bsymbolic";
-    else if (Flag == "-Bsymbolic-functions")
+    else if (Flag == "-Bsymbolic-functions" ||
+             Flag == "-Bsymbolic-non-weak-functions")
       Step.Unit.BindsFunctionsLocally = true;
-    else if (Flag == "-rdynamic" || Flag == "-export-dynamic" || Flag == "-E")
-      Step.Unit.ExportsAll = true;
+    else if (is_contained(
+                 {"-rdynamic", "-export-dynamic", "-E", "-no-export-dynamic"},
+                 Flag))
+      Step.Unit.ExportsAll = Flag != "-no-export-dynamic";
     else if (Takes("-fuse-ld") || Takes("-ld-path"))
       Step.Unit.ScansArchives = Value.ends_with("bfd");
     else if (Takes("-T", "") || Takes("-script") || reordersSections(Flag))
@@ -126,7 +161,7 @@ static LinkStep readLinkFlags(ArrayRef<std::string> Flags,
     else if (Takes("-z", ""))
       Step.Unit.StaysLoaded |= Value == "nodelete";
     else if (Takes("-exclude-libs"))
-      Step.Unit.HidesArchives |= Value == "ALL";
+      append_range(Step.ExcludedLibraries, splitNames(Value));
     else if (Flag == "-shared" || Flag == "-dynamiclib" ||
              Flag.equals_insensitive("/dll"))
       IsShared = true;
@@ -178,24 +213,29 @@ static std::optional<LinkStep> readOneCommand(ArrayRef<std::string> Command,
   }
   LinkStep Step = readLinkFlags(*Flags, Directory);
   // nvcc's device link makes one more object, from code that we do not read.
-  if (Step.Output.empty() || isObjectName(Step.Output) || Step.Inputs.empty())
+  if (Step.Output.empty() || isObjectName(Step.Output) != Step.IsRelocatable)
     return std::nullopt;
   return Step;
 }
 
-std::optional<LinkStep> readLinkCommand(StringRef Line, StringRef Directory) {
-  Words All = splitCommand(Line);
-  for (ArrayRef<std::string> Rest = All; !Rest.empty();) {
-    ArrayRef<std::string> Command = Rest.take_until(
-        [](StringRef Word) { return Word == "&&" || Word == ";"; });
-    Rest = Rest.drop_front(std::min(Command.size() + 1, Rest.size()));
-    // A step before or after the link may also have an -o.
-    if (Command.size() > 1)
-      if (std::optional<LinkStep> Step = readOneCommand(Command, Directory))
-        if (any_of(Step->Inputs, isObjectName) ||
-            any_of(Step->Inputs, isArchiveName))
-          return Step;
-  }
+static bool compilesAndLinks(ArrayRef<std::string> Command) {
+  return isCompilerName(skipLaunchers(Command).front()) &&
+         none_of(Command, [](StringRef Flag) {
+           return is_contained({"-c", "-dc", "-E", "-M", "-MM", "-S", "-ptx",
+                                "-cubin", "-fatbin"},
+                               Flag);
+         });
+}
+
+std::optional<LinkStep> readLinkCommand(ArrayRef<std::string> Line,
+                                        StringRef Directory) {
+  // A step before or after the link may also have an -o.
+  for (const auto &[Folder, Command] : splitSequence(Line, Directory))
+    if (std::optional<LinkStep> Step = readOneCommand(Command, Folder))
+      if (any_of(Step->Inputs, isObjectName) ||
+          any_of(Step->Inputs, isArchiveName) || !Step->WholeArchives.empty() ||
+          (any_of(Step->Inputs, hasSourceSuffix) && compilesAndLinks(Command)))
+        return Step;
   return std::nullopt;
 }
 

@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each build system records its link commands in its own way. The readers here
-// bring them into one form, in which files are still named by their paths.
+// A run of a linker or archiver, in which files are still named by their paths.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,6 +13,7 @@
 
 #include "refactor/project/CommandLine.h"
 #include "refactor/project/Project.h"
+#include <map>
 
 namespace firstuse {
 
@@ -31,19 +31,20 @@ struct LinkStep {
   bool Reorders = false;
   /// Those of the above that come after --whole-archive.
   Words WholeArchives;
+  /// The names after --exclude-libs.
+  Words ExcludedLibraries;
+  /// The objects between each --start-lib and --end-lib, which count as an
+  /// archive. Inputs has the path that it goes by.
+  std::map<std::string, Words> LazyGroups;
+  /// It is a partial link, and makes an object.
+  bool IsRelocatable = false;
 };
 
 bool isObjectName(llvm::StringRef Path);
 
 /// Finds the run of a linker or archiver in a line for the shell.
-std::optional<LinkStep> readLinkCommand(llvm::StringRef Line,
+std::optional<LinkStep> readLinkCommand(llvm::ArrayRef<std::string> Line,
                                         llvm::StringRef Directory);
-
-/// Each returns nothing if the build folder has no such records. If Ninja is
-/// missing or fails, \p Problem receives the reason.
-std::vector<LinkStep> readNinjaLinks(llvm::StringRef BuildFolder,
-                                     std::string *Problem = nullptr);
-std::vector<LinkStep> readMakefileLinks(llvm::StringRef BuildFolder);
 
 } // namespace firstuse
 

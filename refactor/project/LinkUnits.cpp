@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/LinkUnits.h"
-#include "refactor/project/LinkStep.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -29,6 +28,51 @@ static void nameTarget(LinkUnit &Unit, StringRef Object) {
   } else if (Object.contains(("/" + Unit.Name + ".p/"))) {
     Unit.Builder = BuildSystem::Meson;
   }
+}
+
+/// Gives each lazy group a step of its own, and puts the objects of a partial
+/// link in the place of its output.
+static void flatten(std::vector<LinkStep> &Steps) {
+  std::map<std::string, Words> Groups, Partial;
+  for (LinkStep &Step : Steps) {
+    Groups.merge(Step.LazyGroups);
+    if (Step.IsRelocatable)
+      Partial[Step.Output] = Step.Inputs;
+  }
+  erase_if(Steps, [](const LinkStep &Step) { return Step.IsRelocatable; });
+  for (auto &[Path, Members] : Groups)
+    Steps.push_back({{"", UnitKind::Archive}, Path, "", Members});
+  for (LinkStep &Step : Steps) {
+    std::map<std::string, Words> Unused = Partial;
+    for (size_t I = 0; I < Step.Inputs.size();) {
+      auto Parts = Unused.extract(Step.Inputs[I]);
+      if (!Parts) {
+        ++I;
+        continue;
+      }
+      Step.Inputs.insert(Step.Inputs.erase(Step.Inputs.begin() + I),
+                         Parts.mapped().begin(), Parts.mapped().end());
+      for (size_t &Position : make_first_range(Step.Searches))
+        if (Position > I)
+          Position += Parts.mapped().size() - 1;
+    }
+  }
+  // The order must not depend on which record was read.
+  sort(Steps, [](const LinkStep &A, const LinkStep &B) {
+    return A.Output < B.Output;
+  });
+}
+
+static bool isExcludedLibrary(const LinkStep &Step, StringRef Archive) {
+  return any_of(Step.ExcludedLibraries, [&](StringRef Name) {
+    return Name == "ALL" || Name == sys::path::filename(Archive) ||
+           Name == sys::path::stem(Archive);
+  });
+}
+
+static void sortAndUnique(std::vector<FileIndex> &Files) {
+  sort(Files);
+  Files.erase(unique(Files), Files.end());
 }
 
 static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
@@ -71,6 +115,11 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
       auto Linked = UnitOf.find(withoutVersion(Input));
       if (Linked == UnitOf.end() || Linked->second == Index)
         continue;
+      if (Units[Linked->second].Kind == UnitKind::Archive &&
+          isExcludedLibrary(Step, Input))
+        for (StringRef Member : Steps[Linked->second].Inputs)
+          if (!is_contained(Step.Inputs, Member))
+            append_range(Unit.HiddenFiles, JobsOf.lookup(Member));
       if (is_contained(Unit.Links, Linked->second)) {
         Unit.Line.push_back({Linked->second, /*IsLibrary=*/true});
         continue;
@@ -88,39 +137,29 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
       Unit.Links.push_back(Linked->second);
       Unit.Line.push_back({Linked->second, /*IsLibrary=*/true});
     }
-    if (Step.Reorders)
+    // One command may both compile and link.
+    AddObject(Step.Output);
+    if (Step.Reorders || JobsOf.contains(Step.Output))
       Unit.Line.clear();
-    sort(Unit.Files);
-    Unit.Files.erase(unique(Unit.Files), Unit.Files.end());
+    sortAndUnique(Unit.Files);
+    sortAndUnique(Unit.HiddenFiles);
   }
   return Units;
 }
 
-void addLinkUnits(Project &Build) {
-  std::string Problem =
-      "there are no link commands in '" + Build.BuildFolder + "'";
-  std::vector<LinkStep> Steps = readNinjaLinks(Build.BuildFolder, &Problem);
-  if (Steps.empty())
-    Steps = readMakefileLinks(Build.BuildFolder);
-  // The order must not depend on which record was read.
-  sort(Steps, [](const LinkStep &A, const LinkStep &B) {
-    return A.Output < B.Output;
-  });
+void addLinkUnits(std::vector<LinkStep> Steps, Project &Build) {
+  flatten(Steps);
   Build.Units = resolve(Steps, Build.Jobs);
+  if (unlinkedJobs(Build).size() == Build.Jobs.size())
+    Build.Units.clear();
+}
+
+std::vector<FileIndex> unlinkedJobs(const Project &Build) {
   BitVector Unlinked(Build.Jobs.size(), true);
   for (const LinkUnit &Unit : Build.Units)
     for (FileIndex File : Unit.Files)
       Unlinked.reset(File);
-
-  // A few files are often left over, such as an object library that is only
-  // installed. Nothing was missed then.
-  if (Unlinked.all()) {
-    Build.Units.clear();
-    if (Build.Jobs.size() > 1)
-      Build.Warnings.push_back(
-          Problem + ", so which files are linked together is a guess");
-  }
-  guessLinkUnits(to_vector_of<FileIndex>(Unlinked.set_bits()), Build);
+  return {Unlinked.set_bits_begin(), Unlinked.set_bits_end()};
 }
 
 } // namespace firstuse

@@ -7,14 +7,17 @@
 #ifndef FIRSTUSE_REFACTOR_PROJECT_LINKUNITS_H
 #define FIRSTUSE_REFACTOR_PROJECT_LINKUNITS_H
 
-#include "refactor/project/Project.h"
+#include "refactor/project/LinkStep.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace firstuse {
 
-/// Puts every job of \p Build into a link unit, from the build system's records
-/// where it has any. A unit is named as its file is, less a version.
-void addLinkUnits(Project &Build);
+/// Gives \p Build a unit for each step, unless none links a job of it. A unit
+/// is named as its file is, less a version.
+void addLinkUnits(std::vector<LinkStep> Steps, Project &Build);
+
+/// Those that are in no unit yet.
+std::vector<FileIndex> unlinkedJobs(const Project &Build);
 
 /// Adds units for \p Files from the paths of their objects alone.
 void guessLinkUnits(llvm::ArrayRef<FileIndex> Files, Project &Build);

@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "refactor/project/BuildRecords.h"
 #include "refactor/project/Files.h"
-#include "refactor/project/LinkStep.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -17,11 +18,14 @@ std::vector<LinkStep> readMakefileLinks(StringRef BuildFolder) {
   std::string Targets =
       readTextOrEmpty(BuildFolder + "/CMakeFiles/TargetDirectories.txt");
   for (StringRef Target : split(Targets, '\n')) {
-    StringRef Directory = Target.rsplit("/CMakeFiles/").first;
+    // That is CMakeFiles/NAME.dir, or .o/HASH with CMake 4's short names.
+    StringRef Directory =
+        sys::path::parent_path(sys::path::parent_path(Target));
     std::string Script = readTextOrEmpty(Target.rtrim('\r') + "/link.txt");
     std::optional<LinkStep> Last;
     for (StringRef Line : split(Script, '\n')) {
-      std::optional<LinkStep> Step = readLinkCommand(Line, Directory);
+      std::optional<LinkStep> Step =
+          readLinkCommand(splitCommand(Line), Directory);
       if (!Step)
         continue;
       // Only the last run makes the target. Those before it fill a long

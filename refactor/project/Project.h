@@ -14,8 +14,10 @@
 #define FIRSTUSE_REFACTOR_PROJECT_PROJECT_H
 
 #include "checks/model/LinkUnit.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +33,8 @@ struct CompileJob {
   /// The absolute path of the object that the build makes; may be empty.
   std::string Output;
   /// A whole command line for Clang's driver, from the program name on, that
-  /// parses the host side of the file and writes nothing.
+  /// parses the host side of the file and writes nothing. While a project is
+  /// loaded, a job that will be left out has none.
   std::vector<std::string> Arguments;
   /// Where the build generates files, if it has a folder for that.
   std::string GeneratedFolder;
@@ -43,10 +46,23 @@ struct CompileJob {
   std::vector<std::string> OwnCommand;
 };
 
+/// A file that could not be analysed.
+struct FileFailure {
+  std::string Path, Message;
+};
+
+/// Flags for Clang that go before and after those of each command.
+struct ExtraArguments {
+  std::vector<std::string> Before, After;
+};
+
+class JobBuilder;
+struct Project;
+
 /// What the command line says about the project.
 struct ProjectRequest {
-  /// -p: a folder or a database file. Empty: search.
-  std::string Database;
+  /// -p: a folder or a database file for each configuration. Empty: search.
+  std::vector<std::string> Databases;
   /// --root. Empty: search.
   std::string Root;
   /// FILE... as typed.
@@ -55,12 +71,23 @@ struct ProjectRequest {
   std::optional<std::vector<std::string>> Flags;
   /// --timeout.
   unsigned TimeLimit = 600;
+  /// --exclude.
+  std::vector<std::string> Excludes;
+  ExtraArguments Extra;
+  /// If set, it gives each configuration its link units, in place of the
+  /// build's records. The last argument has the build folders of them all.
+  std::function<llvm::Error(Project &, JobBuilder &,
+                            llvm::ArrayRef<std::string>)>
+      AddLinkUnits;
 };
 
 struct Project {
-  /// Real paths. BuildFolder is empty if there is no database.
-  std::string Root, BuildFolder;
-  /// Sorted, and without duplicates. A FileIndex is a position here.
+  /// A real path.
+  std::string Root;
+  /// Real paths, one for each database.
+  std::vector<std::string> BuildFolders;
+  /// Those of each configuration in turn, sorted and without duplicates. A
+  /// FileIndex is a position here.
   std::vector<CompileJob> Jobs;
   /// Every job is in at least one unit.
   std::vector<LinkUnit> Units;
@@ -70,11 +97,29 @@ struct Project {
   std::vector<std::string> Selection;
   /// What the user should know, such as that the link units are a guess.
   std::vector<std::string> Warnings;
+  /// What makes the run incomplete, by real path.
+  std::vector<FileFailure> Failures;
+  /// The real paths of the sources that have failed or are excluded. For an
+  /// object with no command, its own.
+  std::vector<std::string> LeftOut;
+  /// How many commands --exclude matches.
+  size_t Excluded = 0;
 
+  /// It holds the cache. Empty if there is no database.
+  std::string firstBuildFolder() const {
+    return BuildFolders.empty() ? "" : BuildFolders.front();
+  }
   /// Whether findings in the file at this real path are asked for.
   bool isSelected(llvm::StringRef Path) const;
-  /// Whether this real path is below the root and not in the build folder.
+  /// Whether this real path is in a build folder that does not hold the root.
+  bool isGenerated(llvm::StringRef Path) const;
+  /// Whether this real path is below the root, and not generated.
   bool isEditable(llvm::StringRef Path) const;
+
+  /// Removes these jobs, which are in order, and renumbers the rest.
+  void leaveOut(llvm::ArrayRef<FileIndex> Removed);
+  /// Takes in another configuration of the same sources.
+  void merge(Project Other);
 };
 
 llvm::Expected<Project> loadProject(const ProjectRequest &Request);

@@ -13,6 +13,7 @@ firstuse_embed(${CMAKE_CURRENT_SOURCE_DIR}/report.css ReportStyle)
 firstuse_library(report
   SOURCES
     GitHubReport.cpp
+    GitLabReport.cpp
     Groups.cpp
     HtmlGraph.cpp
     HtmlReport.cpp

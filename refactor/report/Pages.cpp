@@ -30,21 +30,24 @@ StringRef pageOf(StringRef Check) {
   return "";
 }
 
-std::string descriptionOf(StringRef Check) {
-  for (StringRef Paragraph : split(pageOf(Check), "\n\n")) {
-    if (Paragraph.starts_with("#"))
-      continue;
-    SmallVector<StringRef> Words;
-    SplitString(Paragraph, Words);
-    auto *Last =
-        find_if(Words, [](StringRef Word) { return Word.ends_with("."); });
-    std::string Sentence =
-        join(Words.begin(), Last == Words.end() ? Last : Last + 1, " ");
-    for (Regex Link(R"(\[([^]]*)\]\([^)]*\))"); Link.match(Sentence);)
-      Sentence = Link.sub("\\1", Sentence);
-    return Sentence;
-  }
+std::string withoutLinks(StringRef Markdown) {
+  std::string Text = Markdown.str();
+  for (Regex Link(R"(\[([^]]*)\]\(([^):#]+\.md|#)[^)]*\))"); Link.match(Text);)
+    Text = Link.sub("\\1", Text);
+  return Text;
+}
+
+std::string introductionOf(StringRef Check) {
+  for (StringRef Paragraph : split(pageOf(Check), "\n\n"))
+    if (!Paragraph.starts_with("#"))
+      return withoutLinks(join(split(Paragraph.trim(), '\n'), " "));
   return "";
+}
+
+std::string descriptionOf(StringRef Check) {
+  std::string Text = introductionOf(Check);
+  size_t End = Text.find(". ");
+  return End == std::string::npos ? Text : Text.substr(0, End + 1);
 }
 
 } // namespace firstuse

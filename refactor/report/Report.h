@@ -42,6 +42,7 @@ struct Report {
 /// Compiler diagnostics. If \p OS has colours, they show the source too.
 void printText(const Report &Outcome, llvm::raw_ostream &OS);
 void printGitHub(const Report &Outcome, llvm::raw_ostream &OS);
+void printGitLab(const Report &Outcome, llvm::raw_ostream &OS);
 void printJson(const Report &Outcome, llvm::raw_ostream &OS);
 void printSarif(const Report &Outcome, llvm::raw_ostream &OS);
 /// One page that needs no other file.

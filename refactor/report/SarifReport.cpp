@@ -50,13 +50,17 @@ Object message(StringRef Text) {
 
 Array describeRules() {
   Array Rules;
-  for (const std::string &Check : checkNames())
+  for (const std::string &Check : checkNames()) {
+    // The reader has no manual beside it.
+    std::string Page = withoutLinks(pageOf(Check));
     Rules.push_back(Object{
         {"id", Check},
         {"shortDescription", Object{{"text", descriptionOf(Check)}}},
-        {"help", Object{{"text", pageOf(Check)}, {"markdown", pageOf(Check)}}},
+        {"fullDescription", Object{{"text", introductionOf(Check)}}},
+        {"help", Object{{"text", Page}, {"markdown", Page}}},
         {"properties",
          Object{{"tags", Array{isHazard(Check) ? "hazard" : "policy"}}}}});
+  }
   return Rules;
 }
 
@@ -99,6 +103,17 @@ private:
     if (Where.Line) {
       Object Region;
       addPoint(Region, "start", Where);
+      // GitHub wants an end too: that of the name.
+      Position End = Where;
+      End.Column += std::max<size_t>(1, StringRef(Where.Text)
+                                            .substr(Where.Column - 1)
+                                            .take_while([](char Byte) {
+                                              return isAlnum(Byte) ||
+                                                     Byte == '_' ||
+                                                     !isASCII(Byte);
+                                            })
+                                            .size());
+      addPoint(Region, "end", End);
       Physical["region"] = std::move(Region);
     }
     return Object{{"physicalLocation", std::move(Physical)}};
@@ -138,12 +153,14 @@ private:
 
   Object result(size_t Index, const std::string &Fingerprint) {
     const Diagnostic &Found = Outcome.Findings[Index];
-    Object Result{
-        {"ruleId", Found.Check},
-        {"level", "warning"},
-        {"message", message(withLevel(Found))},
-        {"locations", Array{location(Found.Where)}},
-        {"partialFingerprints", Object{{"firstuse/v1", Fingerprint}}}};
+    Object Result{{"ruleId", Found.Check},
+                  {"level", "warning"},
+                  {"message", message(withLevel(Found))},
+                  {"locations", Array{location(Found.Where)}},
+                  {"partialFingerprints",
+                   // GitHub reads only the second.
+                   Object{{"firstuse/v1", Fingerprint},
+                          {"primaryLocationLineHash", Fingerprint}}}};
     Object Properties{{"group", Groups[Index]}};
     if (isHazard(Found.Check))
       Properties["level"] = nameOf(Found.Level);

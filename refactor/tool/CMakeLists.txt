@@ -14,8 +14,13 @@ add_executable(firstuse
   Trace.cpp)
 target_link_libraries(firstuse PRIVATE
   firstuse-apply firstuse-audit firstuse-report firstuse-trace ${FIRSTUSE_CLANG_LIBRARY} LLVM)
-# For an LLVM outside the loader's own folders.
-set_target_properties(firstuse PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+firstuse_use_pch(firstuse model)
+# As the precompiled header is compiled.
+set_target_properties(firstuse PROPERTIES COMPILE_OPTIONS -fPIC POSITION_INDEPENDENT_CODE OFF)
+# Debian also puts LLVM's libraries in the loader's own folders, and forbids a search path.
+if(NOT LLVM_INSTALL_PREFIX MATCHES "^/usr/lib/llvm-")
+  set_target_properties(firstuse PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 install(TARGETS firstuse)
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME firstuse)

@@ -20,12 +20,12 @@ static Status dumpSummaries(const Run &This, const Analysis &Found) {
   for (auto [Index, Job] : enumerate(This.Build.Jobs))
     if (This.Build.isSelected(Job.File))
       print(Found.summaryOf(Index), outs());
-  This.complain(Found.failures());
-  return Found.failures().empty() ? Clean : Failed;
+  This.complain();
+  return This.Build.Failures.empty() ? Clean : Failed;
 }
 
 static Expected<Status> saveBaseline(const Run &This, const Analysis &Found) {
-  if (Error Failure = This.requireAll(Found.failures()))
+  if (Error Failure = This.requireAll())
     return Failure;
   const std::string &Path = This.Given.WriteBaseline;
   Baseline Entries;
@@ -36,14 +36,16 @@ static Expected<Status> saveBaseline(const Run &This, const Analysis &Found) {
       }))
     return Failure;
   say() << "wrote " << countFindings(Found.findings()) << " to '" << Path << "'"
-        << describeBelowLevel(countBelowLevel(Found.belowLevel())) << '\n';
-  return Clean;
+        << describeBelowLevel(countBelowLevel(Found.belowLevel()))
+        << This.describeLeftOut() << '\n';
+  return This.Build.Failures.empty() ? Clean : Failed;
 }
 
 static Error printFindings(Run &This, const Analysis &Found,
                            ArrayRef<UnknownCode> Unknown) {
   std::optional<FixPlan> Plan;
-  if (This.Given.carriesFixes() && Found.failures().empty())
+  if (This.Given.carriesFixes() &&
+      (This.Build.Failures.empty() || This.Given.KeepGoing))
     if (Error Failure = This.plan(Found, /*WillApply=*/false).moveInto(Plan))
       return Failure;
   Report What = Plan ? This.report(Found, Plan->Findings, Plan->EditsOf)
@@ -85,16 +87,16 @@ Expected<Status> runCheck(Run &This) {
   ArrayRef<UnknownCode> Unknown = Found->conclusions().Unknown;
   if (Error Failure = printFindings(This, *Found, Unknown))
     return Failure;
-  This.complain(Found->failures());
-  size_t Failures = Found->failures().size();
+  This.complain();
+  bool IsComplete = This.Build.Failures.empty();
   size_t Stale =
-      This.Given.ListStale && !Failures ? listStale(This, *Found) : 0;
+      This.Given.ListStale && IsComplete ? listStale(This, *Found) : 0;
   size_t Excused =
       This.Config->Excused.Entries.size() - Found->unusedBaseline().size();
 
   noteSpentBudgets(Found->conclusions().Budgets, This.Given.ShowUnknown);
   say() << countFindings(Found->findings()) << " in "
-        << This.countFiles(This.Build.Jobs.size() - Failures);
+        << This.countFiles(This.Build.Jobs.size());
   errs() << describeBelowLevel(countBelowLevel(Found->belowLevel()));
   if (Excused)
     errs() << "; " << Excused << " more in the baseline";
@@ -104,13 +106,11 @@ Expected<Status> runCheck(Run &This) {
     errs() << "; " << countOf(Unknown.size(), "unknown function")
            << " at load or exit"
            << (This.Given.ShowUnknown ? "" : " (--show-unknown)");
-  if (Failures)
-    errs() << "; " << countOf(Failures, "file") << " could not be analysed";
-  errs() << '\n';
+  errs() << This.describeLeftOut() << '\n';
   bool IsClean = Found->findings().empty() && !Stale;
   // To free a large program's analysis takes a second.
   BuryPointer(std::make_unique<Analysis>(std::move(*Found)));
-  if (Failures)
+  if (!IsComplete)
     return Failed;
   return IsClean ? Clean : HasFindings;
 }

@@ -27,6 +27,8 @@ static void print(const Report &What, const Options &Given, raw_ostream &OS) {
     return printSarif(What, OS);
   case OutputFormat::GitHub:
     return printGitHub(What, OS);
+  case OutputFormat::GitLab:
+    return printGitLab(What, OS);
   }
 }
 

@@ -67,7 +67,7 @@ Expected<Status> runFix(Run &This) {
   if (!Found)
     return Found.takeError();
   // A fix must see every use.
-  if (Error Failure = This.requireAll(Found->failures()))
+  if (Error Failure = This.requireAll())
     return Failure;
 
   Expected<FixPlan> Plan = This.plan(*Found, /*WillApply=*/true);
@@ -93,7 +93,10 @@ Expected<Status> runFix(Run &This) {
   say() << (Given.isDryRun() ? "would fix " : "fixed ") << countFindings(Fixed)
         << " in " << countOf(Plan->Changes.size(), "file") << "; "
         << countFindings(Left) << " left" << describeWithheld(*Plan)
-        << describeBelowLevel(countBelowLevel(Found->belowLevel())) << '\n';
+        << describeBelowLevel(countBelowLevel(Found->belowLevel()))
+        << This.describeLeftOut() << '\n';
+  if (!This.Build.Failures.empty())
+    return Failed;
   bool IsClean = Left.empty() && (Fixed.empty() || !Given.isDryRun());
   return IsClean ? Clean : HasFindings;
 }

@@ -16,15 +16,18 @@ using namespace llvm;
 
 namespace firstuse {
 
-static Expected<Status> exportCommands(const Project &Build, StringRef Folder) {
-  if (realPath(Folder) == Build.BuildFolder)
+static Expected<Status> exportCommands(const Run &This, StringRef Folder) {
+  const Project &Build = This.Build;
+  if (is_contained(Build.BuildFolders, realPath(Folder)))
     return createStringError(
         "--export-commands would replace the database in '" + Folder +
         "'; give another folder");
+  if (Error Failure = This.requireAll())
+    return Failure;
   if (Error Failure = writeDatabase(Build.Jobs, Folder))
     return Failure;
   say() << "wrote " << countOf(Build.Jobs.size(), "command") << " into '"
-        << Folder << "'\n";
+        << Folder << "'" << This.describeLeftOut() << '\n';
   return Clean;
 }
 
@@ -35,7 +38,7 @@ static Expected<Status> writeModel(Run &This) {
   Expected<Analysis> Found = This.analyse();
   if (!Found)
     return Found.takeError();
-  if (Error Failure = This.requireAll(Found->failures()))
+  if (Error Failure = This.requireAll())
     return Failure;
   ModelledFunctions All = modelFunctions(Found->checker().order().Effects);
   if (All.empty())
@@ -57,7 +60,7 @@ Expected<Status> runIndex(Run &This) {
   if (!Given.WriteModel.empty())
     return writeModel(This);
   if (!Given.ExportCommands.empty())
-    return exportCommands(This.Build, Given.ExportCommands);
+    return exportCommands(This, Given.ExportCommands);
   bool WritesShard = !Given.Index.empty();
   if (!WritesShard && !This.Storage.hasFolder())
     return createStringError(
@@ -73,8 +76,8 @@ Expected<Status> runIndex(Run &This) {
   });
   if (WritesShard)
     This.Storage.keepInMemory();
-  Summaries Known = This.gather(Jobs);
-  if (Error Failure = This.requireAll(Known.Failures))
+  This.gather(Jobs);
+  if (Error Failure = This.requireAll())
     return Failure;
 
   std::string Place = "the cache";
@@ -84,7 +87,7 @@ Expected<Status> runIndex(Run &This) {
                             .moveInto(Place))
       return Failure;
   say() << "summarised " << This.countFiles(Jobs.size()) << " into " << Place
-        << '\n';
+        << This.describeLeftOut() << '\n';
   return Clean;
 }
 

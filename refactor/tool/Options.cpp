@@ -42,9 +42,20 @@ bool store(Options &Into, StringRef Value) {
   return !Value.empty();
 }
 
-template <std::string ProjectRequest::*Field>
+bool setRoot(Options &Into, StringRef Value) {
+  Into.Request.Root = Value;
+  return !Value.empty();
+}
+
+template <std::vector<std::string> ProjectRequest::*Field>
 bool request(Options &Into, StringRef Value) {
-  Into.Request.*Field = Value;
+  (Into.Request.*Field).emplace_back(Value);
+  return !Value.empty();
+}
+
+template <std::vector<std::string> ExtraArguments::*Field>
+bool addExtra(Options &Into, StringRef Value) {
+  (Into.Request.Extra.*Field).emplace_back(Value);
   return !Value.empty();
 }
 
@@ -80,6 +91,7 @@ bool setFormat(Options &Into, StringRef Value) {
                     .Case("json", OutputFormat::Json)
                     .Case("sarif", OutputFormat::Sarif)
                     .Case("github", OutputFormat::GitHub)
+                    .Case("gitlab", OutputFormat::GitLab)
                     .Default(std::nullopt);
   Into.Format = Format.value_or(Into.Format);
   return Format.has_value();
@@ -113,13 +125,26 @@ constexpr unsigned All = Parsing | Reporting;
 
 constexpr Option Table[] = {
     {"-p", "DIR", Parsing,
-     "The folder with compile_commands.json, or that file",
-     request<&ProjectRequest::Database>},
+     "The folder with compile_commands.json; may be repeated",
+     request<&ProjectRequest::Databases>},
     {"--root", "DIR", Parsing, "The project; nothing outside it is edited",
-     request<&ProjectRequest::Root>},
+     setRoot},
     {"--root", "DIR", Audit | Trace,
-     "Paths start here (default: the current folder)",
-     request<&ProjectRequest::Root>},
+     "Paths start here (default: the current folder)", setRoot},
+    {"--exclude", "GLOB", Parsing,
+     "Leave out the commands for these files; may be repeated",
+     request<&ProjectRequest::Excludes>},
+    {"--keep-going", "", Check | Fix,
+     "Write the baseline or the fixes although a file fails",
+     turnOn<&Options::KeepGoing>},
+    {"--extra-arg", "FLAG", Parsing, "Give Clang FLAG after each command's own",
+     addExtra<&ExtraArguments::After>},
+    {"--extra-arg-before", "FLAG", Parsing,
+     "Give Clang FLAG before each command's own",
+     addExtra<&ExtraArguments::Before>},
+    {"--binaries", "PATH", Parsing,
+     "Take link units from what is built; may be repeated",
+     append<&Options::Binaries>},
     {"--checks", "GLOBS", Reporting, "Turn checks on and off, as in clang-tidy",
      addChecks},
     {"--level", "certain|possible|remote|client", Reporting,
@@ -147,7 +172,7 @@ constexpr Option Table[] = {
      "Print the findings here, not on standard error", store<&Options::Output>},
     {"--html", "FILE", Check | Audit | Trace,
      "Also write the findings as one web page", store<&Options::Html>},
-    {"--format", "text|json|sarif|github", Reporting,
+    {"--format", "text|json|sarif|github|gitlab", Reporting,
      "How to print findings (default: text)", setFormat},
     {"--color", "auto|always|never", Reporting,
      "Colour and source lines (default: on a terminal)", setColor},

@@ -21,7 +21,7 @@ enum Subcommand : std::uint8_t {
   Trace = 16,
 };
 
-enum class OutputFormat : std::uint8_t { Text, Json, Sarif, GitHub };
+enum class OutputFormat : std::uint8_t { Text, Json, Sarif, GitHub, GitLab };
 
 struct Options {
   /// For `audit` its Files are the binaries, and for `trace` its Flags are the
@@ -37,11 +37,13 @@ struct Options {
   std::string Html, Output;
   std::string Baseline, WriteBaseline;
   bool ListStale = false;
+  bool KeepGoing = false;
   bool DumpSummaries = false;
   bool ShowUnknown = false;
   std::vector<std::string> Models;
   std::string WriteModel;
 
+  std::vector<std::string> Binaries;
   std::string Cache;
   bool NoCache = false;
   bool Exact = false;

@@ -6,6 +6,7 @@
 
 #include "refactor/tool/Run.h"
 #include "checks/model/Progress.h"
+#include "refactor/audit/BuiltFiles.h"
 #include "refactor/index/Shards.h"
 #include "refactor/project/Files.h"
 #include "refactor/report/SourceText.h"
@@ -22,7 +23,17 @@ Run::~Run() = default;
 
 Expected<std::unique_ptr<Run>> Run::start(const Options &Given) {
   Progress::setVisible(errs().has_colors());
-  Expected<Project> Build = loadProject(Given.Request);
+  ProjectRequest Request = Given.Request;
+  binary::BuiltFiles Built;
+  if (!Given.Binaries.empty()) {
+    if (Error Failure = Built.read(Given.Binaries, Given.Parallel))
+      return Failure;
+    Request.AddLinkUnits = [&](Project &Into, JobBuilder &Known,
+                               ArrayRef<std::string> Folders) {
+      return Built.addLinkUnits(Into, Known, Folders);
+    };
+  }
+  Expected<Project> Build = loadProject(Request);
   if (!Build)
     return Build.takeError();
   std::unique_ptr<Run> This(new Run(Given, std::move(*Build)));
@@ -52,10 +63,10 @@ Expected<std::unique_ptr<Run>> Run::start(const Options &Given) {
 
 Error Run::openCache() {
   bool IsDefault = Given.Cache.empty();
-  if (Given.NoCache || (IsDefault && Build.BuildFolder.empty()))
+  if (Given.NoCache || (IsDefault && Build.BuildFolders.empty()))
     return Error::success();
   Error Failure = Storage.open(
-      IsDefault ? Build.BuildFolder + "/.firstuse-cache" : Given.Cache);
+      IsDefault ? Build.firstBuildFolder() + "/.firstuse-cache" : Given.Cache);
   if (!IsDefault)
     return Failure;
   // A build folder may well be read-only.
@@ -73,7 +84,21 @@ Summaries Run::loadOrParse(ArrayRef<FileIndex> Jobs) {
   Cached =
       Stored->loadOrParse(Jobs, Known, Given.Parallel,
                           Given.Exact ? ParseMode::Exact : ParseMode::Fast);
+  for (const ParseFailure &Failure : Known.Failures)
+    Build.Failures.push_back({Build.Jobs[Failure.File].File, Failure.Message});
   return Known;
+}
+
+/// Their files become unbuilt sources, as if they had been excluded.
+void Run::leaveOutFailures(Summaries &Known) {
+  std::vector<FileIndex> Jobs;
+  for (const ParseFailure &Failure : std::exchange(Known.Failures, {}))
+    Jobs.push_back(Failure.File);
+  Unparsed = Jobs.size();
+  // The records go by the old numbers.
+  Stored.reset();
+  Build.leaveOut(Jobs);
+  erase(Known.ByJob, nullptr);
 }
 
 void Run::warnOfCacheFault() const {
@@ -81,11 +106,10 @@ void Run::warnOfCacheFault() const {
     say() << "warning: cannot write to the cache: " << Storage.Fault << '\n';
 }
 
-Summaries Run::gather(ArrayRef<FileIndex> Jobs) {
+void Run::gather(ArrayRef<FileIndex> Jobs) {
   findRecords(Jobs);
-  Summaries Known = loadOrParse(Jobs);
+  loadOrParse(Jobs);
   warnOfCacheFault();
-  return Known;
 }
 
 static void warnOfUncovered(ArrayRef<Finding> Findings, StringRef Baseline) {
@@ -116,6 +140,10 @@ Expected<Analysis> Run::analyseOrRecall(bool MayRecall) {
   if (std::optional<Conclusions> Same = Recall())
     return Analysis(Build, *Config, std::move(*Same));
   Summaries Known = loadOrParse(Jobs);
+  if (!Known.Failures.empty()) {
+    leaveOutFailures(Known);
+    return Analysis(Build, *Config, Given.Parallel, std::move(Known));
+  }
   // An edit may leave a summary as it was.
   if (std::optional<Conclusions> Same = Recall())
     return Analysis(Build, *Config, std::move(*Same));
@@ -180,9 +208,13 @@ static void countHiddenNamesakes(const Project &Build, const Analysis &Found,
           lower_bound(Places->second, Each.Where) - Places->second.begin();
 }
 
+static StringRef shownPath(StringRef Path, StringRef Root) {
+  return Path == Root ? "." : shortPath(Path, Root);
+}
+
 Report Run::report(const Analysis &Found, ArrayRef<Finding> Findings,
                    ArrayRef<std::vector<Edit>> EditsOf) const {
-  Report What{Build.Root, Build.Jobs.size()};
+  Report What{Build.Root, Build.Jobs.size() + Unparsed};
   SourceText Sources(Build.Root);
   for (const Finding &Each : Findings)
     What.Findings.push_back(Sources.describe(Each));
@@ -192,34 +224,46 @@ Report Run::report(const Analysis &Found, ArrayRef<Finding> Findings,
     Shown.Edits = Edits;
   if (Given.carriesFixes())
     addLinkUnits(Build, Found, Findings, What);
-  for (const ParseFailure &Failure : Found.failures())
-    What.Failures.push_back(
-        {shortPath(Build.Jobs[Failure.File].File, Build.Root).str(),
-         Failure.Message});
+  for (const auto &[Path, Message] : Build.Failures)
+    What.Failures.push_back({shownPath(Path, Build.Root).str(), Message});
   return What;
 }
 
-void Run::complain(ArrayRef<ParseFailure> Failures) const {
+void Run::complain() const {
   // Several targets may compile one source, and fail alike.
   std::set<std::pair<StringRef, StringRef>> Told;
-  for (const ParseFailure &Failure : Failures) {
-    if (!Told.emplace(Build.Jobs[Failure.File].File, Failure.Message).second)
+  for (const auto &[Path, Message] : Build.Failures) {
+    if (!Told.emplace(Path, Message).second)
       continue;
-    say() << "error: cannot analyse '"
-          << printable(shortPath(Build.Jobs[Failure.File].File, Build.Root))
+    say() << "error: cannot analyse '" << printable(shownPath(Path, Build.Root))
           << "':\n";
-    for (StringRef Line : split(Failure.Message, '\n'))
+    for (StringRef Line : split(Message, '\n'))
       errs() << "  " << printable(Line) << '\n';
   }
 }
 
-Error Run::requireAll(ArrayRef<ParseFailure> Failures) const {
-  if (Failures.empty())
+Error Run::requireAll() const {
+  complain();
+  if (Build.Failures.empty())
     return Error::success();
-  complain(Failures);
-  return createStringError("nothing was written, since " +
-                           countOf(Failures.size(), "file") +
-                           " could not be analysed");
+  bool IsAllLost =
+      Build.Jobs.empty() || Build.Failures.front().Path == Build.Root;
+  if (Given.KeepGoing && !IsAllLost)
+    return Error::success();
+  return createStringError(
+      "nothing was written, since " + countOf(Build.Failures.size(), "file") +
+      " could not be analysed" +
+      (IsAllLost ? "" : "; --exclude=GLOB leaves files out"));
+}
+
+std::string Run::describeLeftOut() const {
+  std::string Text;
+  if (Build.Excluded)
+    Text += "; " + countOf(Build.Excluded, "command") + " excluded";
+  if (!Build.Failures.empty())
+    Text += "; " + countOf(Build.Failures.size(), "file") +
+            " could not be analysed";
+  return Text;
 }
 
 std::string Run::countFiles(size_t Analysed) const {

@@ -21,7 +21,7 @@ public:
   ~Run();
 
   /// Takes the summaries of \p Jobs from the cache, or else parses them.
-  Summaries gather(llvm::ArrayRef<FileIndex> Jobs);
+  void gather(llvm::ArrayRef<FileIndex> Jobs);
   /// With \p OnlyFindings, the result may come from the cache, and then has no
   /// summaries.
   llvm::Expected<Analysis> analyse(bool OnlyFindings = false);
@@ -32,14 +32,18 @@ public:
   Report report(const Analysis &Found, llvm::ArrayRef<Finding> Findings,
                 llvm::ArrayRef<std::vector<Edit>> EditsOf = {}) const;
   /// Names each file that could not be analysed, and says why.
-  void complain(llvm::ArrayRef<ParseFailure> Failures) const;
-  /// Complains, and fails if there is a failure.
-  llvm::Error requireAll(llvm::ArrayRef<ParseFailure> Failures) const;
+  void complain() const;
+  /// Complains, and fails if there is such a file, unless --keep-going is
+  /// given.
+  llvm::Error requireAll() const;
   /// Such as "12 files (9 cached)".
   std::string countFiles(size_t Analysed) const;
+  /// Such as "; 3 commands excluded; 1 file could not be analysed", or nothing.
+  std::string describeLeftOut() const;
 
   const Options &Given;
-  const Project Build;
+  /// analyse() leaves out the jobs that do not parse.
+  Project Build;
   std::unique_ptr<Configuration> Config;
   Blobs Storage;
   std::optional<Records> Stored;
@@ -48,13 +52,14 @@ private:
   Run(const Options &Given, Project Build);
   llvm::Error openCache();
   void findRecords(llvm::ArrayRef<FileIndex> Jobs);
+  void leaveOutFailures(Summaries &Known);
   Summaries loadOrParse(llvm::ArrayRef<FileIndex> Jobs);
   llvm::Expected<Analysis> analyseOrRecall(bool MayRecall);
   void warnOfCacheFault() const;
 
   /// The text of each --model.
   std::vector<std::string> Models;
-  size_t Cached = 0;
+  size_t Cached = 0, Unparsed = 0;
 };
 
 } // namespace firstuse

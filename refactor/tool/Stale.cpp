@@ -21,6 +21,7 @@ static unsigned listStaleEntries(Run &This, const Analysis &Found) {
   for (const Identity &Entry : Found.unusedBaseline()) {
     std::string File = realPath(Entry.Path, This.Build.Root);
     if (!This.Build.isSelected(File) ||
+        is_contained(This.Build.LeftOut, File) ||
         !This.Config->isEnabled(Entry.Check, File))
       continue;
     say() << "stale: " << Entry.Path << ": the baseline has '" << Entry.Subject
@@ -58,8 +59,10 @@ static unsigned listUnusedComments(Run &This, const Analysis &Found,
     std::string Isolated = withOneComment(Text, At);
     NoLintComments Comment(Isolated);
     auto IsCovered = [&](const Finding &Each) {
-      return Each.Where.File == File &&
-             Comment.silence(Each.Check, Each.Where.Offset);
+      auto IsUnder = [&](const Location &Where) {
+        return Where.File == File && Comment.silence(Each.Check, Where.Offset);
+      };
+      return IsUnder(Each.Where) || any_of(Each.MacroPlaces, IsUnder);
     };
     auto WasNotRun = [&](const CheckInfo &Check) {
       return Named.contains(Check.Name) &&

@@ -14,6 +14,7 @@
 #include "refactor/index/Configuration.h"
 #include "refactor/project/Database.h"
 #include "refactor/project/Files.h"
+#include "refactor/project/TemporaryFolder.h"
 #include "refactor/tool/Commands.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,7 +22,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -49,7 +49,7 @@ Expected<std::string> findPlugin() {
 }
 
 static Expected<std::string> findClangTidy() {
-  std::string Own = FIRSTUSE_LLVM_PREFIX "/bin/clang-tidy";
+  std::string Own = llvmPrefix() + "/bin/clang-tidy";
   if (sys::fs::can_execute(Own))
     return Own;
   std::string Name = "clang-tidy-" + utostr(LLVM_VERSION_MAJOR);
@@ -65,13 +65,13 @@ static TidyCommand readArguments(ArrayRef<StringRef> Arguments) {
     if (Word == "--") {
       Command.Request.Flags.emplace(Arguments.begin() + I + 1, Arguments.end());
       // As in clang-tidy, the flags win.
-      Command.Request.Database.clear();
+      Command.Request.Databases.clear();
       break;
     }
     auto [Name, Value] = Word.split('=');
     if (Name == "-p" || Name == "--p") {
       bool Follows = Name == Word && I + 1 < Arguments.size();
-      Command.Request.Database = Follows ? Arguments[++I] : Value;
+      Command.Request.Databases = {(Follows ? Arguments[++I] : Value).str()};
       continue;
     }
     Command.Kept.emplace_back(Word);
@@ -88,13 +88,13 @@ static TidyCommand readArguments(ArrayRef<StringRef> Arguments) {
 /// Finds the database from the current folder, or else as clang-tidy does, from
 /// the source's. Returns false if there is none.
 static bool findCommands(ProjectRequest &Request) {
-  if (Request.Flags || !Request.Database.empty() ||
+  if (Request.Flags || !Request.Databases.empty() ||
       !errorToBool(findDatabase("").takeError()))
     return true;
-  Request.Database =
+  Request.Databases = {
       findUpwards(sys::path::parent_path(realPath(Request.Files.front())),
-                  "compile_commands.json");
-  return !Request.Database.empty();
+                  "compile_commands.json")};
+  return !Request.Databases.front().empty();
 }
 
 static Expected<Status> execute(ArrayRef<StringRef> Arguments) {
@@ -116,18 +116,14 @@ static Expected<Status> execute(ArrayRef<StringRef> Arguments) {
 
 static Expected<Status> executeOn(ArrayRef<CompileJob> Jobs,
                                   ArrayRef<std::string> Arguments) {
-  SmallString<128> Folder;
-  if (std::error_code Code = sys::fs::createUniqueDirectory("firstuse", Folder))
-    return createStringError("cannot make a temporary folder: " +
-                             Code.message());
-  sys::RemoveFileOnSignal((Folder + "/compile_commands.json").str());
-  std::vector<StringRef> Words = {"-p", Folder};
+  TemporaryFolder Folder;
+  if (Error Failure = Folder.create())
+    return Failure;
+  if (Error Failure = writeDatabase(Jobs, Folder.path()))
+    return Failure;
+  std::vector<StringRef> Words = {"-p", Folder.path()};
   append_range(Words, Arguments);
-  Error Failure = writeDatabase(Jobs, Folder);
-  Expected<Status> Result =
-      Failure ? Expected<Status>(std::move(Failure)) : execute(Words);
-  std::ignore = sys::fs::remove_directories(Folder);
-  return Result;
+  return execute(Words);
 }
 
 Expected<Status> runTidy(ArrayRef<StringRef> Arguments) {
@@ -136,17 +132,23 @@ Expected<Status> runTidy(ArrayRef<StringRef> Arguments) {
   if (Request.Files.empty() || !findCommands(Request))
     return execute(Arguments);
 
-  std::string First = realPath(Request.Files.front());
+  std::vector<std::string> Named;
+  for (const std::string &File : Request.Files)
+    Named.push_back(realPath(File));
   // clang-tidy guesses a command for a file that the database lacks.
   if (!Request.Flags)
     Request.Files.clear();
   Expected<Project> Build = loadProject(Request);
   if (!Build)
     return Build.takeError();
+  for (const auto &[Path, Message] : Build->Failures)
+    if (is_contained(Named, Path))
+      return createStringError("cannot use the command for '" + Path +
+                               "': " + Message);
   if (!Command.ChoosesChecks) {
     // The plugin reports a fault in the configuration itself.
     auto Config = expectedToOptional(Configuration::load(*Build));
-    if (Config && !(*Config)->listsOurChecks(First))
+    if (Config && !(*Config)->listsOurChecks(Named.front()))
       Command.Kept.emplace_back("--checks=firstuse-*");
   }
   return executeOn(Build->Jobs, Command.Kept);

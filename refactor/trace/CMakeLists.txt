@@ -19,6 +19,7 @@ add_library(firstuse-probe MODULE
   probe/Log.cpp
   probe/Phase.cpp
   probe/Probe.cpp
+  probe/StaticTls.cpp
   probe/Stubs.cpp)
 target_link_libraries(firstuse-probe PRIVATE firstuse-settings)
 # It enters every traced process, so it needs no library but C's.

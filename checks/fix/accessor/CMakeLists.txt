@@ -1,4 +1,4 @@
-firstuse_library(accessor CLANG
+firstuse_library(accessor PCH clang
   SOURCES
     AccessorObjectText.cpp
     AccessorPlanner.cpp

@@ -1,4 +1,4 @@
-firstuse_library(local CLANG
+firstuse_library(local PCH clang
   SOURCES
     AngleList.cpp
     Assertion.cpp

@@ -205,7 +205,7 @@ std::string VisibleEffects::changeOf(const Variable &Reader, Effect Use) {
   // Another file may hold a member function, but a library holds all its own.
   if (Around.isOpen(Read->File) && !Whole.symbol(Use.Id).Internal &&
       Facts.Scope != StaticScope::Function &&
-      (Whole.isPartial() || !(Facts.Private || Facts.Hidden)))
+      (Whole.lacksFilesBeside(Read->File) || !(Facts.Private || Facts.Hidden)))
     return Reads + "code that we cannot see may change";
   Phase &Late = Effects.phase(Time::AfterLoad);
   if (Around.foreignCall(Reader.File) != Absent &&

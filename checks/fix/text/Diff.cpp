@@ -14,7 +14,7 @@ namespace firstuse {
 namespace {
 
 /// Lines that take the place of the old ones from Begin to End.
-struct Block {
+struct Stretch {
   size_t Begin = 0, End = 0;
   std::vector<std::string> Lines;
 };
@@ -32,8 +32,8 @@ static std::vector<StringRef> splitLines(StringRef Text) {
   return Lines;
 }
 
-static std::vector<Block> findBlocks(const FileChange &Change,
-                                     ArrayRef<StringRef> Old) {
+static std::vector<Stretch> findStretches(const FileChange &Change,
+                                          ArrayRef<StringRef> Old) {
   StringRef Text = Change.Before;
   auto LineOf = [&](size_t Offset) -> size_t {
     return partition_point(Old,
@@ -45,7 +45,7 @@ static std::vector<Block> findBlocks(const FileChange &Change,
   std::string After = Change.after();
   // The number of bytes that the edits so far have added.
   size_t Shift = 0;
-  std::vector<Block> Blocks;
+  std::vector<Stretch> Stretches;
   for (ArrayRef<Edit> Rest = Change.Edits; !Rest.empty();) {
     // Take the edits that share lines, and widen them to whole lines.
     size_t Begin = Text.rfind('\n', Rest.front().Offset) + 1, End = 0;
@@ -59,7 +59,7 @@ static std::vector<Block> findBlocks(const FileChange &Change,
     std::vector<StringRef> Lines =
         splitLines(StringRef(After).slice(NewBegin, End + Shift));
     ArrayRef<StringRef> New = Lines;
-    Block Found{LineOf(Begin), LineOf(std::min(End, Text.size())), {}};
+    Stretch Found{LineOf(Begin), LineOf(std::min(End, Text.size())), {}};
     auto BothHaveMore = [&] { return Found.Begin < Found.End && !New.empty(); };
     for (; BothHaveMore() && Old[Found.Begin] == New.front(); ++Found.Begin)
       New = New.drop_front();
@@ -67,13 +67,13 @@ static std::vector<Block> findBlocks(const FileChange &Change,
       New = New.drop_back();
     if (Found.Begin == Found.End && New.empty())
       continue;
-    if (Blocks.empty() || Blocks.back().End != Found.Begin)
-      Blocks.push_back(Found);
-    Blocks.back().End = Found.End;
+    if (Stretches.empty() || Stretches.back().End != Found.Begin)
+      Stretches.push_back(Found);
+    Stretches.back().End = Found.End;
     for (StringRef Line : New)
-      Blocks.back().Lines.push_back(Line.str());
+      Stretches.back().Lines.push_back(Line.str());
   }
-  return Blocks;
+  return Stretches;
 }
 
 static void printLine(char Mark, StringRef Line, raw_ostream &OS) {
@@ -83,18 +83,18 @@ static void printLine(char Mark, StringRef Line, raw_ostream &OS) {
 }
 
 /// \p Shift is how many lines the hunks so far have added.
-static void printHunk(ArrayRef<Block> Blocks, ArrayRef<StringRef> Old,
+static void printHunk(ArrayRef<Stretch> Stretches, ArrayRef<StringRef> Old,
                       size_t &Shift, raw_ostream &OS) {
   size_t Begin =
-      Blocks.front().Begin - std::min(Blocks.front().Begin, ContextLines);
-  size_t End = std::min(Blocks.back().End + ContextLines, Old.size());
+      Stretches.front().Begin - std::min(Stretches.front().Begin, ContextLines);
+  size_t End = std::min(Stretches.back().End + ContextLines, Old.size());
   size_t OldCount = End - Begin, NewCount = OldCount;
-  for (const Block &Next : Blocks)
+  for (const Stretch &Next : Stretches)
     NewCount += Next.Lines.size() - (Next.End - Next.Begin);
   OS << "@@ -" << Begin + (OldCount != 0) << ',' << OldCount << " +"
      << Begin + Shift + (NewCount != 0) << ',' << NewCount << " @@\n";
   Shift += NewCount - OldCount;
-  for (const Block &Next : Blocks) {
+  for (const Stretch &Next : Stretches) {
     for (; Begin < Next.End; ++Begin)
       printLine(Begin < Next.Begin ? ' ' : '-', Old[Begin], OS);
     for (StringRef Line : Next.Lines)
@@ -118,8 +118,8 @@ static void printName(StringRef Mark, const std::string &Name,
 void printDiff(ArrayRef<FileChange> Changes, StringRef Root, raw_ostream &OS) {
   for (const FileChange &Change : Changes) {
     std::vector<StringRef> Old = splitLines(Change.Before);
-    std::vector<Block> Blocks = findBlocks(Change, Old);
-    if (Blocks.empty())
+    std::vector<Stretch> Stretches = findStretches(Change, Old);
+    if (Stretches.empty())
       continue;
     StringRef Name = Change.Path;
     Name.consume_front(Root);
@@ -128,7 +128,7 @@ void printDiff(ArrayRef<FileChange> Changes, StringRef Root, raw_ostream &OS) {
     printName("---", "a/" + Name.str(), OS);
     printName("+++", "b/" + Name.str(), OS);
     size_t Shift = 0;
-    for (ArrayRef<Block> Rest = Blocks; !Rest.empty();) {
+    for (ArrayRef<Stretch> Rest = Stretches; !Rest.empty();) {
       size_t Count = 1;
       while (Count < Rest.size() &&
              Rest[Count].Begin - Rest[Count - 1].End <= 2 * ContextLines)

@@ -73,7 +73,7 @@ std::string findProgram(StringRef Name, StringRef Directory) {
   return Found ? inRealFolder(*Found, "") : "";
 }
 
-static bool isCompilerName(StringRef Path) {
+bool isCompilerName(StringRef Path) {
   return Regex("^(.+-)?(gcc|g\\+\\+|cc|c\\+\\+|(amd)?clang(\\+\\+)?|nvcc|hipcc|"
                "icp?x|mpi(cc|cxx|c\\+\\+|icp?x))([-.].+)?$")
       .match(programName(Path));

@@ -20,6 +20,9 @@ llvm::ArrayRef<std::string> skipLaunchers(llvm::ArrayRef<std::string> Command);
 
 CompilerKind classifyCompiler(llvm::ArrayRef<std::string> Command);
 
+/// Whether it is named as the compilers are that we know how to ask.
+bool isCompilerName(llvm::StringRef Path);
+
 /// The absolute path of a program as a command in \p Directory spells it, or
 /// "" if this machine does not have it.
 std::string findProgram(llvm::StringRef Name, llvm::StringRef Directory);

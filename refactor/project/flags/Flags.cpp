@@ -54,9 +54,7 @@ static bool isAnyOf(const opt::Arg &Flag, std::initializer_list<ID> Options) {
 /// Whether the flag is about something other than what the source means. Many
 /// of these would write files, load code, or start a pass for the device.
 static bool isIrrelevant(const opt::Arg &Flag, StringRef Spelled) {
-  return isAnyOf(Flag, {OPT_INPUT,
-                        OPT__DASH_DASH,
-                        OPT_Action_Group,
+  return isAnyOf(Flag, {OPT_Action_Group,
                         OPT_M_Group,
                         OPT_R_Group,
                         OPT_g_Group,
@@ -75,7 +73,6 @@ static bool isIrrelevant(const opt::Arg &Flag, StringRef Spelled) {
                         OPT_driver_mode,
                         OPT_resource_dir,
                         OPT__serialize_diags,
-                        OPT__SLASH_c,
                         OPT__SLASH_Fd,
                         OPT__SLASH_Fp,
                         OPT__SLASH_Yc,
@@ -120,6 +117,14 @@ static void sortFlag(const opt::Arg &Flag, const Words &Spelled,
   StringRef Value = Flag.getNumValues() ? Flag.getValue() : "";
   if (isAnyOf(Flag, {OPT_o, OPT__SLASH_o, OPT__SLASH_Fo})) {
     Result.Output = realPath(Value, Directory);
+  } else if (isAnyOf(Flag, {OPT_INPUT, OPT__DASH_DASH})) {
+    Result.Inputs.insert(Result.Inputs.end(), Flag.getValues().begin(),
+                         Flag.getValues().end());
+  } else if (isAnyOf(Flag, {OPT_c, OPT_S, OPT_fsyntax_only, OPT__SLASH_c})) {
+    Result.Last = DriverPhase::Compile;
+  } else if (isAnyOf(Flag, {OPT_E, OPT_M, OPT_MM})) {
+    if (Result.Last == DriverPhase::Link)
+      Result.Last = DriverPhase::Preprocess;
   } else if (isAnyOf(Flag, {OPT_x})) {
     Result.Language = Value == "none" ? "" : Value == "cu" ? "cuda" : Value;
   } else if (isAnyOf(Flag, {OPT__SLASH_TP, OPT__SLASH_Tp})) {
@@ -179,7 +184,8 @@ SortedFlags sortFlags(ArrayRef<std::string> Arguments, StringRef Directory,
     unsigned First = Next;
     std::unique_ptr<opt::Arg> Flag = getDriverOptTable().ParseOneArg(
         List, Next, opt::Visibility(IsMsvc ? CLOption : ClangOption));
-    if (!Flag) // The last flag lacks its value.
+    Result.IsCutShort = !Flag;
+    if (!Flag)
       break;
     if (!isAnyOf(*Flag, {OPT_Xclang})) {
       sortFlag(*Flag, Arguments.slice(First, Next - First).vec(), Directory,

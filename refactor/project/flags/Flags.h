@@ -11,12 +11,17 @@
 
 namespace firstuse {
 
-/// The flags that bear on a parse. Those for output, debugging and
-/// the link are gone, as are the sources.
+/// Where a compiler stops.
+enum class DriverPhase : std::uint8_t { Preprocess, Compile, Link };
+
+/// The flags that bear on a parse. Those for debugging and the link are gone.
 struct SortedFlags {
   /// As -x spells it; empty if the file's name decides.
   std::string Language;
+  /// As spelled.
+  Words Inputs;
   std::string Output;
+  DriverPhase Last = DriverPhase::Link;
   /// The CUDA or ROCm folder, if the command names one.
   std::string ToolkitFolder;
   /// Macros and search paths, in order.
@@ -31,6 +36,8 @@ struct SortedFlags {
   Words Warnings;
   bool HasStandard = false;
   bool WithoutToolkit = false;
+  /// The last flag needs a value.
+  bool IsCutShort = false;
 };
 
 /// \p Arguments follow the program's name, and are spelled as for GCC or, with

@@ -22,7 +22,7 @@ enum class Effect : std::uint8_t {
   /// A switch, or a flag with a value, for device code or for the link.
   None,
   NoneWithValue,
-  /// Becomes Spelling.
+  /// Becomes the flags in Spelling.
   Switch,
   /// Becomes Spelling and the value, or each of a list of values.
   Value,
@@ -32,6 +32,7 @@ enum class Effect : std::uint8_t {
   Forward,
   Relocatable,
   DefaultStream,
+  Machine,
 };
 
 struct NvccOption {
@@ -63,7 +64,15 @@ constexpr NvccOption Options[] = {
     {"forward-unknown-to-host-compiler forward-unknown-opts", Effect::Forward},
     {"rdc relocatable-device-code", Effect::Relocatable},
     {"default-stream", Effect::DefaultStream},
-    {"dc device-c", Effect::Switch, "-D__CUDACC_RDC__"},
+    {"ftemplate-depth", Effect::Value, "-ftemplate-depth="},
+    {"m machine", Effect::Machine},
+    {"m32", Effect::Switch, "-m32"},
+    {"c compile dw device-w cuda cubin fatbin ptx optix-ir ltoir",
+     Effect::Switch, "-c"},
+    {"dc device-c", Effect::Switch, "-c -D__CUDACC_RDC__"},
+    {"E preprocess M generate-dependencies MM generate-nonsystem-dependencies",
+     Effect::Switch, "-E"},
+    {"ewp extensible-whole-program", Effect::Switch, "-D__CUDACC_EWP__"},
     {"G device-debug", Effect::Switch, "-D__CUDACC_DEBUG__"},
     {"noeh no-exceptions", Effect::Switch, "-fno-exceptions"},
     {"extended-lambda expt-extended-lambda", Effect::Switch,
@@ -78,10 +87,15 @@ constexpr NvccOption Options[] = {
      "output-directory MF dependency-output MT dependency-target-name l "
      "library L library-path dopt time compress-mode Ofc Ofast-compile "
      "ftemplate-backtrace-limit static-global-template-stub "
-     "device-entity-has-hidden-visibility frandom-seed",
+     "device-entity-has-hidden-visibility frandom-seed arbin archiver-binary "
+     "ldir libdevice-directory target-dir target-directory opt-info "
+     "optimization-info split-compile-extended fdevice-time-trace run-args "
+     "idp input-drive-prefix ddp dependency-drive-prefix dp drive-prefix e "
+     "entries qpp-config hls host-linker-script brief-diag brief-diagnostics "
+     "jtd jump-table-density device-stack-protector sanitize",
      Effect::NoneWithValue},
-    {"c compile dw device-w g debug lineinfo generate-line-info use_fast_math "
-     "w disable-warnings v verbose keep save-temps ptx cubin fatbin MD MMD MP "
+    {"g debug lineinfo generate-line-info use_fast_math w disable-warnings v "
+     "verbose keep save-temps MD MMD MP generate-dependency-targets "
      "generate-dependencies-with-compile "
      "generate-nonsystem-dependencies-with-compile restrict "
      "extra-device-vectorization res-usage resource-usage src-in-ptx "
@@ -89,7 +103,16 @@ constexpr NvccOption Options[] = {
      "allow-unsupported-compiler forward-unknown-to-host-linker objtemp "
      "objdir-as-tempdir Wno-deprecated-gpu-targets Wreorder "
      "Wno-deprecated-declarations Wdefault-stream-launch "
-     "Wext-lambda-captures-this",
+     "Wext-lambda-captures-this Wmissing-launch-bounds dlink device-link link "
+     "lib run use-local-env force-cl-env-setup pg profile dlink-time-opt lto "
+     "gen-opt-lto nohdinitlist no-host-device-initializer-list nohdmoveforward "
+     "no-host-device-move-forward m64 noprof dont-use-profile dryrun "
+     "fdevice-syntax-only clean clean-targets no-align-double nodlink "
+     "no-device-link keep-device-functions astoolspatch compile-as-tools-patch "
+     "code-ls list-gpu-code arch-ls list-gpu-arch no-err-no "
+     "no-display-error-number aug-hls augment-host-linker-script r "
+     "relocatable-link host-relocatable-link reloc-ptx relocatable-ptx "
+     "jobserver h help V version",
      Effect::None},
 };
 
@@ -126,6 +149,8 @@ static void apply(const NvccOption &Option, StringRef Value,
   case Effect::Forward:
     break;
   case Effect::Switch:
+    append_range(Flags, splitCommand(Option.Spelling));
+    break;
   case Effect::Value:
     Flags.push_back((Option.Spelling + Value).str());
     break;
@@ -149,6 +174,10 @@ static void apply(const NvccOption &Option, StringRef Value,
     if (Value == "per-thread")
       Flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
     break;
+  case Effect::Machine:
+    if (Value == "32")
+      Flags.emplace_back("-m32");
+    break;
   }
 }
 
@@ -165,7 +194,9 @@ NvccCommand readNvccCommand(ArrayRef<std::string> Arguments,
     }
     auto [Name, Value] = Word.ltrim('-').split('=');
     const NvccOption *Option = findOption(Name);
-    if (!Option && Word.size() > 2 && StringRef("IDUOlL").contains(Word[1])) {
+    if (!Option && Word.size() > 2 &&
+        (StringRef("IDUOlL").contains(Word[1]) ||
+         (Word[1] == 't' && isDigit(Word[2])))) {
       Option = findOption(Word.substr(1, 1));
       Value = Word.substr(2);
     }
@@ -183,11 +214,9 @@ NvccCommand readNvccCommand(ArrayRef<std::string> Arguments,
     apply(*Option, Option->takesValue() ? Value : "", Result);
   }
 
-  if (ForwardsUnknown)
-    append_range(Result.Flags, Unknown);
-  else
-    copy_if(Unknown, std::back_inserter(Result.Dropped),
-            [](StringRef Word) { return Word.starts_with("-"); });
+  for (std::string &Word : Unknown)
+    (ForwardsUnknown || Word[0] != '-' ? Result.Flags : Result.Dropped)
+        .push_back(std::move(Word));
   return Result;
 }
 

@@ -14,8 +14,8 @@ namespace firstuse {
 struct NvccCommand {
   /// From -ccbin: a program, a folder, or empty.
   std::string HostCompiler;
-  /// What bears on the host side: the language, the output, and any flags that
-  /// nvcc hands to the host compiler.
+  /// What bears on the host side: the language, the sources, the output, and
+  /// any flags that nvcc hands to the host compiler.
   Words Flags;
   /// Flags that we do not know to be harmless.
   Words Dropped;

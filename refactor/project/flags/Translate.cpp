@@ -4,22 +4,16 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A command is brought into GCC's spelling and sorted. Clang itself then says
-// which of the remaining flags it takes, and the build's compiler what it would
-// have added unasked.
+// Clang itself says which of a command's flags it takes, and the build's
+// compiler what it would have added unasked.
 //
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/flags/Translate.h"
-#include "Config.h"
-#include "checks/model/SourceSuffixes.h"
 #include "refactor/project/Files.h"
-#include "refactor/project/flags/Flags.h"
-#include "refactor/project/flags/Nvcc.h"
 #include "refactor/project/flags/OwnCommand.h"
 #include "refactor/project/flags/Toolkits.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -29,30 +23,15 @@ using namespace llvm;
 namespace firstuse {
 namespace {
 
-/// A command, whatever its compiler, in common terms.
-struct Compilation {
-  const BuildCommand &Source;
-  CompilerKind Kind;
-  /// As spelled. For nvcc, HostCompiler is the one that it starts.
-  std::string Compiler, HostCompiler;
-  SortedFlags Flags;
-
-  bool isNvcc() const {
-    return Kind == CompilerKind::Nvcc || Kind == CompilerKind::NvccWrapper;
-  }
-  bool isC() const { return Flags.Language == "c"; }
-  StringRef hostLanguageFlag() const { return isC() ? "-xc" : "-xc++"; }
-};
-
 class Translator {
 public:
-  explicit Translator(Project &Build)
-      : Build(Build), Queries({Build.Root, Build.BuildFolder}) {}
+  Translator(const StringMap<std::string> &Precompiled, Project &Build)
+      : Build(Build), Queries({Build.Root, Build.firstBuildFolder()}),
+        Precompiled(Precompiled) {}
 
-  Error addJobs(ArrayRef<BuildCommand> Commands);
+  void addJobs(ArrayRef<Compilation> Units);
 
 private:
-  Expected<Compilation> read(const BuildCommand &Command);
   Expected<Words> gccStyleArguments(const Compilation &Unit);
   Words msvcStyleArguments(const Compilation &Unit);
   Expected<Words> toolkitFlags(const Compilation &Unit);
@@ -66,8 +45,7 @@ private:
   CompilerQueries Queries;
   std::map<Words, Toolkit> Toolkits;
   std::map<std::pair<Words, std::vector<Words>>, Words> Accepted;
-  /// From where a precompiled header lies, less its suffix, to its source.
-  StringMap<std::string> Precompiled;
+  const StringMap<std::string> &Precompiled;
   /// From a dropped flag to the first file that has it.
   std::map<std::string, std::string> Dropped;
 };
@@ -75,72 +53,13 @@ private:
 } // namespace
 
 static std::string clangProgram(StringRef Name) {
-  return (FIRSTUSE_LLVM_PREFIX "/bin/" + Name).str();
+  return llvmPrefix() + "/bin/" + Name.str();
 }
 
 static Words commonFlags() {
   return {"-fsyntax-only", "-Wno-everything",
-          "-resource-dir=" FIRSTUSE_LLVM_PREFIX "/lib/clang/" +
+          "-resource-dir=" + llvmPrefix() + "/lib/clang/" +
               utostr(LLVM_VERSION_MAJOR)};
-}
-
-/// The language that the compiler infers from the name, or "" if not ours.
-static StringRef inferLanguage(const Compilation &Unit) {
-  if (!hasSourceSuffix(Unit.Source.File))
-    return "";
-  StringRef Extension = sys::path::extension(Unit.Source.File);
-  StringRef Program = sys::path::filename(Unit.Compiler);
-  if (Extension == ".c")
-    return Program.contains("++") || Program.contains("cxx") ? "c++" : "c";
-  if (Extension == ".hip" || Unit.Kind == CompilerKind::Hipcc)
-    return "hip";
-  if (Extension == ".cu" || Unit.Kind == CompilerKind::NvccWrapper)
-    return "cuda";
-  return "c++";
-}
-
-static std::string hostCompilerOf(const Compilation &Unit,
-                                  const NvccCommand &Nvcc) {
-  const std::string &Given = Nvcc.HostCompiler;
-  if (!Given.empty())
-    return sys::fs::is_directory(realPath(Given, Unit.Source.Directory))
-               ? Given + "/g++"
-               : Given;
-  return sys::path::filename(Unit.Compiler).starts_with("nvcc") ? "g++"
-                                                                : Unit.Compiler;
-}
-
-Expected<Compilation> Translator::read(const BuildCommand &Command) {
-  ArrayRef<std::string> Line = skipLaunchers(Command.Arguments);
-  Compilation Unit{Command, classifyCompiler(Line), Line[0], Line[0], {}};
-  Expected<Words> Arguments =
-      expandResponseFiles(Line.drop_front(), Command.Directory);
-  if (!Arguments)
-    return Arguments.takeError();
-
-  if (Unit.Kind == CompilerKind::NvccWrapper &&
-      is_contained(*Arguments, "--host-only")) {
-    erase(*Arguments, "--host-only");
-    Arguments->emplace_back("-xc++");
-  }
-  if (Unit.isNvcc()) {
-    NvccCommand Nvcc =
-        readNvccCommand(*Arguments, Unit.Kind == CompilerKind::NvccWrapper);
-    Unit.HostCompiler = hostCompilerOf(Unit, Nvcc);
-    *Arguments = std::move(Nvcc.Flags);
-    for (StringRef Flag : Nvcc.Dropped)
-      warnOfDropped(Flag, Command.File);
-  }
-
-  Unit.Flags =
-      sortFlags(*Arguments, Command.Directory, Unit.Kind == CompilerKind::Msvc);
-  if (Unit.Flags.Language.empty())
-    Unit.Flags.Language = inferLanguage(Unit);
-  else if (Unit.Flags.Language == "c++-module")
-    Unit.Flags.Language = "c++";
-  if (Unit.Flags.Output.empty())
-    Unit.Flags.Output = Command.Output;
-  return Unit;
 }
 
 void Translator::warnOfDropped(StringRef Flag, StringRef File) {
@@ -251,7 +170,7 @@ const CompilerDefaults &Translator::hostDefaults(const Compilation &Unit) {
 
 Words Translator::ownCommandOf(const Compilation &Unit) {
   // Flags after "--" come with no compiler.
-  bool IsOurs = Build.BuildFolder.empty();
+  bool IsOurs = Build.BuildFolders.empty();
   std::string Program =
       findProgram(IsOurs ? clangProgram(Unit.Compiler) : Unit.Compiler,
                   Unit.Source.Directory);
@@ -259,9 +178,9 @@ Words Translator::ownCommandOf(const Compilation &Unit) {
   if (Unit.Kind == CompilerKind::Msvc ||
       Unit.Kind == CompilerKind::NvccWrapper || !Queries.mayRun(Program) ||
       (Unit.isNvcc() && !Queries.mayRun(Host)) ||
-      (IsOurs && Unit.Flags.Warnings.empty()))
+      (IsOurs && Unit.OwnFlags.Warnings.empty()))
     return {};
-  SortedFlags Flags = Unit.Flags;
+  SortedFlags Flags = Unit.OwnFlags;
   for (std::string &Name : Flags.Includes)
     if (std::string Path =
             realPath(forcedInclude(Name, Unit), Unit.Source.Directory);
@@ -301,6 +220,11 @@ Expected<Words> Translator::gccStyleArguments(const Compilation &Unit) {
   if (!Defaults.Standard.empty() && !Flags.HasStandard)
     Result.push_back("-std=" + Defaults.Standard);
   append_range(Result, acceptedFlags(Probe, Unit));
+  // Our Clang may have a sysroot of its own, as conda's does.
+  if (!Defaults.SystemFolders.empty())
+    Result.insert(Result.end(), {"--no-default-config", "-nostdlibinc"});
+  for (const std::string &Folder : Defaults.SystemFolders)
+    Result.push_back("-idirafter" + Folder);
   append_range(Result, Flags.Preprocessor);
   Expected<Words> ForToolkit = toolkitFlags(Unit);
   if (!ForToolkit)
@@ -309,8 +233,6 @@ Expected<Words> Translator::gccStyleArguments(const Compilation &Unit) {
 
   for (const std::string &Folder : Defaults.LibraryFolders)
     Result.push_back("-stdlib++-isystem" + Folder);
-  for (const std::string &Folder : Defaults.SystemFolders)
-    Result.push_back("-idirafter" + Folder);
   Result.push_back("-idirafter" + shimPath("fallback"));
   // In C, Clang's <stdatomic.h> would defer to GCC's, which it cannot read.
   if (!Defaults.BuiltinFolder.empty() &&
@@ -341,52 +263,36 @@ Words Translator::msvcStyleArguments(const Compilation &Unit) {
   return Result;
 }
 
-Error Translator::addJobs(ArrayRef<BuildCommand> Commands) {
-  auto Fail = [](const BuildCommand &Command, Error Cause) {
-    return createStringError("cannot use the command for '" + Command.File +
-                             "': " + toString(std::move(Cause)));
-  };
-  std::vector<Compilation> Units;
-  for (const BuildCommand &Command : Commands) {
-    // Bear may also record the front end that Clang's driver starts.
-    if (is_contained(Command.Arguments, "-cc1"))
-      continue;
-    Expected<Compilation> Unit = read(Command);
-    if (!Unit && hasSourceSuffix(Command.File))
-      return Fail(Command, Unit.takeError());
-    if (errorToBool(Unit.takeError()))
-      continue;
-    StringRef Output = Unit->Flags.Output;
-    if (Output.consume_back(".gch") || Output.consume_back(".pch")) {
-      if (isHeaderName(Command.File))
-        Precompiled[Output] = Command.File;
-    } else if (is_contained<StringRef>({"c", "c++", "cuda", "hip"},
-                                       Unit->Flags.Language)) {
-      Units.push_back(std::move(*Unit));
-    }
-  }
-
+void Translator::addJobs(ArrayRef<Compilation> Units) {
   for (const Compilation &Unit : Units) {
+    for (StringRef Flag : Unit.Dropped)
+      warnOfDropped(Flag, Unit.Source.File);
+    CompileJob &Job =
+        Build.Jobs.emplace_back(CompileJob{realPath(Unit.Source.File),
+                                           Unit.Source.Directory,
+                                           Unit.Flags.Output,
+                                           {},
+                                           Build.firstBuildFolder()});
     Expected<Words> Arguments = Unit.Kind == CompilerKind::Msvc
                                     ? msvcStyleArguments(Unit)
                                     : gccStyleArguments(Unit);
-    if (!Arguments)
-      return Fail(Unit.Source, Arguments.takeError());
-    Build.Jobs.push_back({realPath(Unit.Source.File), Unit.Source.Directory,
-                          Unit.Flags.Output, std::move(*Arguments),
-                          Build.BuildFolder});
-    Build.Jobs.back().OwnCommand = ownCommandOf(Unit);
+    if (!Arguments) {
+      Build.Failures.push_back({Job.File, toString(Arguments.takeError())});
+      continue;
+    }
+    Job.Arguments = std::move(*Arguments);
+    Job.OwnCommand = ownCommandOf(Unit);
   }
   for (const auto &[Flag, File] : Dropped)
     Build.Warnings.push_back("ignoring '" + Flag +
                              "', which Clang does not take and which may "
                              "change what the code means (first given for '" +
                              File + "')");
-  return Error::success();
 }
 
-Error addJobs(ArrayRef<BuildCommand> Commands, Project &Build) {
-  return Translator(Build).addJobs(Commands);
+void addJobs(ArrayRef<Compilation> Units,
+             const StringMap<std::string> &Precompiled, Project &Build) {
+  Translator(Precompiled, Build).addJobs(Units);
 }
 
 } // namespace firstuse

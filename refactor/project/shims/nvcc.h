@@ -18,7 +18,13 @@
 #if __has_include(<cuda/std/__cccl/compiler.h>)
 #include <cuda/std/__cccl/compiler.h>
 #elif __has_include(<cuda/std/detail/__config>)
+// For Clang, CUDA 12.1 makes macros of these keywords, which <immintrin.h>
+// uses.
+#pragma push_macro("_Float16")
+#pragma push_macro("__fp16")
 #include <cuda/std/detail/__config>
+#pragma pop_macro("__fp16")
+#pragma pop_macro("_Float16")
 #include <thrust/detail/config/compiler.h>
 #endif
 #if __has_include(<nv/target>)

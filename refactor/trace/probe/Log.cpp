@@ -30,6 +30,8 @@ bool findLog() {
   return readlink("/proc/self/exe", ProgramPath, sizeof(ProgramPath) - 1) > 0;
 }
 
+const char *programPath() { return ProgramPath; }
+
 const link_map *binaryAt(const void *Address) {
   // Unlike dladdr, this does not wait for a thread that is loading a library.
   dl_find_object Found;

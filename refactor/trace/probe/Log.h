@@ -15,6 +15,8 @@ namespace firstuse::trace {
 
 /// Returns false if the environment names no log.
 bool findLog();
+/// A real path, once the log is found.
+const char *programPath();
 
 /// Is appended to the log in one write, when it is destroyed. It takes no lock
 /// and leaves no descriptor open.

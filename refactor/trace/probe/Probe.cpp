@@ -13,6 +13,7 @@
 
 #include "refactor/trace/probe/Log.h"
 #include "refactor/trace/probe/Phase.h"
+#include "refactor/trace/probe/StaticTls.h"
 #include "refactor/trace/probe/Stubs.h"
 #include <algorithm>
 #include <atomic>
@@ -172,6 +173,8 @@ unsigned la_version(unsigned) {
 }
 
 unsigned la_objopen(link_map *Library, Lmid_t Namespace, std::uintptr_t *) {
+  if (!HasLoadedProgram && Namespace == LM_ID_BASE)
+    reserveStaticTls(*Library);
   notePhaseMayChange();
   logBinary(EventKind::Mapped, *Library);
   Exports Symbols(*Library);

@@ -19,7 +19,7 @@
 #include "refactor/audit/LoaderCache.h"
 #include "refactor/audit/SymbolName.h"
 #include "refactor/index/Baseline.h"
-#include "refactor/project/LinkStep.h"
+#include "refactor/project/BuildRecords.h"
 #include "refactor/project/flags/Flags.h"
 #include "refactor/project/flags/Nvcc.h"
 #include "refactor/trace/Events.h"
@@ -111,7 +111,19 @@ TEST_F(FuzzTest, NinjaFiles) {
        "build lib$ a.so: link a.o b$:.o | libb.a\n  libs = -L. -lb\n",
        [&](StringRef Text) {
          write("build.ninja", Text);
-         return !readNinjaLinks(Top).empty();
+         auto Records = expectedToOptional(readNinjaRecords(Top));
+         return Records && !Records->Links.empty();
+       });
+}
+
+TEST_F(FuzzTest, WrapperScripts) {
+  write("CMakeCache.txt", "CUDA_NVCC_EXECUTABLE:FILEPATH=nvcc\n");
+  fuzz("\nset(source_file \"/a b.cu\") # path\nset(CUDA_NVCC_EXECUTABLE nvcc)\n"
+       "set(CUDA_NVCC_FLAGS -DA=\"b\\\"\";; -O)\n"
+       "set(CUDA_NVCC_INCLUDE_DIRS [==[/a;/b]==])\n",
+       [&](StringRef Text) {
+         write("a_generated_b.cu.o.cmake", Text);
+         return !readWrapperScripts(Top).empty();
        });
 }
 

@@ -29,8 +29,11 @@ Words describe(const Project &Build) {
       Line.emplace_back("[symbolic]");
     if (Unit.ExportsAll)
       Line.emplace_back("[exports]");
-    if (Unit.HidesArchives)
-      Line.emplace_back("[hides]");
+    for (FileIndex File : Unit.HiddenFiles)
+      Line.push_back(
+          ("[hides " + sys::path::stem(Build.Jobs[File].File) + "]").str());
+    if (Unit.LacksFiles)
+      Line.emplace_back("[lacks]");
     if (!Unit.VersionScript.empty())
       Line.push_back("[" + Unit.VersionScript + "]");
     Lines.push_back(join(Line, " "));
@@ -92,20 +95,19 @@ TEST_F(LinkUnitsTest, AnyNinjaFile) {
         "  rspfile = $out.rsp\r\n"
         "  rspfile_content = $in $\r\n"
         "    ${flags}\r\n");
-  write(
-      "build/build.ninja",
-      "cxx = g++\n"
-      "# costs 5$\n"
-      "include rules.ninja\n"
-      "build libb.a: ar b.o\n"
-      "build libb.so.2 | b.toc: link b.o || libb.a\n"
-      "  flags = -shared -Wl,-soname,libb.so.2 -Wl,-z,defs,--exclude-libs=ALL\n"
-      "build one: link a$ b.o | libb.so\n"
-      "  flags = -L. -lb -rdynamic -Wl,-z,now\n"
-      "build two: link c.o\n"
-      "  flags = -L . -Wl,-Bstatic -lb\n");
+  write("build/build.ninja",
+        "cxx = g++\n"
+        "# costs 5$\n"
+        "include rules.ninja\n"
+        "build libb.a: ar b.o\n"
+        "build libb.so.2 | b.toc: link b.o || libb.a\n"
+        "  flags = -shared -Wl,-soname,libb.so.2 -Wl,-z,defs\n"
+        "build one: link a$ b.o | libb.so\n"
+        "  flags = -L. -lb -rdynamic -Wl,-z,now\n"
+        "build two: link c.o\n"
+        "  flags = -L . -Wl,-Bstatic -lb\n");
   EXPECT_THAT(describe(load()),
-              ElementsAre("archive libb.a: b", "shared libb.so: b [hides]",
+              ElementsAre("archive libb.a: b", "shared libb.so: b",
                           "program one: a -> libb.so [exports]",
                           "program two: c -> libb.a"));
 }
@@ -133,6 +135,39 @@ TEST_F(LinkUnitsTest, WholeArchive) {
   EXPECT_THAT(describe(load()),
               ElementsAre("archive libb.a: b", "archive libc.a: c",
                           "program one: a b -> libc.a"));
+}
+
+TEST_F(LinkUnitsTest, StatesAndGroupsOfTheLinker) {
+  writeCommands({"g++ -c ../a.cpp", "g++ -c ../b.cpp", "g++ -c ../c.cpp",
+                 "g++ -o lazy/d.o -c ../d.cpp"});
+  write(
+      "build/build.ninja",
+      "rule ar\n  command = ar qc $out $in\n"
+      "rule link\n  command = g++ -o $out $in -Wl,--push-state,--whole-archive "
+      "libb.a "
+      "-Wl,--pop-state,--library-path=.,--library=c,--exclude-libs=libc.a "
+      "-Wl,--start-lib lazy/d.o -Wl,--end-lib\n"
+      "build libb.a: ar b.o\nbuild libc.a: ar c.o\nbuild one: link a.o\n");
+  EXPECT_THAT(describe(load()),
+              ElementsAre("archive liblazy.a: d", "archive libb.a: b",
+                          "archive libc.a: c",
+                          "program one: a b -> libc.a -> liblazy.a [hides c]"));
+}
+
+TEST_F(LinkUnitsTest, WhatLinksAnExcludedFileLacksIt) {
+  writeCommands({"g++ -c ../a.cpp", "g++ -c ../b.cpp", "g++ -c ../c.cpp",
+                 "g++ -c ../d.cpp", "g++ -c ../e.cpp"});
+  write("build/build.ninja",
+        "rule ar\n  command = ar qc $out $in\n"
+        "rule link\n  command = g++ -o $out $in\n"
+        "build lib.a: ar a.o b.o\nbuild one: link c.o lib.a\n"
+        "build test: link d.o lib.a\nbuild two: link e.o\n");
+  ProjectRequest Request;
+  Request.Excludes = {"[ad].cpp"};
+  EXPECT_THAT(describe(load(Request)),
+              ElementsAre("archive lib.a: b [lacks]",
+                          "program one: c -> lib.a [lacks]",
+                          "program test: [lacks]", "program two: e"));
 }
 
 TEST_F(LinkUnitsTest, MinGWMakefiles) {

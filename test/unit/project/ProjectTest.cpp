@@ -23,11 +23,12 @@ TEST_F(ProjectTest, SearchesBuildAndTheParents) {
   EXPECT_THAT(loadError(), HasSubstr("there is no compile_commands.json"));
   writeCommands({"g++ -c ../a.cpp"});
   enter("src/deep");
-  EXPECT_EQ(load().BuildFolder, path("build"));
-  EXPECT_EQ(load({"../../build/compile_commands.json"}).Jobs.size(), 1U);
-  EXPECT_THAT(loadError({"nowhere"}), HasSubstr("'nowhere' does not exist"));
-  EXPECT_THAT(loadError({".."}), HasSubstr("no compile_commands.json in '..'"));
-  EXPECT_THAT(loadError({"/dev/null"}), HasSubstr("not a regular file"));
+  EXPECT_THAT(load().BuildFolders, ElementsAre(path("build")));
+  EXPECT_EQ(load({{"../../build/compile_commands.json"}}).Jobs.size(), 1U);
+  EXPECT_THAT(loadError({{"nowhere"}}), HasSubstr("'nowhere' does not exist"));
+  EXPECT_THAT(loadError({{".."}}),
+              HasSubstr("no compile_commands.json in '..'"));
+  EXPECT_THAT(loadError({{"/dev/null"}}), HasSubstr("not a regular file"));
 }
 
 TEST_F(ProjectTest, NamesWhatIsWrongWithADatabase) {
@@ -93,15 +94,15 @@ TEST_F(ProjectTest, SelectsFilesAndFolders) {
   writeCommands({"g++ -c ../src/a.cpp", "g++ -c ../src2/b.cpp"});
   EXPECT_TRUE(load().isSelected(path("src2/b.cpp")));
 
-  Project Build = load({"", "", {"src/", "include/a.h", "src/part.cpp"}});
+  Project Build = load({{}, "", {"src/", "include/a.h", "src/part.cpp"}});
   EXPECT_EQ(Build.Jobs.size(), 2U);
   EXPECT_TRUE(Build.isSelected(path("src/a.cpp")));
   EXPECT_TRUE(Build.isSelected(path("include/a.h")));
   EXPECT_FALSE(Build.isSelected(path("src2/b.cpp")));
 
-  EXPECT_EQ(loadError({"", "", {"typo.cpp"}}), "'typo.cpp' does not exist");
+  EXPECT_EQ(loadError({{}, "", {"typo.cpp"}}), "'typo.cpp' does not exist");
   for (const char *Name : {"unused.cpp", "d"})
-    EXPECT_THAT(loadError({"", "", {Name}}), HasSubstr("matches nothing"));
+    EXPECT_THAT(loadError({{}, "", {Name}}), HasSubstr("matches nothing"));
 }
 
 TEST_F(ProjectTest, FlagsStandInForADatabase) {
@@ -109,13 +110,13 @@ TEST_F(ProjectTest, FlagsStandInForADatabase) {
   write("src/b.c", "int class = X;");
   write("c.h", "template <int = X> struct S;");
   std::vector<std::string> Flags = {"-DX=2"};
-  Project Build = load({"", "", {"src", "c.h"}, Flags});
+  Project Build = load({{}, "", {"src", "c.h"}, Flags});
   ASSERT_EQ(Build.Jobs.size(), 3U);
   for (const CompileJob &Job : Build.Jobs)
     EXPECT_EQ(errorsOf(Job), "");
   EXPECT_THAT(Build.Units.at(0).Files, ElementsAre(0, 1, 2));
   EXPECT_TRUE(Build.isEditable(path("c.h")));
-  EXPECT_THAT(loadError({"", "", {}, Flags}), HasSubstr("need files"));
+  EXPECT_THAT(loadError({{}, "", {}, Flags}), HasSubstr("need files"));
 }
 
 TEST_F(ProjectTest, TheRootHoldsTheCurrentFolder) {
@@ -140,8 +141,8 @@ TEST_F(ProjectTest, TheRootHoldsTheCurrentFolder) {
   write(".git");
   enter("src/deep");
   EXPECT_EQ(load().Root, Top);
-  EXPECT_EQ(load({"", ".."}).Root, path("src"));
-  EXPECT_THAT(loadError({"", "typo"}), HasSubstr("is not a folder"));
+  EXPECT_EQ(load({{}, ".."}).Root, path("src"));
+  EXPECT_THAT(loadError({{}, "typo"}), HasSubstr("is not a folder"));
 }
 
 TEST_F(ProjectTest, ACopiedDatabaseStillHasItsBuildFolder) {
@@ -149,18 +150,18 @@ TEST_F(ProjectTest, ACopiedDatabaseStillHasItsBuildFolder) {
   write("build/CMakeCache.txt");
   ASSERT_FALSE(sys::fs::copy_file("build/compile_commands.json",
                                   "compile_commands.json"));
-  EXPECT_EQ(load().BuildFolder, path("build"));
+  EXPECT_THAT(load().BuildFolders, ElementsAre(path("build")));
 }
 
 TEST_F(ProjectTest, OnlyTheProjectIsEditable) {
-  Project Apart{"/p", "/p/build"};
+  Project Apart{"/p", {"/p/build"}};
   EXPECT_TRUE(Apart.isEditable("/p/a.h"));
   EXPECT_TRUE(Apart.isEditable("/p/builder/a.h"));
   EXPECT_FALSE(Apart.isEditable("/p/build/a.h"));
   EXPECT_FALSE(Apart.isEditable("/p2/a.h"));
-  EXPECT_TRUE((Project{"/p", "/p"}.isEditable("/p/a.h")));
-  EXPECT_TRUE((Project{"/b/p", "/b"}.isEditable("/b/p/a.h")));
-  EXPECT_FALSE((Project{"/b/p", "/b"}.isEditable("/b/a.h")));
+  EXPECT_TRUE((Project{"/p", {"/p"}}.isEditable("/p/a.h")));
+  EXPECT_TRUE((Project{"/b/p", {"/b"}}.isEditable("/b/p/a.h")));
+  EXPECT_FALSE((Project{"/b/p", {"/b"}}.isEditable("/b/a.h")));
 }
 
 TEST_F(ProjectTest, WritesTheTranslatedDatabase) {

@@ -23,7 +23,7 @@ protected:
   std::string compile(StringRef Command, StringRef Text) {
     write("build/" + Command.rsplit(' ').second.str(), Text);
     writeCommands({Command});
-    Build = load({"", "build"});
+    Build = load({{}, "build"});
     return errorsOf(Build.Jobs.at(0));
   }
 
@@ -120,7 +120,7 @@ TEST_F(TranslateTest, PicksOutNvccsFlags) {
   EXPECT_EQ(Command.HostCompiler, "/opt/g++");
   EXPECT_EQ(Command.Flags,
             splitCommand("-DA=1 -DB -Iinc -isystemsys -O3 -fPIC -DC -fopenmp "
-                         "-DD -std=c++17 -D__CUDACC_RDC__ -xcu -oa.o"));
+                         "-DD -std=c++17 -D__CUDACC_RDC__ -xcu -c -oa.o a.cu"));
   EXPECT_THAT(Command.Dropped, ElementsAre("-novel"));
 
   EXPECT_THAT(readNvccCommand(splitCommand("-forward-unknown-to-host-compiler "

@@ -1,4 +1,4 @@
-//===- NinjaLinks.cpp - Link commands from build.ninja --------------------===//
+//===- NinjaRecords.cpp - The commands in build.ninja ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "refactor/project/BuildRecords.h"
 #include "refactor/project/Files.h"
-#include "refactor/project/LinkStep.h"
 #include "refactor/project/flags/Compiler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -38,40 +38,48 @@ static Expected<std::string> runNinjaTool(StringRef File, const Words &Tool) {
   return std::move(Printed->Output);
 }
 
-static Error readBuildFile(StringRef File, std::vector<LinkStep> &Steps) {
+static Error readBuildFile(StringRef File, BuildRecords &Into) {
   std::string Targets, Database;
   if (Error Failure = runNinjaTool(File, {"targets", "all"}).moveInto(Targets))
     return Failure;
   // -x expands response files, which exist only while their command runs.
   if (Error Failure = runNinjaTool(File, {"compdb", "-x"}).moveInto(Database))
     return Failure;
-  std::vector<std::map<std::string, std::string>> Edges;
-  if (Error Failure = json::parse<decltype(Edges)>(Database).moveInto(Edges))
-    return Failure;
+  Expected<json::Value> Json = json::parse(Database);
+  if (!Json)
+    return Json.takeError();
+  Expected<std::vector<BuildCommand>> Edges = parseDatabase(*Json, File);
+  if (!Edges)
+    return Edges.takeError();
 
-  StringMap<StringRef> CommandOf;
-  for (auto &Edge : Edges)
-    CommandOf[Edge["output"]] = Edge["command"];
-  for (StringRef Line : split(Targets, '\n')) {
-    auto [Output, Rule] = Line.rsplit(": ");
-    if (isObjectName(Output))
-      continue;
-    std::optional<LinkStep> Step =
-        readLinkCommand(CommandOf.lookup(Output), sys::path::parent_path(File));
-    if (!Step || none_of(Step->Inputs, isObjectName))
-      continue;
-    // CMake names each rule after the kind of its target.
-    if (Rule.contains("_MODULE_LIBRARY_LINKER_"))
-      Step->Unit.Kind = UnitKind::Module;
-    else if (Rule.contains("_SHARED_LIBRARY_LINKER_"))
-      Step->Unit.Kind = UnitKind::SharedLibrary;
-    Steps.push_back(std::move(*Step));
+  StringMap<StringRef> RuleOf;
+  for (StringRef Line : split(Targets, '\n'))
+    if (auto [Output, Rule] = Line.rsplit(": "); Rule.contains("_LINKER"))
+      RuleOf[realPath(Output, sys::path::parent_path(File))] = Rule;
+  for (BuildCommand &Edge : *Edges) {
+    if (std::optional<LinkStep> Step = readLinkEntry(Edge)) {
+      // CMake names each rule after the kind of its target.
+      StringRef Rule = RuleOf.lookup(Edge.Output);
+      if (Rule.contains("_MODULE_LIBRARY_LINKER_"))
+        Step->Unit.Kind = UnitKind::Module;
+      else if (Rule.contains("_SHARED_LIBRARY_LINKER_"))
+        Step->Unit.Kind = UnitKind::SharedLibrary;
+      Into.Links.push_back(std::move(*Step));
+    }
+    Into.Commands.push_back(std::move(Edge));
   }
   return Error::success();
 }
 
-std::vector<LinkStep> readNinjaLinks(StringRef BuildFolder,
-                                     std::string *Problem) {
+std::optional<LinkStep> readLinkEntry(const BuildCommand &Entry) {
+  // To read the flags of each compile command would be slow.
+  if (isObjectName(Entry.Output) ? !is_contained(Entry.Arguments, "-r")
+                                 : Entry.Output.empty())
+    return std::nullopt;
+  return readLinkCommand(Entry.Arguments, Entry.Directory);
+}
+
+Expected<BuildRecords> readNinjaRecords(StringRef BuildFolder) {
   Regex IsBuildFile("/build(-[^/]*)?\\.ninja$");
   Words Files = filesIn(BuildFolder);
   erase_if(Files, [&](StringRef Path) { return !IsBuildFile.match(Path); });
@@ -80,17 +88,11 @@ std::vector<LinkStep> readNinjaLinks(StringRef BuildFolder,
   if (Files.size() > 1)
     erase(Files, (BuildFolder + "/build.ninja").str());
 
-  std::vector<LinkStep> Steps;
+  BuildRecords Records;
   for (StringRef File : Files)
-    if (Error Failure = readBuildFile(File, Steps)) {
-      std::string Reason = toString(std::move(Failure));
-      if (Problem)
-        *Problem = ("cannot read the link commands in '" + BuildFolder + "' (" +
-                    Reason + ")")
-                       .str();
-      return {};
-    }
-  return Steps;
+    if (Error Failure = readBuildFile(File, Records))
+      return Failure;
+  return Records;
 }
 
 } // namespace firstuse

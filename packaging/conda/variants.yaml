@@ -1,0 +1,7 @@
+llvm: ["22"]
+c_compiler: [clang]
+cxx_compiler: [clangxx]
+c_compiler_version: ["21.1"]
+cxx_compiler_version: ["21.1"]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.28"]

@@ -1,0 +1,117 @@
+//===- JobBuilder.cpp - Which commands become jobs ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "refactor/project/JobBuilder.h"
+#include "checks/model/SourceSuffixes.h"
+#include "refactor/project/Exclusions.h"
+#include "refactor/project/Files.h"
+#include "refactor/project/flags/Translate.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace firstuse {
+
+bool JobBuilder::exclude(StringRef File, StringRef Object) {
+  if (Excluded.empty())
+    return false;
+  // An object with no command, such as a.cpp.o, goes by its source's name too.
+  std::string Alias =
+      File == Object ? Object.rsplit('.').first.str() : realPath(File);
+  if (!Excluded.matches(File, Build.Root) &&
+      !Excluded.matches(Alias, Build.Root))
+    return false;
+  ++Build.Excluded;
+  Build.Jobs.push_back({realPath(File), "", Object.str()});
+  return true;
+}
+
+void JobBuilder::fail(StringRef File, StringRef Object, StringRef Why) {
+  Outputs.insert(Object);
+  if (exclude(File, Object))
+    return;
+  Build.Jobs.push_back({realPath(File), "", Object.str()});
+  Build.Failures.push_back({realPath(File), Why.str()});
+}
+
+static bool isInput(const Compilation &Unit) {
+  return any_of(Unit.Flags.Inputs, [&](StringRef Input) {
+    return sys::path::filename(Input, sys::path::Style::windows) ==
+               sys::path::filename(Unit.Source.File) ||
+           realPath(Input, Unit.Source.Directory) == realPath(Unit.Source.File);
+  });
+}
+
+void JobBuilder::add(const BuildCommand &Entry) {
+  std::vector<SimpleCommand> Parts =
+      splitSequence(Entry.Arguments, Entry.Directory);
+  for (SimpleCommand &Part : Parts)
+    addCommand(
+        {Part.Directory, Entry.File, Entry.Output, std::move(Part.Arguments)},
+        /*MayBeOther=*/Parts.size() > 1 || !Entry.Output.empty());
+}
+
+/// Ninja lists every edge, whether it compiles, copies or generates.
+void JobBuilder::addCommand(const BuildCommand &Command, bool MayBeOther) {
+  // Bear may also record the front end that Clang's driver starts.
+  if (is_contained(Command.Arguments, "-cc1")) {
+    if (hasSourceSuffix(Command.File))
+      FrontendSources.insert(realPath(Command.File));
+    return;
+  }
+  Expected<Compilation> Unit = readCompilation(Command, Extra);
+  if (!Unit) {
+    std::string Why = toString(Unit.takeError());
+    if (hasSourceSuffix(Command.File))
+      fail(Command.File, Command.Output, Why);
+    return;
+  }
+  const SortedFlags &Flags = Unit->OwnFlags;
+  if (Flags.Last == DriverPhase::Preprocess ||
+      (MayBeOther && !isCompilerName(Unit->Compiler) &&
+       (Flags.Last != DriverPhase::Compile || !isInput(*Unit)) &&
+       Unit->Kind == CompilerKind::Gcc))
+    return;
+  // Bazel's extractors list each header, with the command of some source.
+  if (any_of(Flags.Inputs, hasSourceSuffix) && !isInput(*Unit))
+    return;
+
+  for (StringRef Input : make_filter_range(Flags.Inputs, hasSourceSuffix))
+    if (std::string File = inRealFolder(Input, Command.Directory);
+        File != Command.File && sys::fs::exists(File))
+      Implied.emplace_back(Command).File = File;
+  addUnit(std::move(*Unit));
+}
+
+void JobBuilder::addUnit(Compilation Unit) {
+  StringRef File = Unit.Source.File, Output = Unit.Flags.Output;
+  StringRef Language = Unit.Flags.Language;
+  Outputs.insert(Output);
+  Sources.insert(realPath(File));
+  if (Output.consume_back(".gch") || Output.consume_back(".pch")) {
+    if (isHeaderName(File))
+      Precompiled[Output] = File;
+  } else if (is_contained<StringRef>({"c", "c++", "cuda", "hip"}, Language)) {
+    if (!exclude(File, Output))
+      Wanted.push_back(std::move(Unit));
+  } else if (Language.contains("c++") && !Language.ends_with("header")) {
+    fail(File, Output,
+         "firstuse does not read the language '" + Language.str() + "'");
+  }
+}
+
+void JobBuilder::translate() {
+  StringSet<> Listed = Sources;
+  for (const BuildCommand &Command : std::exchange(Implied, {}))
+    if (!Listed.contains(realPath(Command.File)))
+      addCommand(Command, /*MayBeOther=*/false);
+  for (StringRef File : FrontendSources.keys())
+    if (!Sources.contains(File))
+      fail(File, "", "its only command is for Clang's front end (-cc1)");
+  addJobs(Wanted, Precompiled, Build);
+}
+
+} // namespace firstuse

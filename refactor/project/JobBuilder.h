@@ -1,0 +1,52 @@
+//===- JobBuilder.h - Which commands become jobs ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef FIRSTUSE_REFACTOR_PROJECT_JOBBUILDER_H
+#define FIRSTUSE_REFACTOR_PROJECT_JOBBUILDER_H
+
+#include "refactor/project/flags/Compilation.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace firstuse {
+
+class Exclusions;
+
+/// Sorts the commands of one configuration. Each that compiles some kind of C++
+/// or C becomes a job, which has no arguments if it is excluded or unusable.
+class JobBuilder {
+public:
+  JobBuilder(const ExtraArguments &Extra, Exclusions &Excluded, Project &Build)
+      : Extra(Extra), Excluded(Excluded), Build(Build) {}
+
+  void add(const BuildCommand &Entry);
+  /// Records a source or an object that cannot be analysed, unless it is
+  /// excluded.
+  void fail(llvm::StringRef File, llvm::StringRef Object, llvm::StringRef Why);
+  /// Adds the jobs that can be parsed. Call it once, at the end.
+  void translate();
+
+  /// What the entries so far make, in whichever language.
+  llvm::StringSet<> Outputs;
+
+private:
+  void addCommand(const BuildCommand &Command, bool MayBeOther);
+  void addUnit(Compilation Unit);
+  bool exclude(llvm::StringRef File, llvm::StringRef Object);
+
+  const ExtraArguments &Extra;
+  Exclusions &Excluded;
+  Project &Build;
+  std::vector<Compilation> Wanted;
+  /// For the further sources of commands that have several.
+  std::vector<BuildCommand> Implied;
+  /// Those of the commands, and those that only Clang's front end is given.
+  llvm::StringSet<> Sources, FrontendSources;
+  llvm::StringMap<std::string> Precompiled;
+};
+
+} // namespace firstuse
+
+#endif // FIRSTUSE_REFACTOR_PROJECT_JOBBUILDER_H
