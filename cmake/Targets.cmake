@@ -17,7 +17,7 @@ target_include_directories(firstuse-settings INTERFACE
   ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(firstuse-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(firstuse-settings INTERFACE
-  -Wall -Wextra -Wno-missing-field-initializers
+  -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers
   # It misfires inside LLVM's containers, as it does in LLVM's own build.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   $<$<BOOL:${FIRSTUSE_WERROR}>:-Werror>

@@ -89,12 +89,14 @@ build_in() {
   fi
   # Or ccache passes over every file that uses a precompiled header.
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+  # On a miss, it then does not preprocess the file first.
+  export CCACHE_DEPEND=1
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DFIRSTUSE_LLVM="$major" \
     -DLLVM_DIR="$prefix/lib/cmake/llvm" \
     -DCMAKE_C_COMPILER="$(command -v "clang-$major")" \
     -DCMAKE_CXX_COMPILER="$(command -v "clang++-$major")" \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_FLAGS_RELEASE="$3" \
     -DCMAKE_{EXE,MODULE}_LINKER_FLAGS=-fuse-ld=lld -DFIRSTUSE_{PCH,WERROR}=ON \
-    -DFIRSTUSE_TESTS="$with_tests" --no-warn-unused-cli "${options[@]}" "${@:4}"
+    -DFIRSTUSE_TESTS="$with_tests" "${options[@]}" "${@:4}"
   cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }

@@ -3,6 +3,7 @@ firstuse_library(apply
     CachingAdvisor.cpp
     FixPlan.cpp
     ForcedBranch.cpp
+    LeftOutFiles.cpp
     Mirror.cpp
     OwnCompiler.cpp
     ParseAgain.cpp

@@ -59,7 +59,9 @@ std::optional<Refusal> ProjectFrontend::mayRewrite(const Entity &Subject) {
     if (!Written.InFunction)
       if (std::optional<Refusal> Denied = Space.checkConsent(Written.Name))
         return Denied;
-  return std::nullopt;
+  if (Subject.LinkName.empty())
+    return std::nullopt;
+  return Space.checkLinkage(Subject.key().Definition);
 }
 
 std::optional<Refusal>

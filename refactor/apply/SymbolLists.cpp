@@ -6,6 +6,7 @@
 
 #include "refactor/apply/SymbolLists.h"
 #include "refactor/project/Files.h"
+#include "refactor/project/LinkSymbols.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
@@ -65,6 +66,22 @@ void SymbolLists::addLinkLine(const LinkUnit &Unit) {
     All.push_back({Line, Unit.NamedSymbols, Kind::Exports});
   if (Unit.ExportsData && Unit.Kind == UnitKind::Program)
     All.push_back({Line, "", Kind::AllData});
+}
+
+void SymbolLists::addMacrosOf(const CompileJob &Job) {
+  std::string Values;
+  for (StringRef Flag : Job.Arguments)
+    if (Flag.starts_with("-D"))
+      Values += Flag.split('=').second.str() + "\n";
+  All.push_back(
+      {"the command for '" + sys::path::filename(Job.File).str() + "'",
+       std::move(Values), Kind::Bindings});
+}
+
+void SymbolLists::addObject(StringRef Path) {
+  LinkSymbols Symbols(Path);
+  All.push_back({"'" + sys::path::filename(Path).str() + "'",
+                 join(Symbols.Undefined, "\n"), Kind::OtherLanguage});
 }
 
 static bool isWordByte(char Byte) { return isAlnum(Byte) || Byte == '_'; }

@@ -13,7 +13,7 @@
 #define FIRSTUSE_REFACTOR_APPLY_SYMBOLLISTS_H
 
 #include "checks/fix/accessor/ProgramUses.h"
-#include "checks/model/LinkUnit.h"
+#include "refactor/project/Project.h"
 
 namespace firstuse {
 
@@ -23,6 +23,10 @@ public:
   bool read(const std::string &Path);
   /// Keeps what a link command names, and its scripts wherever they are.
   void addLinkLine(const LinkUnit &Unit);
+  /// For a job that is not parsed: the values that its command gives macros.
+  void addMacrosOf(const CompileJob &Job);
+  /// The symbols that an object with no source needs.
+  void addObject(llvm::StringRef Path);
 
   /// Refuses a variable that one of them names, matches or wraps.
   std::optional<Refusal> check(const accessor::Entity &Subject) const;

@@ -9,8 +9,8 @@
 #include "checks/model/SourceSuffixes.h"
 #include "checks/model/Summary.h"
 #include "checks/rules/Checks.h"
+#include "refactor/apply/LeftOutFiles.h"
 #include "refactor/project/Files.h"
-#include "refactor/project/LinkStep.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -70,15 +70,16 @@ Error Workspace::load() {
   for (const auto &[Path, Jobs] : Readers)
     if (Error Failure = read(Path, FileRole::Built))
       return Failure;
-  for (const CompileJob &Job : Build.Jobs) {
+  if (Error Failure = readLeftOut())
+    return Failure;
+  for (const CompileJob &Job :
+       concat<const CompileJob>(Build.Jobs, Build.LeftOut)) {
     if (Error Failure = readForced(Job))
       return Failure;
     for (StringRef Flag : Job.Arguments)
       if (Flag.consume_front("-D"))
         Sources.FlagMacros.emplace(Flag.split('=').first);
   }
-  if (Error Failure = readLeftOut())
-    return Failure;
   if (Error Failure = readUnbuilt())
     return Failure;
   for (const LinkUnit &Unit : Build.Units)
@@ -88,12 +89,7 @@ Error Workspace::load() {
 
 /// The build gives these to the sources that it leaves out too.
 Error Workspace::readForced(const CompileJob &Job) {
-  for (auto [Position, Flag] : enumerate(Job.Arguments)) {
-    StringRef Name = Flag;
-    if (Flag == "-include" && Position + 2 < Job.Arguments.size())
-      Name = Job.Arguments[Position + 2];
-    else if (!Name.consume_front("/FI"))
-      continue;
+  for (StringRef Name : forcedIncludesOf(Job)) {
     // CMake's precompiled header counts as a system header.
     if (std::string Path = realPath(Name, Job.Directory);
         sys::fs::is_regular_file(Path) && !Sources.contains(Path))
@@ -106,23 +102,18 @@ Error Workspace::readForced(const CompileJob &Job) {
 
 /// The build compiles these, wherever they lie and whatever their names are.
 Error Workspace::readLeftOut() {
-  for (const std::string &Source : Build.LeftOut) {
-    if (!sys::fs::is_regular_file(Source) || isObjectName(Source)) {
-      LacksSource = true;
-      continue;
-    }
-    std::vector<std::string> Files = {Source};
-    // No other search finds the headers beside it.
-    if (!Build.isEditable(Source))
-      for (const std::string &Name : filesIn(sys::path::parent_path(Source)))
-        if (isHeaderName(Name) && mayHoldCode(Name) &&
-            sys::fs::is_regular_file(Name))
-          Files.push_back(realPath(Name));
-    for (const std::string &Path : Files)
-      if (!Sources.contains(Path))
-        if (Error Failure = readUnbuilt(Path))
-          return Failure;
+  std::set<std::string> Files = findLeftOutFiles(Build);
+  for (const std::string &Path : Files)
+    if (!Sources.contains(Path))
+      if (Error Failure = readUnbuilt(Path))
+        return Failure;
+  for (const CompileJob &Job : Build.LeftOut) {
+    Lists.addMacrosOf(Job);
+    if (!Files.count(Job.File))
+      Unseen = sys::path::filename(Job.File);
   }
+  for (const std::string &Object : Build.ForeignObjects)
+    Lists.addObject(Object);
   return Error::success();
 }
 
@@ -154,14 +145,8 @@ Error Workspace::readUnbuilt() {
     }
     if (ByName)
       for (StringRef Path : Sources.filesSpelling("include"))
-        for (StringRef Line : split(Sources.text(Path), '\n'))
-          if (Line.ltrim().starts_with("#"))
-            Included.insert(
-                sys::path::filename(getToken(Line.drop_until([](char Next) {
-                                      return Next == '"' || Next == '<';
-                                    }),
-                                             "\"<>")
-                                        .first));
+        for (StringRef Name : namesInDirectives(Sources.text(Path)))
+          Included.insert(sys::path::filename(Name));
   }
   return Error::success();
 }
@@ -188,7 +173,7 @@ Error Workspace::findPublicHeaders() {
             }));
   });
   AllHeadersArePublic =
-      LacksSource ||
+      !Unseen.empty() ||
       (!Build.InstalledHeaders && Options.PublicHeaders.empty() && !HasProgram);
   return Error::success();
 }
@@ -228,6 +213,12 @@ std::optional<Refusal> Workspace::checkConsent(const Location &Where) const {
   if (Options.AllowApiChange || !isPublic(Where.File))
     return std::nullopt;
   return refuse(Obstacle::PublicApi, Where, sys::path::filename(Where.File));
+}
+
+std::optional<Refusal> Workspace::checkLinkage(const Location &Where) const {
+  if (Options.AllowApiChange || Unseen.empty())
+    return std::nullopt;
+  return refuse(Obstacle::PublicApi, Where, Unseen);
 }
 
 Overlay Workspace::overlayWith(ArrayRef<Edit> More) const {

@@ -31,6 +31,9 @@ public:
   std::optional<Refusal> checkEditable(const Location &Where);
   /// Refuses a header that other code can include, unless the user consents.
   std::optional<Refusal> checkConsent(const Location &Where) const;
+  /// The same for an external variable, if a source that we lack can declare
+  /// it.
+  std::optional<Refusal> checkLinkage(const Location &Where) const;
   /// Edited, and \p More on top of that.
   Overlay overlayWith(llvm::ArrayRef<Edit> More) const;
 
@@ -53,8 +56,9 @@ private:
 
   std::map<std::string, std::vector<FileIndex>> Readers;
   NameSet ListedHeaders;
-  /// The build has a source that we cannot read, and it may include any header.
-  bool LacksSource = false;
+  /// The name of a source that the build has and we cannot read, if any. It may
+  /// include any header, and declare any external variable.
+  llvm::StringRef Unseen;
   bool AllHeadersArePublic = false;
 };
 

@@ -22,69 +22,110 @@ namespace {
 class UnitMaker {
 public:
   UnitMaker(Project &Build, JobBuilder &Known)
-      : Build(Build), Known(Known), Jobs(Build) {}
+      : Build(Build), Known(Known), Jobs(Build), Files(Build.Units.size()),
+        Recorded(Build.Units.size()) {}
 
-  /// \p File is null for an archive.
-  void add(StringRef Path, const Binary *File);
+  /// \p File is null for an archive. Returns whether it holds some job.
+  bool add(StringRef Path, const Binary *File);
   void addLinks();
 
 private:
-  void noteUnlisted(StringRef Key, StringRef Path, LinkUnit &Unit);
+  void findUnlisted();
+  void noteUnlisted(StringRef Key, const LinkSymbols &Linked, LinkUnit &Unit);
 
   Project &Build;
   JobBuilder &Known;
   Membership Jobs;
   /// For each unit.
   std::vector<const Binary *> Files;
-  /// The sources below the root that have no job, by keysOf().
-  std::optional<StringMap<std::string>> Unlisted;
+  /// The first units come from the build's records, which know more.
+  size_t Recorded;
+  /// The sources below the root that no job has, by keysOf(), and the objects.
+  std::optional<StringMap<Words>> Sources;
+  Words Objects;
 };
 
 } // namespace
 
-/// Bear, for one, records only the files that a build compiles anew.
-void UnitMaker::noteUnlisted(StringRef Key, StringRef Path, LinkUnit &Unit) {
-  if (!Unlisted) {
-    Unlisted.emplace();
-    for (const std::string &Source : filesBelow(Build.Root))
-      if (hasSourceSuffix(Source) && Build.isEditable(Source))
-        for (const std::string &Name : keysOf(Source))
-          Unlisted->try_emplace(Name, Source);
+void UnitMaker::findUnlisted() {
+  Sources.emplace();
+  StringSet<> Listed;
+  for (const CompileJob &Job : Build.Jobs)
+    Listed.insert(Job.File);
+  for (const std::string &Path : allFilesBelow(Build.Root)) {
+    if (isObjectName(Path) && !Known.Outputs.contains(Path))
+      Objects.push_back(Path);
+    if (hasSourceSuffix(Path) && Build.isEditable(Path) &&
+        !Listed.contains(Path))
+      for (const std::string &Key : keysOf(Path))
+        (*Sources)[Key].push_back(Path);
   }
-  std::string Source = Unlisted->lookup(Key);
-  if (Source.empty())
+}
+
+/// Bear, for one, records only the files that a build compiles anew.
+void UnitMaker::noteUnlisted(StringRef Key, const LinkSymbols &Linked,
+                             LinkUnit &Unit) {
+  if (!Sources)
+    findUnlisted();
+  Words Named = Sources->lookup(Key);
+  if (Named.empty())
     return;
+  // A name alone may be that of a library's source. Its object is proof.
+  auto Object = find_if(Objects, [&](StringRef Path) {
+    if (!sys::path::filename(Path).contains(sys::path::stem(Named.front())))
+      return false;
+    LinkSymbols Own(Path);
+    return Own.Sources.contains(Key) && Own.shareIn(Linked) > 0.5;
+  });
+  if (Object == Objects.end()) {
+    if (!Known.isExcluded(Named.front()))
+      Build.Warnings.push_back(
+          "'" + Unit.Name + "' holds a source that is named like '" +
+          shortPath(Named.front(), Build.Root).str() +
+          "', which has no compile command; if it is that file, it is not "
+          "analysed");
+    return;
+  }
+  auto Beside = find_if(Named, [&](StringRef Source) {
+    return StringRef(*Object).contains(
+        sys::path::filename(sys::path::parent_path(Source)).str() + "/");
+  });
+  const std::string &Source = Beside == Named.end() ? Named.front() : *Beside;
   auto IsIt = [&](const CompileJob &Job) { return Job.File == Source; };
   size_t Index = find_if(Build.Jobs, IsIt) - Build.Jobs.begin();
   Unit.Files.insert(lower_bound(Unit.Files, Index), Index);
-  if (Index < Build.Jobs.size())
-    return;
-  Known.fail(Source, "",
-             "'" + shortPath(Path, Build.Root).str() +
-                 "' holds a source of this name, but it has no compile "
-                 "command; write the database from a clean build");
+  if (Index == Build.Jobs.size())
+    Known.fail(Source, *Object,
+               "'" + Unit.Name +
+                   "' holds it, but it has no compile command; write the "
+                   "database from a clean build");
 }
 
-void UnitMaker::add(StringRef Path, const Binary *File) {
+bool UnitMaker::add(StringRef Path, const Binary *File) {
+  LinkUnit Unit{sys::path::filename(withoutVersion(Path)).str(),
+                UnitKind::Archive};
+  for (size_t Index = 0; Index < Recorded; ++Index)
+    if (Build.Units[Index].Name == Unit.Name) {
+      Files[Index] = File;
+      return true;
+    }
   LinkSymbols Linked(File ? File->DebugPath : Path);
   bool IsShared = File && !File->IsProgram;
   Membership::Members Found = Jobs.find(Path, Linked, IsShared);
-  if (Found.Jobs.empty())
-    return;
-  LinkUnit Unit{sys::path::filename(withoutVersion(Path)).str(),
-                UnitKind::Archive, Found.Jobs};
-  for (StringRef Key : Found.Others)
-    noteUnlisted(Key, Path, Unit);
+  Unit.Files = Found.Jobs;
+  // CMake leaves programs behind from its tests of the compiler.
+  if (!Path.contains("/CMakeFiles/"))
+    for (StringRef Key : Found.Others)
+      noteUnlisted(Key, Linked, Unit);
   // A build often leaves copies, as setuptools does with --inplace.
-  if (any_of(Build.Units, [&](const LinkUnit &Other) {
+  if (Unit.Files.empty() || any_of(Build.Units, [&](const LinkUnit &Other) {
         return Other.Name == Unit.Name && Other.Files == Unit.Files;
       }))
-    return;
+    return !Found.Jobs.empty();
   if (!Found.Ambiguous.empty())
     Build.Warnings.push_back("which '" + Found.Ambiguous + "' is in '" +
                              Unit.Name +
-                             "' is a guess; the build's objects "
-                             "would tell");
+                             "' is a guess; the build's objects would tell");
   if (File) {
     Unit.Kind = File->IsProgram ? UnitKind::Program
                 : File->IsPythonModule || File->LoaderName.empty()
@@ -99,10 +140,12 @@ void UnitMaker::add(StringRef Path, const Binary *File) {
   }
   Build.Units.push_back(std::move(Unit));
   Files.push_back(File);
+  return !Found.Jobs.empty();
 }
 
 void UnitMaker::addLinks() {
-  for (auto [User, File] : zip_equal(Build.Units, Files)) {
+  for (auto [User, File] :
+       drop_begin(zip_equal(Build.Units, Files), Recorded)) {
     for (StringRef Needed :
          File ? ArrayRef(File->Needed) : ArrayRef<StringRef>()) {
       auto Found = find_if(Files, [&](const Binary *Library) {
@@ -137,9 +180,9 @@ Error BuiltFiles::read(ArrayRef<std::string> Paths, unsigned Parallel) {
       continue;
     }
     size_t Before = Archives.size();
-    copy_if(filesBelow(Real), std::back_inserter(Archives), [](StringRef File) {
-      return File.ends_with(".a") && isArchive(File);
-    });
+    copy_if(
+        allFilesBelow(Real), std::back_inserter(Archives),
+        [](StringRef File) { return File.ends_with(".a") && isArchive(File); });
     if (errorToBool(Binaries.addGiven(Real, Parallel)) &&
         Archives.size() == Before)
       return Fail("holds no program or library; build first");
@@ -161,11 +204,12 @@ Error BuiltFiles::addLinkUnits(Project &Build, JobBuilder &Known,
     return Owner.empty() || Owner == Build.firstBuildFolder();
   };
   UnitMaker Maker(Build, Known);
+  bool HoldsJobs = false;
   for (const Binary *File : Binaries.Given)
     if (IsOurs(File->Path))
-      Maker.add(File->Path, File);
+      HoldsJobs |= Maker.add(File->Path, File);
   for (StringRef Path : make_filter_range(Archives, IsOurs))
-    Maker.add(Path, nullptr);
+    HoldsJobs |= Maker.add(Path, nullptr);
   Maker.addLinks();
 
   for (const auto &[Path, Message] : Binaries.Failures)
@@ -174,15 +218,20 @@ Error BuiltFiles::addLinkUnits(Project &Build, JobBuilder &Known,
   constexpr StringLiteral Advice =
       "; give ELF programs and libraries that are built from it, with no "
       "stripping or link-time optimization";
-  if (Build.Units.empty())
+  if (!HoldsJobs)
     return createStringError("--binaries: none holds a source of the database" +
                              (BuildFolders.size() > 1
                                   ? " in '" + Build.firstBuildFolder() + "'"
                                   : "") +
                              Advice);
   std::vector<FileIndex> Rest = unlinkedJobs(Build);
-  erase_if(Rest,
-           [&](FileIndex Job) { return Build.Jobs[Job].Arguments.empty(); });
+  StringSet<> Placed;
+  for (const LinkUnit &Unit : Build.Units)
+    for (FileIndex Job : Unit.Files)
+      Placed.insert(Build.Jobs[Job].File);
+  erase_if(Rest, [&](FileIndex Job) {
+    return Build.Jobs[Job].IsLeftOut || Placed.contains(Build.Jobs[Job].File);
+  });
   if (!Rest.empty())
     Build.Warnings.push_back(
         "--binaries: none holds '" +

@@ -7,7 +7,6 @@ firstuse_library(audit
     DuplicatedState.cpp
     FoldFindings.cpp
     Inventory.cpp
-    LinkSymbols.cpp
     LoaderCache.cpp
     Membership.cpp
     Process.cpp

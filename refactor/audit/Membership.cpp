@@ -8,6 +8,7 @@
 #include "checks/model/SourceSuffixes.h"
 #include "refactor/project/LinkStep.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include <set>
 
 using namespace llvm;
@@ -26,22 +27,19 @@ Membership::Fit Membership::fitOf(FileIndex Index, StringRef Path,
                                   const LinkSymbols &Linked,
                                   bool IsShared) const {
   const CompileJob &Job = Build.Jobs[Index];
-  const auto &Own = Objects[Index].Sized;
-  double Found = count_if(
-      Own, [&](const auto &Each) { return Linked.Sized.contains(Each); });
   bool IsPic = is_contained(Job.Arguments, "-fPIC") ||
                is_contained(Job.Arguments, "-fpic");
   StringRef Target = sys::path::filename(Path).split('.').first;
   Target.consume_front("lib");
   StringRef Output = Job.Output;
+  SmallVector<StringRef> Parts;
+  SplitString(Output, Parts, "/.-");
   size_t Common =
       std::mismatch(Path.begin(), Path.end(), Output.begin(), Output.end())
           .first -
       Path.begin();
-  return {Output == Path ? 2
-          : Own.empty()  ? 0
-                         : Found / Own.size(),
-          IsPic == IsShared, Output.substr(Common).contains(Target), Common};
+  return {Output == Path ? 2 : Objects[Index].shareIn(Linked),
+          IsPic == IsShared, is_contained(Parts, Target), Common};
 }
 
 /// Starts from the objects whose functions are exported, and adds those that
@@ -92,8 +90,6 @@ Membership::Members Membership::find(StringRef Path, const LinkSymbols &Linked,
   }
   for (const auto &Source : Linked.Sources) {
     std::vector<FileIndex> Jobs = JobsByKey.lookup(Source.first());
-    if (Jobs.empty() && hasSourceSuffix(Source.first()))
-      Found.Others.emplace_back(Source.first());
     // Another project's source of that name has other symbols.
     erase_if(Jobs, [&](FileIndex Job) {
       return !Objects[Job].Defined.empty() &&
@@ -101,6 +97,8 @@ Membership::Members Membership::find(StringRef Path, const LinkSymbols &Linked,
                return Linked.Defined.contains(Name);
              });
     });
+    if (Jobs.size() < Source.second && hasSourceSuffix(Source.first()))
+      Found.Others.emplace_back(Source.first());
     DenseMap<FileIndex, Fit> Fits = Rank(Jobs);
     if (size_t Count = Source.second; Jobs.size() > Count) {
       FileIndex Last = Jobs[Count - 1], Next = Jobs[Count];

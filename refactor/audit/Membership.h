@@ -13,7 +13,7 @@
 #ifndef FIRSTUSE_REFACTOR_AUDIT_MEMBERSHIP_H
 #define FIRSTUSE_REFACTOR_AUDIT_MEMBERSHIP_H
 
-#include "refactor/audit/LinkSymbols.h"
+#include "refactor/project/LinkSymbols.h"
 #include "refactor/project/Project.h"
 #include <deque>
 

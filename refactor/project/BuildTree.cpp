@@ -9,7 +9,6 @@
 #include "refactor/project/BuildFolder.h"
 #include "refactor/project/Files.h"
 #include "refactor/project/JobBuilder.h"
-#include "refactor/project/LinkUnits.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -103,7 +102,7 @@ void BuildTree::addCommands(JobBuilder &Into, Project &Build) {
       Into.fail(
           Maker->File, Object,
           "its object is linked, but is not made by a compiler's command");
-    else if (hasSourceSuffix(Object.rsplit('.').first))
+    else if (!Maker && hasSourceSuffix(Object.rsplit('.').first))
       Into.fail(Object, Object,
                 "it is linked, but has no compile command; write the database "
                 "again");
@@ -117,16 +116,6 @@ void BuildTree::addCommands(JobBuilder &Into, Project &Build) {
         (Unknown.size() > 1 ? "' and " + utostr(Unknown.size() - 1) + " more"
                             : "'") +
         ", so that code is unknown");
-}
-
-void BuildTree::addLinkUnits(Project &Build) {
-  firstuse::addLinkUnits(std::move(Records.Links), Build);
-  // A few files are often left over, such as an object library that is only
-  // installed. Nothing was missed then.
-  if (Build.Units.empty() && Build.Jobs.size() > 1)
-    Build.Warnings.push_back(Problem +
-                             ", so which files are linked together is a guess; "
-                             "after a build, --binaries=FOLDER tells");
 }
 
 } // namespace firstuse

@@ -22,19 +22,16 @@ public:
   /// Gives \p Into each command, and then accounts for each linked object that
   /// none of them makes.
   void addCommands(JobBuilder &Into, Project &Build);
-  /// Call it once the project has its jobs.
-  void addLinkUnits(Project &Build);
 
   std::string Database, Folder;
   std::vector<BuildCommand> Commands;
+  BuildRecords Records;
+  /// Why there are no links, if that is so.
+  std::string Problem;
 
 private:
   void findLinks(const JobBuilder &Known);
   std::vector<llvm::StringRef> missingObjects(const JobBuilder &Known) const;
-
-  BuildRecords Records;
-  /// Why there are no links, if that is so.
-  std::string Problem;
 };
 
 } // namespace firstuse

@@ -11,6 +11,7 @@ firstuse_library(project PCH llvm
     InstalledHeaders.cpp
     JobBuilder.cpp
     LinkStep.cpp
+    LinkSymbols.cpp
     LinkUnits.cpp
     LoadProject.cpp
     MakefileLinks.cpp

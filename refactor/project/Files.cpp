@@ -89,20 +89,28 @@ std::vector<std::string> filesIn(StringRef Folder) {
   return Files;
 }
 
-std::vector<std::string> filesBelow(StringRef Folder) {
+static std::vector<std::string> listTree(StringRef Folder, StringRef Skipped) {
   std::vector<std::string> Files;
   std::error_code Code;
   for (sys::fs::recursive_directory_iterator
            Entry(Folder, Code, /*follow_symlinks=*/false),
        End;
        Entry != End; Entry.increment(Code)) {
-    if (sys::path::filename(Entry->path()).starts_with("."))
+    if (sys::path::filename(Entry->path()).starts_with(Skipped))
       Entry.no_push();
     else if (sys::fs::is_regular_file(Entry->path()))
       Files.push_back(Entry->path());
   }
   sort(Files);
   return Files;
+}
+
+std::vector<std::string> filesBelow(StringRef Folder) {
+  return listTree(Folder, ".");
+}
+
+std::vector<std::string> allFilesBelow(StringRef Folder) {
+  return listTree(Folder, ".git");
 }
 
 Expected<std::string> readText(const Twine &Path) {

@@ -43,6 +43,8 @@ std::string findUpwards(llvm::StringRef Folder, llvm::StringRef Name);
 std::vector<std::string> filesIn(llvm::StringRef Folder);
 /// The files in \p Folder and its subfolders, sorted, less hidden ones.
 std::vector<std::string> filesBelow(llvm::StringRef Folder);
+/// The same, with those in libtool's ".libs" and other hidden folders.
+std::vector<std::string> allFilesBelow(llvm::StringRef Folder);
 
 /// The contents of a regular file, less any byte-order mark.
 llvm::Expected<std::string> readText(const llvm::Twine &Path);

@@ -8,6 +8,7 @@
 #include "checks/model/SourceSuffixes.h"
 #include "refactor/project/Exclusions.h"
 #include "refactor/project/Files.h"
+#include "refactor/project/LinkStep.h"
 #include "refactor/project/flags/Translate.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -15,26 +16,28 @@ using namespace llvm;
 
 namespace firstuse {
 
-bool JobBuilder::exclude(StringRef File, StringRef Object) {
-  if (Excluded.empty())
-    return false;
+bool JobBuilder::isExcluded(StringRef File) {
   // An object with no command, such as a.cpp.o, goes by its source's name too.
-  std::string Alias =
-      File == Object ? Object.rsplit('.').first.str() : realPath(File);
-  if (!Excluded.matches(File, Build.Root) &&
-      !Excluded.matches(Alias, Build.Root))
-    return false;
-  ++Build.Excluded;
-  Build.Jobs.push_back({realPath(File), "", Object.str()});
-  return true;
+  return !Excluded.empty() &&
+         (Excluded.matches(File, Build.Root) ||
+          Excluded.matches(isObjectName(File) ? File.rsplit('.').first.str()
+                                              : realPath(File),
+                           Build.Root));
+}
+
+void JobBuilder::leaveOut(StringRef File, CompileJob Job, StringRef Why) {
+  if (isExcluded(File))
+    ++Build.Excluded;
+  else
+    Build.Failures.push_back({Job.File, Why.str()});
+  Build.Jobs.push_back(std::move(Job));
 }
 
 void JobBuilder::fail(StringRef File, StringRef Object, StringRef Why) {
   Outputs.insert(Object);
-  if (exclude(File, Object))
-    return;
-  Build.Jobs.push_back({realPath(File), "", Object.str()});
-  Build.Failures.push_back({realPath(File), Why.str()});
+  CompileJob Job{realPath(File), "", Object.str()};
+  Job.IsLeftOut = true;
+  leaveOut(File, std::move(Job), Why);
 }
 
 static bool isInput(const Compilation &Unit) {
@@ -95,11 +98,13 @@ void JobBuilder::addUnit(Compilation Unit) {
     if (isHeaderName(File))
       Precompiled[Output] = File;
   } else if (is_contained<StringRef>({"c", "c++", "cuda", "hip"}, Language)) {
-    if (!exclude(File, Output))
+    if (isExcluded(File))
+      leaveOut(File, leftOutJob(Unit), "");
+    else
       Wanted.push_back(std::move(Unit));
   } else if (Language.contains("c++") && !Language.ends_with("header")) {
-    fail(File, Output,
-         "firstuse does not read the language '" + Language.str() + "'");
+    leaveOut(File, leftOutJob(Unit),
+             "firstuse does not read the language '" + Language.str() + "'");
   }
 }
 

@@ -15,7 +15,7 @@ namespace firstuse {
 class Exclusions;
 
 /// Sorts the commands of one configuration. Each that compiles some kind of C++
-/// or C becomes a job, which has no arguments if it is excluded or unusable.
+/// or C becomes a job, which is left out if it is excluded or unusable.
 class JobBuilder {
 public:
   JobBuilder(const ExtraArguments &Extra, Exclusions &Excluded, Project &Build)
@@ -25,6 +25,7 @@ public:
   /// Records a source or an object that cannot be analysed, unless it is
   /// excluded.
   void fail(llvm::StringRef File, llvm::StringRef Object, llvm::StringRef Why);
+  bool isExcluded(llvm::StringRef File);
   /// Adds the jobs that can be parsed. Call it once, at the end.
   void translate();
 
@@ -34,7 +35,7 @@ public:
 private:
   void addCommand(const BuildCommand &Command, bool MayBeOther);
   void addUnit(Compilation Unit);
-  bool exclude(llvm::StringRef File, llvm::StringRef Object);
+  void leaveOut(llvm::StringRef File, CompileJob Job, llvm::StringRef Why);
 
   const ExtraArguments &Extra;
   Exclusions &Excluded;

@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm;
 
@@ -150,8 +151,17 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
 void addLinkUnits(std::vector<LinkStep> Steps, Project &Build) {
   flatten(Steps);
   Build.Units = resolve(Steps, Build.Jobs);
-  if (unlinkedJobs(Build).size() == Build.Jobs.size())
+  if (unlinkedJobs(Build).size() == Build.Jobs.size()) {
     Build.Units.clear();
+    return;
+  }
+  std::set<StringRef> Foreign;
+  for (const LinkStep &Step : Steps)
+    for (StringRef Object : make_filter_range(Step.Inputs, isObjectName))
+      Foreign.insert(Object);
+  for (const CompileJob &Job : Build.Jobs)
+    Foreign.erase(Job.Output);
+  Build.ForeignObjects.assign(Foreign.begin(), Foreign.end());
 }
 
 std::vector<FileIndex> unlinkedJobs(const Project &Build) {

@@ -15,6 +15,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 #include <set>
 
 using namespace llvm;
@@ -107,14 +108,20 @@ static Error addConfiguration(const ProjectRequest &Request, BuildTree *Tree,
         (Tree ? "in '" + Tree->Database + "'" : "among the files given"));
   sortAndUnique(Build.Jobs);
 
+  if (Tree)
+    addLinkUnits(std::move(Tree->Records.Links), Build);
   if (Request.AddLinkUnits) {
     if (Error Failure = Request.AddLinkUnits(Build, Known, BuildFolders))
       return Failure;
-  } else if (Tree) {
-    Tree->addLinkUnits(Build);
-  } else {
+  } else if (!Tree) {
     LinkUnit &All = Build.Units.emplace_back(LinkUnit{"the files given"});
     append_range(All.Files, seq<FileIndex>(Build.Jobs.size()));
+  } else if (Build.Units.empty() && Build.Jobs.size() > 1) {
+    // Files are often left over by records, such as an object library that is
+    // only installed. Nothing was missed then.
+    Build.Warnings.push_back(Tree->Problem +
+                             ", so which files are linked together is a guess; "
+                             "after a build, --binaries=FOLDER tells");
   }
   guessLinkUnits(unlinkedJobs(Build), Build);
   Into.merge(std::move(Build));
@@ -140,26 +147,42 @@ static Expected<std::vector<BuildTree>> readTrees(Words Given) {
   return Trees;
 }
 
-/// Clang's table must know them, and some job must have taken each.
-static Error checkExtraArguments(StringRef Option, ArrayRef<std::string> Flags,
-                                 const Project &Build) {
+/// \p Flags must be whole flags, which do not make Clang print and stop.
+static Error checkSpelling(StringRef Option, ArrayRef<std::string> Flags) {
   auto Reject = [&](StringRef Flag, StringRef Why) {
     return createStringError(Option + ": '" + Flag + "' " + Why);
   };
+  Regex Query("^(--|-###|--?(version|help.*|print-.*|dump(machine|version)))$");
+  for (StringRef Flag : Flags)
+    if (Query.match(Flag))
+      return Reject(Flag, "is not a flag for a parse");
+  SortedFlags Sorted = sortFlags(Flags, "", /*IsMsvc=*/false);
+  if (Sorted.IsCutShort)
+    return Reject(Flags.back(), "needs a value");
+  // A slash may start a flag of cl.
+  for (StringRef Word : Sorted.Inputs)
+    if (!Word.starts_with("/") || sys::fs::exists(Word))
+      return Reject(Word, "is not a flag");
+  return Error::success();
+}
+
+/// A flag for C++ is dropped for C, but some job must have taken each.
+static Error checkTaken(StringRef Option, ArrayRef<std::string> Flags,
+                        const Project &Build) {
   auto IsInSomeJob = [&](StringRef Flag) {
     return any_of(Build.Jobs, [&](const CompileJob &Job) {
       return is_contained(Job.Arguments, Flag);
     });
   };
-  SortedFlags Sorted =
-      sortFlags(Flags, Build.Root, IsInSomeJob("--driver-mode=cl"));
-  if (Sorted.IsCutShort)
-    return Reject(Flags.back(), "needs a value");
-  if (!Sorted.Inputs.empty())
-    return Reject(Sorted.Inputs.front(), "is not a flag");
+  if (Flags.empty())
+    return Error::success();
+  SortedFlags Sorted = sortFlags(Flags, "", IsInSomeJob("--driver-mode=cl"));
+  for (const std::string &Word : Sorted.Inputs)
+    Sorted.Dialect.push_back({Word});
   for (const Words &Flag : Sorted.Dialect)
     if (!all_of(Flag, IsInSomeJob))
-      return Reject(join(Flag, " "), "is not a flag that Clang takes");
+      return createStringError(Option + ": '" + join(Flag, " ") +
+                               "' is not a flag that Clang takes");
   return Error::success();
 }
 
@@ -189,12 +212,12 @@ static void checkRoot(bool IsMeant, Project &Build) {
          Cause + "; if the checkout was moved or copied, configure it again"});
 }
 
-/// Removes the jobs that have no arguments. Fails if that is all of them.
+/// Fails if no job remains.
 static Error leaveOutUnusable(const ProjectRequest &Request, Project &Build) {
   std::vector<FileIndex> Unusable;
   for (auto [Index, Job] : enumerate(Build.Jobs)) {
     Job.TimeLimit = Request.TimeLimit;
-    if (Job.Arguments.empty())
+    if (Job.IsLeftOut)
       Unusable.push_back(Index);
   }
   Build.leaveOut(Unusable);
@@ -223,6 +246,12 @@ Expected<Project> loadProject(const ProjectRequest &Request) {
   for (const std::string &Name : Request.Files)
     if (!sys::fs::exists(Name))
       return createStringError("'" + Name + "' does not exist");
+  const std::pair<StringRef, ArrayRef<std::string>> Extra[] = {
+      {"--extra-arg-before", Request.Extra.Before},
+      {"--extra-arg", Request.Extra.After}};
+  for (auto [Option, Flags] : Extra)
+    if (Error Failure = checkSpelling(Option, Flags))
+      return Failure;
   Exclusions Excluded;
   for (StringRef Glob : Request.Excludes)
     if (Error Failure = Excluded.add(Glob))
@@ -252,12 +281,9 @@ Expected<Project> loadProject(const ProjectRequest &Request) {
       return Failure;
   if (Error Failure = leaveOutUnusable(Request, Build))
     return Failure;
-  if (Error Failure = checkExtraArguments("--extra-arg-before",
-                                          Request.Extra.Before, Build))
-    return Failure;
-  if (Error Failure =
-          checkExtraArguments("--extra-arg", Request.Extra.After, Build))
-    return Failure;
+  for (auto [Option, Flags] : Extra)
+    if (Error Failure = checkTaken(Option, Flags, Build))
+      return Failure;
   if (!Request.Flags)
     checkRoot(!Request.Root.empty() || isWithin(Trees[0].Database, Build.Root),
               Build);

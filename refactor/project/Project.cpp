@@ -53,7 +53,7 @@ static void removeFiles(ArrayRef<FileIndex> Removed, LinkUnit &Unit) {
 
 void Project::leaveOut(ArrayRef<FileIndex> Removed) {
   for (FileIndex File : reverse(Removed)) {
-    LeftOut.push_back(Jobs[File].File);
+    LeftOut.push_back(std::move(Jobs[File]));
     Jobs.erase(Jobs.begin() + File);
   }
   for (LinkUnit &Unit : Units) {
@@ -91,6 +91,7 @@ void Project::merge(Project Other) {
   append_range(BuildFolders, Other.BuildFolders);
   append_range(Failures, Other.Failures);
   append_range(LeftOut, Other.LeftOut);
+  append_range(ForeignObjects, Other.ForeignObjects);
   Excluded += Other.Excluded;
   for (std::string &Warning : Other.Warnings)
     if (!is_contained(Warnings, Warning))

@@ -33,8 +33,8 @@ struct CompileJob {
   /// The absolute path of the object that the build makes; may be empty.
   std::string Output;
   /// A whole command line for Clang's driver, from the program name on, that
-  /// parses the host side of the file and writes nothing. While a project is
-  /// loaded, a job that will be left out has none.
+  /// parses the host side of the file and writes nothing. A job that is left
+  /// out may have only its flags for the preprocessor.
   std::vector<std::string> Arguments;
   /// Where the build generates files, if it has a folder for that.
   std::string GeneratedFolder;
@@ -44,6 +44,8 @@ struct CompileJob {
   /// absolute paths. It lacks only the name after its last word, "-o". Empty if
   /// this machine does not have that compiler.
   std::vector<std::string> OwnCommand;
+  /// It is excluded or unusable. No such job stays in a loaded project's Jobs.
+  bool IsLeftOut = false;
 };
 
 /// A file that could not be analysed.
@@ -74,8 +76,8 @@ struct ProjectRequest {
   /// --exclude.
   std::vector<std::string> Excludes;
   ExtraArguments Extra;
-  /// If set, it gives each configuration its link units, in place of the
-  /// build's records. The last argument has the build folders of them all.
+  /// If set, it adds to the link units that the records of a configuration
+  /// give. The last argument has the build folders of them all.
   std::function<llvm::Error(Project &, JobBuilder &,
                             llvm::ArrayRef<std::string>)>
       AddLinkUnits;
@@ -99,9 +101,11 @@ struct Project {
   std::vector<std::string> Warnings;
   /// What makes the run incomplete, by real path.
   std::vector<FileFailure> Failures;
-  /// The real paths of the sources that have failed or are excluded. For an
-  /// object with no command, its own.
-  std::vector<std::string> LeftOut;
+  /// The jobs that have failed or are excluded. For an object with no command,
+  /// File is that object.
+  std::vector<CompileJob> LeftOut;
+  /// The real paths of the linked objects that come from no source of ours.
+  std::vector<std::string> ForeignObjects;
   /// How many commands --exclude matches.
   size_t Excluded = 0;
 

@@ -21,7 +21,8 @@ static unsigned listStaleEntries(Run &This, const Analysis &Found) {
   for (const Identity &Entry : Found.unusedBaseline()) {
     std::string File = realPath(Entry.Path, This.Build.Root);
     if (!This.Build.isSelected(File) ||
-        is_contained(This.Build.LeftOut, File) ||
+        any_of(This.Build.LeftOut,
+               [&](const CompileJob &Job) { return Job.File == File; }) ||
         !This.Config->isEnabled(Entry.Check, File))
       continue;
     say() << "stale: " << Entry.Path << ": the baseline has '" << Entry.Subject

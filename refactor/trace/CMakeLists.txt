@@ -24,7 +24,7 @@ add_library(firstuse-probe MODULE
 target_link_libraries(firstuse-probe PRIVATE firstuse-settings)
 # It enters every traced process, so it needs no library but C's.
 target_compile_options(firstuse-probe PRIVATE
-  -fno-exceptions -fasynchronous-unwind-tables -fno-sanitize=all -fno-lto)
+  -fasynchronous-unwind-tables -fno-sanitize=all -fno-lto)
 target_link_options(firstuse-probe PRIVATE
   -fno-sanitize=all -static-libgcc -static-libstdc++ LINKER:--as-needed,--exclude-libs,ALL,-z,now,-z,defs)
 set_target_properties(firstuse-probe PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)

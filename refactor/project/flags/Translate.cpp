@@ -267,27 +267,34 @@ void Translator::addJobs(ArrayRef<Compilation> Units) {
   for (const Compilation &Unit : Units) {
     for (StringRef Flag : Unit.Dropped)
       warnOfDropped(Flag, Unit.Source.File);
-    CompileJob &Job =
-        Build.Jobs.emplace_back(CompileJob{realPath(Unit.Source.File),
-                                           Unit.Source.Directory,
-                                           Unit.Flags.Output,
-                                           {},
-                                           Build.firstBuildFolder()});
     Expected<Words> Arguments = Unit.Kind == CompilerKind::Msvc
                                     ? msvcStyleArguments(Unit)
                                     : gccStyleArguments(Unit);
+    std::string File = realPath(Unit.Source.File);
     if (!Arguments) {
-      Build.Failures.push_back({Job.File, toString(Arguments.takeError())});
+      Build.Jobs.push_back(leftOutJob(Unit));
+      Build.Failures.push_back({File, toString(Arguments.takeError())});
       continue;
     }
-    Job.Arguments = std::move(*Arguments);
-    Job.OwnCommand = ownCommandOf(Unit);
+    Build.Jobs.push_back({File, Unit.Source.Directory, Unit.Flags.Output,
+                          std::move(*Arguments), Build.firstBuildFolder()});
+    Build.Jobs.back().OwnCommand = ownCommandOf(Unit);
   }
   for (const auto &[Flag, File] : Dropped)
     Build.Warnings.push_back("ignoring '" + Flag +
                              "', which Clang does not take and which may "
                              "change what the code means (first given for '" +
                              File + "')");
+}
+
+CompileJob leftOutJob(const Compilation &Unit) {
+  CompileJob Job{realPath(Unit.Source.File), Unit.Source.Directory,
+                 Unit.OwnFlags.Output, Unit.OwnFlags.Preprocessor};
+  for (const std::string &Name : Unit.OwnFlags.Includes)
+    Job.Arguments.insert(Job.Arguments.end(),
+                         {"-Xclang", "-include", "-Xclang", Name});
+  Job.IsLeftOut = true;
+  return Job;
 }
 
 void addJobs(ArrayRef<Compilation> Units,

@@ -19,11 +19,30 @@ constexpr const char *Tunable = "glibc.rtld.optional_static_tls=";
 /// That tunable's default. The C and C++ libraries fit in it.
 constexpr unsigned long UsualSurplus = 512;
 
-static char **Arguments;
 static unsigned long Needed;
 
-[[gnu::constructor]] static void keepArguments(int, char **Values, char **) {
-  Arguments = Values;
+/// The kernel has the words as they were, though the loader may have been run
+/// by name and has then dropped its own.
+static void startAgain() {
+  std::FILE *Line = std::fopen("/proc/self/cmdline", "re");
+  if (!Line)
+    return;
+  char **Words = nullptr;
+  for (std::size_t Count = 0, Size = 0;; ++Count) {
+    void *Longer =
+        std::realloc(static_cast<void *>(Words), (Count + 1) * sizeof(char *));
+    if (!Longer)
+      break;
+    Words = static_cast<char **>(Longer);
+    Words[Count] = nullptr;
+    if (getdelim(&Words[Count], &Size, 0, Line) >= 0)
+      continue;
+    Words[Count] = nullptr;
+    execv(programPath(), Words);
+    break;
+  }
+  std::free(static_cast<void *>(Words));
+  std::fclose(Line);
 }
 
 static unsigned long tlsSizeOf(const link_map &Library) {
@@ -48,7 +67,7 @@ static unsigned long numberIn(const char *Text, unsigned long Default) {
 void reserveStaticTls(const link_map &Library) {
   Needed += tlsSizeOf(Library);
   unsigned long Reserved = numberIn(std::getenv(ReservedVariable), 0);
-  if (Needed <= Reserved + UsualSurplus || !Arguments)
+  if (Needed <= Reserved + UsualSurplus)
     return;
   const char *Others = std::getenv("GLIBC_TUNABLES"), *Last = nullptr;
   for (const char *At = Others; At && (At = std::strstr(At, Tunable));)
@@ -59,7 +78,7 @@ void reserveStaticTls(const link_map &Library) {
                Tunable, numberIn(Last, UsualSurplus) + Needed - Reserved) > 0 &&
       setenv("GLIBC_TUNABLES", Tunables, 1) == 0 &&
       setenv(ReservedVariable, Total, 1) == 0)
-    execv(programPath(), Arguments);
+    startAgain();
 }
 
 } // namespace firstuse::trace

@@ -9,14 +9,18 @@ import sys
 
 # Values that reach Clang, or name a file.
 VALUES = {"x": "c++", "std": "c++17", "optimize": "2", "machine": "64", "ftemplate-depth": "7",
-          "options-file": "empty", "compiler-options": "-fPIC"}
+          "options-file": "empty", "compiler-options": "-fPIC", "Werror": "all-warnings"}
 
+# These take a value, though the help shows none.
+UNMARKED = ("--dependency-output", "--qpp-config")
 FLAG = re.compile(r"^(--\S+) +([^-( ][^(\n]*?)? *[( ](-[-\w]+)\)? *$", re.MULTILINE)
 
 commands = []
 for name, value, short in FLAG.findall(sys.stdin.read()):
     for spelling in dict.fromkeys((name, short)):
-        words = [spelling, VALUES.get(name[2:], "-stray")] if value else [spelling]
+        words = [spelling]
+        if value or name in UNMARKED:
+            words.append(VALUES.get(name[2:], "-stray"))
         source = f"s{len(commands)}.cpp"
         commands.append({"directory": ".", "file": source,
                          "arguments": ["nvcc", "-c", *words, "-DAFTER", source]})

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "refactor/audit/LinkSymbols.h"
+#include "refactor/project/LinkSymbols.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,7 +14,7 @@
 using namespace llvm;
 using namespace llvm::object;
 
-namespace firstuse::binary {
+namespace firstuse {
 
 /// nvcc hands the host compiler a file that keeps only the source's stem.
 constexpr StringLiteral NvccSuffix = ".cudafe1.cpp";
@@ -76,6 +76,12 @@ void LinkSymbols::read(MemoryBufferRef Bytes) {
     Add(Symbol, /*IsDynamic=*/true);
 }
 
+double LinkSymbols::shareIn(const LinkSymbols &Other) const {
+  double Shared = count_if(
+      Sized, [&](const auto &Each) { return Other.Sized.contains(Each); });
+  return Sized.empty() ? 0 : Shared / Sized.size();
+}
+
 LinkSymbols::~LinkSymbols() = default;
 
 LinkSymbols::LinkSymbols(StringRef Path) {
@@ -99,4 +105,4 @@ LinkSymbols::LinkSymbols(StringRef Path) {
   Library = std::move(*Members);
 }
 
-} // namespace firstuse::binary
+} // namespace firstuse

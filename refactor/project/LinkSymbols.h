@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef FIRSTUSE_REFACTOR_AUDIT_LINKSYMBOLS_H
-#define FIRSTUSE_REFACTOR_AUDIT_LINKSYMBOLS_H
+#ifndef FIRSTUSE_REFACTOR_PROJECT_LINKSYMBOLS_H
+#define FIRSTUSE_REFACTOR_PROJECT_LINKSYMBOLS_H
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -18,13 +18,16 @@ namespace llvm::object {
 class Archive;
 } // namespace llvm::object
 
-namespace firstuse::binary {
+namespace firstuse {
 
 /// Those of an ELF object, archive, library or program. Each part is empty if
 /// the file cannot be read as one.
 struct LinkSymbols {
   explicit LinkSymbols(llvm::StringRef Path);
   ~LinkSymbols();
+
+  /// Which part of its definitions \p Other has too, with the same sizes.
+  double shareIn(const LinkSymbols &Other) const;
 
   /// How often each source is named, by keysOf().
   llvm::StringMap<unsigned> Sources;
@@ -51,6 +54,6 @@ private:
 /// The names that a source may have in a symbol table.
 std::vector<std::string> keysOf(llvm::StringRef Source);
 
-} // namespace firstuse::binary
+} // namespace firstuse
 
-#endif // FIRSTUSE_REFACTOR_AUDIT_LINKSYMBOLS_H
+#endif // FIRSTUSE_REFACTOR_PROJECT_LINKSYMBOLS_H
