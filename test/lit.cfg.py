@@ -85,7 +85,8 @@ config.available_features.add(f"llvm-{config.llvm_major}")
 if lit_config.params.get("sanitized"):
     config.available_features.add("sanitized")
 offer("asan", has_asan(), "the AddressSanitizer runtime of g++")
-offer("dpkg", shutil.which("dpkg-shlibdeps"), "dpkg-dev")
+has_debian_llvm = config.llvm_tools.startswith("/usr/lib/llvm-")
+offer("dpkg", shutil.which("dpkg-shlibdeps") and has_debian_llvm, "dpkg-dev, and an LLVM from apt")
 probe = os.path.join(config.plugin_folder, "firstuse-probe.so")
 offer("probe", os.path.exists(probe), "x86-64 and glibc 2.35")
 for program in ("bear", "chromium", "jq", "lintian", "meson", "pre-commit", "valgrind"):

@@ -19,7 +19,7 @@ firstuse_use_pch(firstuse model)
 set_target_properties(firstuse PROPERTIES COMPILE_OPTIONS -fPIC POSITION_INDEPENDENT_CODE OFF)
 # Debian also puts LLVM's libraries in the loader's own folders, and forbids a search path.
 if(NOT LLVM_INSTALL_PREFIX MATCHES "^/usr/lib/llvm-")
-  set_target_properties(firstuse PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(firstuse PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIRS}")
 endif()
 install(TARGETS firstuse)
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
