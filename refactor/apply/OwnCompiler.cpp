@@ -23,9 +23,22 @@ std::vector<FileIndex> OwnCompiler::jobsReading(ArrayRef<Edit> Edits) const {
   std::set<FileIndex> Jobs;
   for (const auto &[Path, Own] : editsByFile(Edits))
     for (FileIndex Job : Space.readersOf(Path))
-      if (!Space.Build.Jobs[Job].OwnCommand.empty())
+      if (!job(Job).OwnCommand.empty())
         Jobs.insert(Job);
+  const Project &Build = Space.Build;
+  if (!Build.LeftOut.empty()) {
+    std::vector<StringRef> Unbuilt = Space.unbuiltSourcesOf(Edits);
+    for (auto [Index, Job] : enumerate(Build.LeftOut))
+      if (!Job.OwnCommand.empty() && is_contained(Unbuilt, Job.File))
+        Jobs.insert(Build.Jobs.size() + Index);
+  }
   return {Jobs.begin(), Jobs.end()};
+}
+
+const CompileJob &OwnCompiler::job(FileIndex Index) const {
+  const Project &Build = Space.Build;
+  return Index < Build.Jobs.size() ? Build.Jobs[Index]
+                                   : Build.LeftOut[Index - Build.Jobs.size()];
 }
 
 /// \p Output starts with a digit, which is 0 if the compiler succeeded.
@@ -69,7 +82,7 @@ OwnCompiler::compile(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
   runWorkers(
       "compiling the edits", Jobs, Space.Options.Parallel,
       [&](FileIndex Job) -> Expected<std::string> {
-        Words Command = Space.Build.Jobs[Job].OwnCommand;
+        Words Command = job(Job).OwnCommand;
         for (std::string &Word : drop_begin(Command))
           Word = Tree->map(Word);
         Command.push_back(Tree->folder() + "/" + utostr(Job) + ".out");
@@ -79,8 +92,7 @@ OwnCompiler::compile(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
         setenv("TMPDIR", Tree->folder().c_str(), /*replace=*/1);
         if (std::error_code Code = sys::fs::set_current_path(Tree->folder()))
           return errorCodeToError(Code);
-        Expected<ProgramOutput> Printed =
-            runToEnd(Command, Space.Build.Jobs[Job].TimeLimit);
+        Expected<ProgramOutput> Printed = runToEnd(Command, job(Job).TimeLimit);
         if (!Printed)
           return Printed.takeError();
         return (Printed->Status ? "1" : "0") + Printed->Errors;
@@ -114,7 +126,7 @@ OwnCompiler::complaints(ArrayRef<FileIndex> Jobs, ArrayRef<Edit> Edits) {
     if (!Before.count(Job))
       continue;
     Messages &Old = Before[Job];
-    const CompileJob &Own = Space.Build.Jobs[Job];
+    const CompileJob &Own = job(Job);
     if (!Old.Error.empty()) {
       Warnings.try_emplace(
           Own.OwnCommand.front(),

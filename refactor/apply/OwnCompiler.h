@@ -15,10 +15,12 @@ namespace firstuse {
 /// Compares what the compiler says of a file with edits and without.
 class OwnCompiler {
 public:
-  explicit OwnCompiler(const Workspace &Space) : Space(Space) {}
+  explicit OwnCompiler(Workspace &Space) : Space(Space) {}
 
-  /// The jobs that have such a compiler, and read a file that changes.
+  /// The jobs that have such a compiler, and read a file that changes. Those
+  /// that are left out are numbered after the others.
   std::vector<FileIndex> jobsReading(llvm::ArrayRef<Edit> Edits) const;
+  const CompileJob &job(FileIndex Index) const;
   /// For each of \p Jobs, an error or a warning that the edits add.
   llvm::Expected<std::map<FileIndex, std::string>>
   complaints(llvm::ArrayRef<FileIndex> Jobs, llvm::ArrayRef<Edit> Edits);
@@ -37,7 +39,7 @@ private:
   llvm::Expected<std::map<FileIndex, Messages>>
   compile(llvm::ArrayRef<FileIndex> Jobs, llvm::ArrayRef<Edit> Edits);
 
-  const Workspace &Space;
+  Workspace &Space;
   std::unique_ptr<Mirror> Tree;
   /// The files that include others by absolute path.
   Overlay Absolute;

@@ -315,7 +315,8 @@ Error Round::withdrawComplaints() {
   Error Failure = Error::success();
   for (FileIndex Job : make_first_range(*Found))
     withdrawCulprits(
-        suspects(Space.Found.sourcesOf(Job)),
+        Job < Space.Build.Jobs.size() ? suspects(Space.Found.sourcesOf(Job))
+                                      : Fixed,
         [&](Selection Chosen) -> std::optional<Refusal> {
           auto Own = Compiler.complaints(Job, Planners.edits(Chosen));
           if (!Own)
@@ -324,7 +325,7 @@ Error Round::withdrawComplaints() {
             return std::nullopt;
           return refuse(
               Obstacle::CompilerObjects, std::nullopt,
-              sys::path::filename(Space.Build.Jobs[Job].OwnCommand.front()),
+              sys::path::filename(Compiler.job(Job).OwnCommand.front()),
               Own->begin()->second);
         });
   return Failure;

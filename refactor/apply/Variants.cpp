@@ -11,7 +11,6 @@
 #include "refactor/apply/VariantFlags.h"
 #include "refactor/parse/Explain.h"
 #include "refactor/project/Files.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -187,6 +186,11 @@ static StringRef languageOf(StringRef Source) {
 }
 
 std::optional<CompileJob> Variants::guessJob(StringRef Source) const {
+  // One with only flags for the preprocessor does not end in its source.
+  for (const CompileJob &Job : Space.Build.LeftOut)
+    if (Job.File == Source && !Job.Arguments.empty() &&
+        realPath(Job.Arguments.back()) == Source)
+      return Job;
   const CompileJob *Nearest = nullptr;
   ptrdiff_t Longest = -1;
   for (const CompileJob &Job : Space.Build.Jobs) {
@@ -214,15 +218,9 @@ std::vector<Variants::ExtraJob> Variants::jobsReading(ArrayRef<Edit> Edits) {
       if (any_of(Next.Found->sourcesOf(Job),
                  [&](const std::string &Path) { return Edited.count(Path); }))
         Jobs.push_back({Next.Build.Jobs[Job], "with " + Next.Flag});
-  SetVector<StringRef> Unbuilt;
-  for (const std::string &Path : make_first_range(Edited))
-    if (hasSourceSuffix(Path) && Space.readersOf(Path).empty())
-      Unbuilt.insert(Path);
-  for (const std::string &Path : make_first_range(Edited))
-    for (StringRef Includer : Space.Sources.unbuiltIncluders(Path))
-      Unbuilt.insert(Includer);
+  std::vector<StringRef> Unbuilt = Space.unbuiltSourcesOf(Edits);
   for (StringRef Path :
-       Unbuilt.getArrayRef().take_front(Space.Build.Jobs.size() + SpareParses))
+       ArrayRef(Unbuilt).take_front(Space.Build.Jobs.size() + SpareParses))
     if (std::optional<CompileJob> Job = guessJob(Path))
       Jobs.push_back({std::move(*Job),
                       "in '" + shortPath(Path, Space.Build.Root).str() + "'"});

@@ -12,6 +12,7 @@
 #include "refactor/apply/LeftOutFiles.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -183,6 +184,20 @@ ArrayRef<FileIndex> Workspace::readersOf(const std::string &Path) const {
   if (Jobs == Readers.end())
     return {};
   return Jobs->second;
+}
+
+std::vector<StringRef> Workspace::unbuiltSourcesOf(ArrayRef<Edit> Edits) {
+  std::set<StringRef> Edited;
+  for (const Edit &Change : Edits)
+    Edited.insert(Change.File);
+  SetVector<StringRef, std::vector<StringRef>> Unbuilt;
+  for (StringRef Path : Edited)
+    if (hasSourceSuffix(Path) && readersOf(Path.str()).empty())
+      Unbuilt.insert(Path);
+  for (StringRef Path : Edited)
+    for (StringRef Includer : Sources.unbuiltIncluders(Path))
+      Unbuilt.insert(Includer);
+  return Unbuilt.takeVector();
 }
 
 std::optional<Refusal> Workspace::checkEditable(const Location &Where) {

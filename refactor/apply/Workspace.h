@@ -27,6 +27,8 @@ public:
 
   /// The jobs that read the file at this real path, in order.
   llvm::ArrayRef<FileIndex> readersOf(const std::string &Path) const;
+  /// The sources that no job parses, and that have or include an edit.
+  std::vector<llvm::StringRef> unbuiltSourcesOf(llvm::ArrayRef<Edit> Edits);
   /// Refuses a file that is outside the root, generated, or another project's.
   std::optional<Refusal> checkEditable(const Location &Where);
   /// Refuses a header that other code can include, unless the user consents.

@@ -70,6 +70,18 @@ Membership::findByExports(ArrayRef<FileIndex> Ranked,
   return Jobs;
 }
 
+/// Another source of the same name has other functions, though it may share the
+/// inline ones. The linker may drop any function but the one that initializes.
+static bool isAbsent(const LinkSymbols &Object, const LinkSymbols &Linked) {
+  auto IsLinked = [&](StringRef Name) { return Linked.Defined.contains(Name); };
+  return !Object.Defined.empty() && none_of(Object.Strong, IsLinked) &&
+         none_of(Object.Defined, [&](StringRef Name) {
+           return (Object.Strong.empty() ||
+                   Name.starts_with("_GLOBAL__sub_")) &&
+                  IsLinked(Name);
+         });
+}
+
 Membership::Members Membership::find(StringRef Path, const LinkSymbols &Linked,
                                      bool IsShared) const {
   auto Rank = [&](std::vector<FileIndex> &Jobs) {
@@ -90,13 +102,8 @@ Membership::Members Membership::find(StringRef Path, const LinkSymbols &Linked,
   }
   for (const auto &Source : Linked.Sources) {
     std::vector<FileIndex> Jobs = JobsByKey.lookup(Source.first());
-    // Another project's source of that name has other symbols.
-    erase_if(Jobs, [&](FileIndex Job) {
-      return !Objects[Job].Defined.empty() &&
-             none_of(Objects[Job].Defined, [&](StringRef Name) {
-               return Linked.Defined.contains(Name);
-             });
-    });
+    erase_if(Jobs,
+             [&](FileIndex Job) { return isAbsent(Objects[Job], Linked); });
     if (Jobs.size() < Source.second && hasSourceSuffix(Source.first()))
       Found.Others.emplace_back(Source.first());
     DenseMap<FileIndex, Fit> Fits = Rank(Jobs);

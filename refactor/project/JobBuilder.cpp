@@ -98,10 +98,7 @@ void JobBuilder::addUnit(Compilation Unit) {
     if (isHeaderName(File))
       Precompiled[Output] = File;
   } else if (is_contained<StringRef>({"c", "c++", "cuda", "hip"}, Language)) {
-    if (isExcluded(File))
-      leaveOut(File, leftOutJob(Unit), "");
-    else
-      Wanted.push_back(std::move(Unit));
+    (isExcluded(File) ? Unwanted : Wanted).push_back(std::move(Unit));
   } else if (Language.contains("c++") && !Language.ends_with("header")) {
     leaveOut(File, leftOutJob(Unit),
              "firstuse does not read the language '" + Language.str() + "'");
@@ -117,6 +114,14 @@ void JobBuilder::translate() {
     if (!Sources.contains(File))
       fail(File, "", "its only command is for Clang's front end (-cc1)");
   addJobs(Wanted, Precompiled, Build);
+  // A fix is checked with their commands, but their faults are of no concern.
+  Project Aside{Build.Root, Build.BuildFolders};
+  addJobs(Unwanted, Precompiled, Aside);
+  for (CompileJob &Job : Aside.Jobs) {
+    Job.IsLeftOut = true;
+    Build.Jobs.push_back(std::move(Job));
+  }
+  Build.Excluded += Unwanted.size();
 }
 
 } // namespace firstuse

@@ -40,7 +40,7 @@ private:
   const ExtraArguments &Extra;
   Exclusions &Excluded;
   Project &Build;
-  std::vector<Compilation> Wanted;
+  std::vector<Compilation> Wanted, Unwanted;
   /// For the further sources of commands that have several.
   std::vector<BuildCommand> Implied;
   /// Those of the commands, and those that only Clang's front end is given.

@@ -56,15 +56,16 @@ void Project::leaveOut(ArrayRef<FileIndex> Removed) {
     LeftOut.push_back(std::move(Jobs[File]));
     Jobs.erase(Jobs.begin() + File);
   }
+  auto IsArchive = [&](unsigned Link) {
+    return Units[Link].Kind == UnitKind::Archive;
+  };
   for (LinkUnit &Unit : Units) {
     removeFiles(Removed, Unit);
     // A program that is left out whole is a client like any that we don't see.
     if (Unit.Kind == UnitKind::Program && Unit.LacksFiles &&
         Unit.Files.empty()) {
       Unit.Line.clear();
-      erase_if(Unit.Links, [&](unsigned Link) {
-        return Units[Link].Kind == UnitKind::Archive;
-      });
+      erase_if(Unit.Links, IsArchive);
     }
   }
   for (bool Spreads = true; std::exchange(Spreads, false);)
@@ -73,6 +74,10 @@ void Project::leaveOut(ArrayRef<FileIndex> Removed) {
             return Units[Link].LacksFiles;
           }))
         Spreads = Unit.LacksFiles = true;
+  // What we lack may decide which members of an archive are taken, and when.
+  for (LinkUnit &Unit : Units)
+    if (Unit.LacksFiles && any_of(Unit.Links, IsArchive))
+      Unit.Line.clear();
 }
 
 void Project::merge(Project Other) {
