@@ -9,6 +9,7 @@
 #include "refactor/project/LinkStep.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 #include <set>
 
 using namespace llvm;
@@ -70,16 +71,21 @@ Membership::findByExports(ArrayRef<FileIndex> Ranked,
   return Jobs;
 }
 
-/// Another source of the same name has other functions, though it may share the
-/// inline ones. The linker may drop any function but the one that initializes.
+/// Another source of the same name may share the inline functions, and the
+/// names that the compiler and its library make up. The linker may drop every
+/// external function, and keep only what an initializer uses.
 static bool isAbsent(const LinkSymbols &Object, const LinkSymbols &Linked) {
+  static const Regex MadeUp(
+      "^(_ZN?K?St|_Z41__static_init|_GLOBAL__sub_|__|[.])");
   auto IsLinked = [&](StringRef Name) { return Linked.Defined.contains(Name); };
+  auto Tells = [&](StringRef Name) {
+    return IsLinked(Name) &&
+           (Object.Strong.empty() ||
+            (!Object.Visible.contains(Name) && !Object.Hidden.contains(Name) &&
+             !MadeUp.match(Name)));
+  };
   return !Object.Defined.empty() && none_of(Object.Strong, IsLinked) &&
-         none_of(Object.Defined, [&](StringRef Name) {
-           return (Object.Strong.empty() ||
-                   Name.starts_with("_GLOBAL__sub_")) &&
-                  IsLinked(Name);
-         });
+         none_of(Object.Defined, Tells);
 }
 
 Membership::Members Membership::find(StringRef Path, const LinkSymbols &Linked,

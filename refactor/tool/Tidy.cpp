@@ -133,6 +133,7 @@ Expected<Status> runTidy(ArrayRef<StringRef> Arguments) {
     return execute(Arguments);
 
   std::vector<std::string> Named;
+  Named.reserve(Request.Files.size());
   for (const std::string &File : Request.Files)
     Named.push_back(realPath(File));
   // clang-tidy guesses a command for a file that the database lacks.
