@@ -12,8 +12,9 @@ add_executable(firstuse
   Stale.cpp
   Tidy.cpp
   Trace.cpp)
-target_link_libraries(firstuse PRIVATE
-  firstuse-apply firstuse-audit firstuse-report firstuse-trace ${FIRSTUSE_CLANG_LIBRARY} LLVM)
+find_package(Threads REQUIRED)
+target_link_libraries(firstuse PRIVATE firstuse-apply firstuse-audit firstuse-report firstuse-trace
+  ${FIRSTUSE_CLANG_LIBRARY} LLVM Threads::Threads)
 firstuse_use_pch(firstuse model)
 # As the precompiled header is compiled.
 set_target_properties(firstuse PROPERTIES COMPILE_OPTIONS -fPIC POSITION_INDEPENDENT_CODE OFF)
