@@ -35,6 +35,7 @@ void JobBuilder::leaveOut(StringRef File, CompileJob Job, StringRef Why) {
 
 void JobBuilder::fail(StringRef File, StringRef Object, StringRef Why) {
   Outputs.insert(Object);
+  Sources.insert(realPath(File));
   CompileJob Job{realPath(File), "", Object.str()};
   Job.IsLeftOut = true;
   leaveOut(File, std::move(Job), Why);
@@ -48,6 +49,18 @@ static bool isInput(const Compilation &Unit) {
   });
 }
 
+/// Ninja lists every edge, whether it compiles, copies or generates.
+static bool compilesItsFile(const Compilation &Unit, bool MayBeOther) {
+  const SortedFlags &Flags = Unit.OwnFlags;
+  if (Flags.Last == DriverPhase::Preprocess)
+    return false;
+  if (MayBeOther && Unit.Kind == CompilerKind::Gcc &&
+      !isCompilerName(Unit.Compiler))
+    return Flags.Last == DriverPhase::Compile && isInput(Unit);
+  // Bazel's extractors list each header, with the command of some source.
+  return none_of(Flags.Inputs, hasSourceSuffix) || isInput(Unit);
+}
+
 void JobBuilder::add(const BuildCommand &Entry) {
   std::vector<SimpleCommand> Parts =
       splitSequence(Entry.Arguments, Entry.Directory);
@@ -57,12 +70,11 @@ void JobBuilder::add(const BuildCommand &Entry) {
         /*MayBeOther=*/Parts.size() > 1 || !Entry.Output.empty());
 }
 
-/// Ninja lists every edge, whether it compiles, copies or generates.
 void JobBuilder::addCommand(const BuildCommand &Command, bool MayBeOther) {
   // Bear may also record the front end that Clang's driver starts.
   if (is_contained(Command.Arguments, "-cc1")) {
     if (hasSourceSuffix(Command.File))
-      FrontendSources.insert(realPath(Command.File));
+      Passed[realPath(Command.File)] = true;
     return;
   }
   Expected<Compilation> Unit = readCompilation(Command, Extra);
@@ -73,15 +85,14 @@ void JobBuilder::addCommand(const BuildCommand &Command, bool MayBeOther) {
     return;
   }
   const SortedFlags &Flags = Unit->OwnFlags;
-  if (Flags.Last == DriverPhase::Preprocess ||
-      (MayBeOther && !isCompilerName(Unit->Compiler) &&
-       (Flags.Last != DriverPhase::Compile || !isInput(*Unit)) &&
-       Unit->Kind == CompilerKind::Gcc))
+  if (!compilesItsFile(*Unit, MayBeOther)) {
+    // A generator or a copy makes a file of some other kind.
+    if (hasSourceSuffix(Command.File) &&
+        (isObjectName(Command.Output) ||
+         !sys::path::has_extension(Command.Output)))
+      Passed.try_emplace(realPath(Command.File), false);
     return;
-  // Bazel's extractors list each header, with the command of some source.
-  if (any_of(Flags.Inputs, hasSourceSuffix) && !isInput(*Unit))
-    return;
-
+  }
   for (StringRef Input : make_filter_range(Flags.Inputs, hasSourceSuffix))
     if (std::string File = inRealFolder(Input, Command.Directory);
         File != Command.File && sys::fs::exists(File))
@@ -110,9 +121,16 @@ void JobBuilder::translate() {
   for (const BuildCommand &Command : std::exchange(Implied, {}))
     if (!Listed.contains(realPath(Command.File)))
       addCommand(Command, /*MayBeOther=*/false);
-  for (StringRef File : FrontendSources.keys())
-    if (!Sources.contains(File))
+  for (const auto &[File, IsForFrontend] : Passed) {
+    if (Sources.contains(File))
+      continue;
+    if (IsForFrontend)
       fail(File, "", "its only command is for Clang's front end (-cc1)");
+    else if (!isExcluded(File))
+      Build.Warnings.push_back("skipping the entry for '" +
+                               shortPath(File, Build.Root).str() +
+                               "', whose command does not seem to compile it");
+  }
   addJobs(Wanted, Precompiled, Build);
   // A fix is checked with their commands, but their faults are of no concern.
   Project Aside{Build.Root, Build.BuildFolders};

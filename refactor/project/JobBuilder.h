@@ -43,8 +43,11 @@ private:
   std::vector<Compilation> Wanted, Unwanted;
   /// For the further sources of commands that have several.
   std::vector<BuildCommand> Implied;
-  /// Those of the commands, and those that only Clang's front end is given.
-  llvm::StringSet<> Sources, FrontendSources;
+  /// The real paths of the files that some entry accounts for.
+  llvm::StringSet<> Sources;
+  /// The sources of the entries that were passed over, and whether that was for
+  /// being commands of Clang's front end.
+  std::map<std::string, bool> Passed;
   llvm::StringMap<std::string> Precompiled;
 };
 
