@@ -35,6 +35,8 @@ requirements:
 
 tests:
   - script:
+      # The build folder may lie in a checkout, whose .clang-tidy and sources would count.
+      - cd "$(mktemp --directory)"
       - printf 'int next();\nextern int Limit;\nint Twice = 2 * Limit;\nint Limit = next();\n' > a.cpp
       - firstuse tidy a.cpp -- | grep firstuse-init-order
       - firstuse fix a.cpp --
