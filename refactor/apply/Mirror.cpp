@@ -28,7 +28,8 @@ static std::vector<std::string> foldersOf(const Project &Build) {
                             Build.BuildFolders.end());
   All.insert(Build.Root);
   // Bazel gives a header another name by a link, far from the root.
-  for (const CompileJob &Job : Build.Jobs)
+  for (const CompileJob &Job :
+       concat<const CompileJob>(Build.Jobs, Build.LeftOut))
     for (StringRef Flag : Job.OwnCommand)
       if (Flag.contains("/_virtual_includes/"))
         All.emplace(Flag.substr(Flag.find('/')));
