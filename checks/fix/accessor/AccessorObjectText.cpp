@@ -228,6 +228,9 @@ void AccessorText::writeObject(Lines &Into, unsigned Level, StringRef Name,
       Into.append("=");
       Into.add(Level + 2, "");
       Begin = First->Next->Offset;
+    } else if (First->End == First->Next->Offset) {
+      Into.append("= ");
+      Begin = First->End;
     }
   }
   appendInitializer(Into, Begin, Level);
