@@ -186,10 +186,8 @@ static StringRef languageOf(StringRef Source) {
 }
 
 std::optional<CompileJob> Variants::guessJob(StringRef Source) const {
-  // One with only flags for the preprocessor does not end in its source.
   for (const CompileJob &Job : Space.Build.LeftOut)
-    if (Job.File == Source && !Job.Arguments.empty() &&
-        realPath(Job.Arguments.back()) == Source)
+    if (Job.File == Source && Job.HasCommand)
       return Job;
   const CompileJob *Nearest = nullptr;
   ptrdiff_t Longest = -1;

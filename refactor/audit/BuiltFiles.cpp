@@ -133,7 +133,9 @@ bool UnitMaker::add(StringRef Path, const Binary *File) {
                     : UnitKind::SharedLibrary;
     Unit.BindsLocally = File->IsSymbolic;
     Unit.StaysLoaded = File->StaysLoaded;
-    LinkSymbols Loaded(Path);
+    std::optional<LinkSymbols> Stripped;
+    const LinkSymbols &Loaded =
+        File->DebugPath == Path ? Linked : Stripped.emplace(Path);
     Unit.ExportsAll = File->IsProgram && Loaded.Exported.contains("_start");
     if (IsShared)
       Unit.VersionScript = Jobs.versionScriptOf(Loaded, Found.Jobs);

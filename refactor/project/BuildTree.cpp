@@ -78,7 +78,8 @@ void BuildTree::addCommands(JobBuilder &Into, Project &Build) {
   for (const BuildCommand &Entry : Commands)
     Into.add(Entry);
   findLinks(Into);
-  if (!Records.Links.empty() && missingObjects(Into).empty())
+  std::vector<StringRef> Missing = missingObjects(Into);
+  if (!Records.Links.empty() && Missing.empty())
     return;
 
   std::vector<BuildCommand> Scripts = readWrapperScripts(Folder);
@@ -92,7 +93,7 @@ void BuildTree::addCommands(JobBuilder &Into, Project &Build) {
     MakerOf.try_emplace(Each.Output, &Each);
 
   Words Unknown;
-  for (StringRef Object : missingObjects(Into)) {
+  for (StringRef Object : Missing) {
     const BuildCommand *Maker = MakerOf.lookup(Object);
     if (Maker)
       Into.add(*Maker);

@@ -38,6 +38,7 @@ void JobBuilder::fail(StringRef File, StringRef Object, StringRef Why) {
   Sources.insert(realPath(File));
   CompileJob Job{realPath(File), "", Object.str()};
   Job.IsLeftOut = true;
+  Job.HasCommand = false;
   leaveOut(File, std::move(Job), Why);
 }
 

@@ -33,8 +33,7 @@ struct CompileJob {
   /// The absolute path of the object that the build makes; may be empty.
   std::string Output;
   /// A whole command line for Clang's driver, from the program name on, that
-  /// parses the host side of the file and writes nothing. A job that is left
-  /// out may have only its flags for the preprocessor.
+  /// parses the host side of the file and writes nothing.
   std::vector<std::string> Arguments;
   /// Where the build generates files, if it has a folder for that.
   std::string GeneratedFolder;
@@ -46,6 +45,8 @@ struct CompileJob {
   std::vector<std::string> OwnCommand;
   /// It is excluded or unusable. No such job stays in a loaded project's Jobs.
   bool IsLeftOut = false;
+  /// If not, it is left out, and Arguments has at most preprocessor flags.
+  bool HasCommand = true;
 };
 
 /// A file that could not be analysed.

@@ -294,6 +294,7 @@ CompileJob leftOutJob(const Compilation &Unit) {
     Job.Arguments.insert(Job.Arguments.end(),
                          {"-Xclang", "-include", "-Xclang", Name});
   Job.IsLeftOut = true;
+  Job.HasCommand = false;
   return Job;
 }
 
