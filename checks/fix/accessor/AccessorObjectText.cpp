@@ -7,6 +7,7 @@
 #include "checks/fix/accessor/AccessorText.h"
 #include "checks/fix/text/Format.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
@@ -228,7 +229,7 @@ void AccessorText::writeObject(Lines &Into, unsigned Level, StringRef Name,
       Into.append("=");
       Into.add(Level + 2, "");
       Begin = First->Next->Offset;
-    } else if (First->End == First->Next->Offset) {
+    } else if (!llvm::isSpace(Out.File.text()[First->End])) {
       Into.append("= ");
       Begin = First->End;
     }
