@@ -9,7 +9,7 @@
 #include "refactor/project/LinkStep.h"
 #include "refactor/project/flags/Toolkits.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -37,51 +37,68 @@ std::vector<StringRef> namesInDirectives(StringRef Text) {
   return Names;
 }
 
-/// The folders that the jobs search, and that hold the project's headers.
-static std::set<StringRef> ownFolders(const Project &Build) {
+static std::set<StringRef> searchedFolders(const Project &Build) {
   std::set<StringRef> Folders;
   for (const CompileJob &Job : Build.LeftOut)
     for (StringRef Flag : Job.Arguments)
-      if ((Flag.consume_front("-I") || Flag.consume_front("-iquote") ||
-           Flag.consume_front("-isystem") ||
-           Flag.consume_front("-idirafter")) &&
-          (isWithin(Flag, Build.Root) || Build.isGenerated(Flag) ||
-           Flag.contains("/bazel-out/")))
+      if (Flag.consume_front("-I") || Flag.consume_front("-iquote") ||
+          Flag.consume_front("-isystem") || Flag.consume_front("-idirafter"))
         Folders.insert(Flag);
   return Folders;
 }
 
-std::set<std::string> findLeftOutFiles(const Project &Build) {
-  std::set<std::string> Files;
-  std::vector<StringRef> Pending;
-  auto Add = [&](StringRef Name, StringRef Folder) {
-    std::string Path =
-        sys::path::is_absolute(Name) ? Name.str() : (Folder + "/" + Name).str();
-    if (sys::fs::is_regular_file(Path) && !isObjectName(Path))
-      if (auto [Known, IsNew] = Files.insert(realPath(Path)); IsNew)
-        Pending.emplace_back(*Known);
+static bool isOwn(StringRef Path, const Project &Build) {
+  return isWithin(Path, Build.Root) || Build.isGenerated(Path) ||
+         Path.contains("/bazel-out/");
+}
+
+/// The real path of the text file that \p Name means in \p Folder, or "".
+static std::string findText(StringRef Name, StringRef Folder) {
+  std::string Path =
+      sys::path::is_absolute(Name) ? Name.str() : (Folder + "/" + Name).str();
+  return sys::fs::is_regular_file(Path) && !isObjectName(Path) ? realPath(Path)
+                                                               : "";
+}
+
+IncludeGraph findLeftOutFiles(const Project &Build) {
+  IncludeGraph Files;
+  std::vector<std::string> Pending;
+  auto Add = [&](const std::string &Path, const std::string &Includer) {
+    if (Path.empty())
+      return;
+    auto [Known, IsNew] = Files.try_emplace(Path);
+    Known->second.insert(Includer);
+    if (IsNew)
+      Pending.push_back(Path);
   };
   // All jobs share one search, which finds too much at worst.
-  std::set<StringRef> Folders = ownFolders(Build);
-  StringSet<> Searched;
-  auto Search = [&](StringRef Name, StringRef From) {
-    Add(Name, From);
-    if (Searched.insert(Name).second)
+  std::set<StringRef> Folders = searchedFolders(Build);
+  StringMap<Words> Searched;
+  auto Search = [&](StringRef Name, StringRef From,
+                    const std::string &Includer) {
+    auto [Found, IsNew] = Searched.try_emplace(Name);
+    if (IsNew)
       for (StringRef Folder : Folders)
-        Add(Name, Folder);
+        // A library's folder may hold a link to a header of the project.
+        if (std::string Path = findText(Name, Folder);
+            !Path.empty() && (isOwn(Folder, Build) || isOwn(Path, Build)))
+          Found->second.push_back(Path);
+    Add(findText(Name, From), Includer);
+    for (const std::string &Path : Found->second)
+      Add(Path, Includer);
   };
   for (const CompileJob &Job : Build.LeftOut) {
-    Add(Job.File, "");
+    Add(findText(Job.File, ""), Job.File);
     for (StringRef Name : forcedIncludesOf(Job))
       if (!isWithin(Name, shimPath("")))
-        Search(Name, Job.Directory);
+        Search(Name, Job.Directory, Job.File);
   }
   while (!Pending.empty()) {
-    StringRef Path = Pending.back();
+    std::string Path = std::move(Pending.back());
     Pending.pop_back();
     std::string Text = readTextOrEmpty(Path);
     for (StringRef Name : namesInDirectives(Text))
-      Search(Name, sys::path::parent_path(Path));
+      Search(Name, sys::path::parent_path(Path), Path);
   }
   return Files;
 }

@@ -8,13 +8,17 @@
 #define FIRSTUSE_REFACTOR_APPLY_LEFTOUTFILES_H
 
 #include "refactor/project/Project.h"
+#include <map>
 #include <set>
 
 namespace firstuse {
 
-/// The real paths of the sources of \p Build.LeftOut, and of the headers that
-/// they may include under any condition. Libraries' headers are not among them.
-std::set<std::string> findLeftOutFiles(const Project &Build);
+/// From the real path of each file to those of the files that include it.
+using IncludeGraph = std::map<std::string, std::set<std::string>>;
+
+/// The sources of \p Build.LeftOut, and the headers that they may include under
+/// any condition. Libraries' headers are not among them.
+IncludeGraph findLeftOutFiles(const Project &Build);
 
 /// The names of the headers that a job includes ahead of its source.
 std::vector<llvm::StringRef> forcedIncludesOf(const CompileJob &Job);

@@ -8,6 +8,7 @@
 #include "refactor/project/Files.h"
 #include "refactor/project/LinkSymbols.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
@@ -78,10 +79,21 @@ void SymbolLists::addMacrosOf(const CompileJob &Job) {
        std::move(Values), Kind::Bindings});
 }
 
-void SymbolLists::addObject(StringRef Path) {
+bool SymbolLists::addBinary(StringRef Path) {
   LinkSymbols Symbols(Path);
-  All.push_back({"'" + sys::path::filename(Path).str() + "'",
-                 join(Symbols.Undefined, "\n"), Kind::OtherLanguage});
+  std::string Needed;
+  ItaniumPartialDemangler Demangler;
+  for (StringRef Name : Symbols.Undefined) {
+    // A library calls so many functions that one would be named like a
+    // variable.
+    std::string Mangled = Name.str();
+    if (!Symbols.Defined.contains(Name) &&
+        (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction()))
+      Needed += Mangled + "\n";
+  }
+  All.push_back({"'" + sys::path::filename(Path).str() + "'", std::move(Needed),
+                 Kind::OtherLanguage});
+  return !Symbols.HasIntermediateCode;
 }
 
 static bool isWordByte(char Byte) { return isAlnum(Byte) || Byte == '_'; }

@@ -25,8 +25,9 @@ public:
   void addLinkLine(const LinkUnit &Unit);
   /// For a job that is not parsed: the values that its command gives macros.
   void addMacrosOf(const CompileJob &Job);
-  /// The symbols that an object with no source needs.
-  void addObject(llvm::StringRef Path);
+  /// Keeps the variables that an object or a library needs. Returns false if
+  /// it may need others too.
+  bool addBinary(llvm::StringRef Path);
 
   /// Refuses a variable that one of them names, matches or wraps.
   std::optional<Refusal> check(const accessor::Entity &Subject) const;

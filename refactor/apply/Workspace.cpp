@@ -9,7 +9,6 @@
 #include "checks/model/SourceSuffixes.h"
 #include "checks/model/Summary.h"
 #include "checks/rules/Checks.h"
-#include "refactor/apply/LeftOutFiles.h"
 #include "refactor/project/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -103,18 +102,21 @@ Error Workspace::readForced(const CompileJob &Job) {
 
 /// The build compiles these, wherever they lie and whatever their names are.
 Error Workspace::readLeftOut() {
-  std::set<std::string> Files = findLeftOutFiles(Build);
-  for (const std::string &Path : Files)
+  LeftOut = findLeftOutFiles(Build);
+  for (const std::string &Path : make_first_range(LeftOut))
     if (!Sources.contains(Path))
       if (Error Failure = readUnbuilt(Path))
         return Failure;
   for (const CompileJob &Job : Build.LeftOut) {
     Lists.addMacrosOf(Job);
-    if (!Files.count(Job.File))
+    // Without its command, a rewritten use in it could not be checked.
+    if (!LeftOut.count(Job.File) ||
+        (!Job.HasCommand && !Lists.addBinary(Job.Output)))
       Unseen = sys::path::filename(Job.File);
   }
-  for (const std::string &Object : Build.ForeignObjects)
-    Lists.addObject(Object);
+  for (const std::string &Path : Build.Prebuilt)
+    if (!Lists.addBinary(Path))
+      Unseen = sys::path::filename(Path);
   return Error::success();
 }
 
@@ -194,6 +196,13 @@ std::vector<StringRef> Workspace::unbuiltSourcesOf(ArrayRef<Edit> Edits) {
   for (StringRef Path : Edited)
     if (hasSourceSuffix(Path) && readersOf(Path.str()).empty())
       Unbuilt.insert(Path);
+  SetVector<StringRef> Affected(Edited.begin(), Edited.end());
+  for (size_t Next = 0; Next < Affected.size(); ++Next)
+    if (auto File = LeftOut.find(Affected[Next].str()); File != LeftOut.end())
+      Affected.insert(File->second.begin(), File->second.end());
+  for (const CompileJob &Job : Build.LeftOut)
+    if (Affected.contains(Job.File))
+      Unbuilt.insert(Job.File);
   for (StringRef Path : Edited)
     for (StringRef Includer : Sources.unbuiltIncluders(Path))
       Unbuilt.insert(Includer);

@@ -10,6 +10,7 @@
 #include "checks/fix/text/SourceSet.h"
 #include "checks/model/Settings.h"
 #include "refactor/apply/FixPlan.h"
+#include "refactor/apply/LeftOutFiles.h"
 #include "refactor/apply/SymbolLists.h"
 #include "refactor/index/Analysis.h"
 
@@ -57,8 +58,9 @@ private:
   bool isPublic(const std::string &Path) const;
 
   std::map<std::string, std::vector<FileIndex>> Readers;
+  IncludeGraph LeftOut;
   NameSet ListedHeaders;
-  /// The name of a source that the build has and we cannot read, if any. It may
+  /// The name of a file that the build has and we cannot read, if any. It may
   /// include any header, and declare any external variable.
   llvm::StringRef Unseen;
   bool AllHeadersArePublic = false;

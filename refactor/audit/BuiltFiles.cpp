@@ -29,6 +29,9 @@ public:
   bool add(StringRef Path, const Binary *File);
   void addLinks();
 
+  /// The names of the programs that do not tell their sources.
+  Words Stripped;
+
 private:
   void findUnlisted();
   void noteUnlisted(StringRef Key, const LinkSymbols &Linked, LinkUnit &Unit);
@@ -113,6 +116,8 @@ bool UnitMaker::add(StringRef Path, const Binary *File) {
   bool IsShared = File && !File->IsProgram;
   Membership::Members Found = Jobs.find(Path, Linked, IsShared);
   Unit.Files = Found.Jobs;
+  if (File && File->IsProgram && Linked.Sources.empty())
+    Stripped.push_back(Unit.Name);
   // CMake leaves programs behind from its tests of the compiler.
   if (!Path.contains("/CMakeFiles/"))
     for (StringRef Key : Found.Others)
@@ -133,9 +138,9 @@ bool UnitMaker::add(StringRef Path, const Binary *File) {
                     : UnitKind::SharedLibrary;
     Unit.BindsLocally = File->IsSymbolic;
     Unit.StaysLoaded = File->StaysLoaded;
-    std::optional<LinkSymbols> Stripped;
+    std::optional<LinkSymbols> Own;
     const LinkSymbols &Loaded =
-        File->DebugPath == Path ? Linked : Stripped.emplace(Path);
+        File->DebugPath == Path ? Linked : Own.emplace(Path);
     Unit.ExportsAll = File->IsProgram && Loaded.Exported.contains("_start");
     if (IsShared)
       Unit.VersionScript = Jobs.versionScriptOf(Loaded, Found.Jobs);
@@ -217,6 +222,12 @@ Error BuiltFiles::addLinkUnits(Project &Build, JobBuilder &Known,
   for (const auto &[Path, Message] : Binaries.Failures)
     Build.Warnings.push_back("--binaries: cannot read '" + Path +
                              "': " + Message);
+  if (const Words &Names = Maker.Stripped; !Names.empty())
+    Build.Warnings.push_back(
+        "--binaries: with no symbol table, the sources of '" + Names.front() +
+        "'" +
+        (Names.size() > 1 ? " and " + utostr(Names.size() - 1) + " more" : "") +
+        " are unknown");
   constexpr StringLiteral Advice =
       "; give ELF programs and libraries that are built from it, with no "
       "stripping or link-time optimization";

@@ -25,12 +25,11 @@ bool JobBuilder::isExcluded(StringRef File) {
                            Build.Root));
 }
 
-void JobBuilder::leaveOut(StringRef File, CompileJob Job, StringRef Why) {
+void JobBuilder::countLeftOut(StringRef File, StringRef Why) {
   if (isExcluded(File))
     ++Build.Excluded;
   else
-    Build.Failures.push_back({Job.File, Why.str()});
-  Build.Jobs.push_back(std::move(Job));
+    Build.Failures.push_back({realPath(File), Why.str()});
 }
 
 void JobBuilder::fail(StringRef File, StringRef Object, StringRef Why) {
@@ -39,7 +38,8 @@ void JobBuilder::fail(StringRef File, StringRef Object, StringRef Why) {
   CompileJob Job{realPath(File), "", Object.str()};
   Job.IsLeftOut = true;
   Job.HasCommand = false;
-  leaveOut(File, std::move(Job), Why);
+  Build.Jobs.push_back(std::move(Job));
+  countLeftOut(File, Why);
 }
 
 static bool isInput(const Compilation &Unit) {
@@ -110,10 +110,13 @@ void JobBuilder::addUnit(Compilation Unit) {
     if (isHeaderName(File))
       Precompiled[Output] = File;
   } else if (is_contained<StringRef>({"c", "c++", "cuda", "hip"}, Language)) {
-    (isExcluded(File) ? Unwanted : Wanted).push_back(std::move(Unit));
+    bool IsExcluded = isExcluded(File);
+    Build.Excluded += IsExcluded;
+    (IsExcluded ? Unwanted : Wanted).push_back(std::move(Unit));
   } else if (Language.contains("c++") && !Language.ends_with("header")) {
-    leaveOut(File, leftOutJob(Unit),
-             "firstuse does not read the language '" + Language.str() + "'");
+    countLeftOut(File, "firstuse does not read the language '" +
+                           Language.str() + "'");
+    Unwanted.push_back(std::move(Unit));
   }
 }
 
@@ -140,7 +143,6 @@ void JobBuilder::translate() {
     Job.IsLeftOut = true;
     Build.Jobs.push_back(std::move(Job));
   }
-  Build.Excluded += Unwanted.size();
 }
 
 } // namespace firstuse

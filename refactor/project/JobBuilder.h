@@ -35,7 +35,7 @@ public:
 private:
   void addCommand(const BuildCommand &Command, bool MayBeOther);
   void addUnit(Compilation Unit);
-  void leaveOut(llvm::StringRef File, CompileJob Job, llvm::StringRef Why);
+  void countLeftOut(llvm::StringRef File, llvm::StringRef Why);
 
   const ExtraArguments &Extra;
   Exclusions &Excluded;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "refactor/project/LinkSymbols.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
@@ -34,6 +35,8 @@ static std::string keyOfFileSymbol(StringRef Name) {
 }
 
 void LinkSymbols::read(MemoryBufferRef Bytes) {
+  HasIntermediateCode |=
+      identify_magic(Bytes.getBuffer()) == file_magic::bitcode;
   auto Object = expectedToOptional(ObjectFile::createObjectFile(Bytes));
   const auto *Elf =
       Object ? dyn_cast<ELFObjectFileBase>(Object->get()) : nullptr;
@@ -48,6 +51,7 @@ void LinkSymbols::read(MemoryBufferRef Bytes) {
       ++Sources[keyOfFileSymbol(Name)];
       return;
     }
+    HasIntermediateCode |= Name == "__gnu_lto_slim";
     Name = Name.split('@').first;
     std::uint8_t Visibility = Symbol.getOther() & 3;
     bool IsHidden =

@@ -42,6 +42,8 @@ struct LinkSymbols {
   llvm::DenseSet<llvm::StringRef> Visible, Hidden;
   /// Those that the dynamic table defines.
   llvm::DenseSet<llvm::StringRef> Exported;
+  /// It holds code for link-time optimization, whose symbols are not read.
+  bool HasIntermediateCode = false;
 
 private:
   void read(llvm::MemoryBufferRef Bytes);

@@ -7,7 +7,7 @@
 #include "refactor/project/LinkUnits.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -148,6 +148,31 @@ static std::vector<LinkUnit> resolve(ArrayRef<LinkStep> Steps,
   return Units;
 }
 
+static Words findPrebuilt(ArrayRef<LinkStep> Steps, ArrayRef<CompileJob> Jobs) {
+  StringSet<> Made;
+  for (const CompileJob &Job : Jobs)
+    Made.insert(Job.Output);
+  for (const LinkStep &Step : Steps) {
+    Made.insert(withoutVersion(Step.Output));
+    Made.insert(Step.ImportLibrary);
+  }
+  auto IsMade = [&](StringRef Path) {
+    return Made.contains(withoutVersion(Path));
+  };
+  std::set<StringRef> Inputs;
+  for (const LinkStep &Step : Steps) {
+    Inputs.insert(Step.Inputs.begin(), Step.Inputs.end());
+    for (const Words &Tried : make_second_range(Step.Searches))
+      if (none_of(Tried, IsMade))
+        Inputs.insert(Tried.begin(), Tried.end());
+  }
+  Words Prebuilt;
+  for (StringRef Path : Inputs)
+    if (!IsMade(Path))
+      Prebuilt.emplace_back(Path);
+  return Prebuilt;
+}
+
 void addLinkUnits(std::vector<LinkStep> Steps, Project &Build) {
   flatten(Steps);
   Build.Units = resolve(Steps, Build.Jobs);
@@ -155,13 +180,7 @@ void addLinkUnits(std::vector<LinkStep> Steps, Project &Build) {
     Build.Units.clear();
     return;
   }
-  std::set<StringRef> Foreign;
-  for (const LinkStep &Step : Steps)
-    for (StringRef Object : make_filter_range(Step.Inputs, isObjectName))
-      Foreign.insert(Object);
-  for (const CompileJob &Job : Build.Jobs)
-    Foreign.erase(Job.Output);
-  Build.ForeignObjects.assign(Foreign.begin(), Foreign.end());
+  Build.Prebuilt = findPrebuilt(Steps, Build.Jobs);
 }
 
 std::vector<FileIndex> unlinkedJobs(const Project &Build) {

@@ -96,7 +96,7 @@ void Project::merge(Project Other) {
   append_range(BuildFolders, Other.BuildFolders);
   append_range(Failures, Other.Failures);
   append_range(LeftOut, Other.LeftOut);
-  append_range(ForeignObjects, Other.ForeignObjects);
+  append_range(Prebuilt, Other.Prebuilt);
   Excluded += Other.Excluded;
   for (std::string &Warning : Other.Warnings)
     if (!is_contained(Warnings, Warning))

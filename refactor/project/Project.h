@@ -105,8 +105,9 @@ struct Project {
   /// The jobs that have failed or are excluded. For an object with no command,
   /// File is that object.
   std::vector<CompileJob> LeftOut;
-  /// The real paths of the linked objects that come from no source of ours.
-  std::vector<std::string> ForeignObjects;
+  /// The real paths of the linked objects and libraries that come from no
+  /// source of ours.
+  std::vector<std::string> Prebuilt;
   /// How many commands --exclude matches.
   size_t Excluded = 0;
 

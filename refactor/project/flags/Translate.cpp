@@ -263,6 +263,18 @@ Words Translator::msvcStyleArguments(const Compilation &Unit) {
   return Result;
 }
 
+/// The job for a unit whose command cannot be used.
+static CompileJob leftOutJob(const Compilation &Unit) {
+  CompileJob Job{realPath(Unit.Source.File), Unit.Source.Directory,
+                 Unit.OwnFlags.Output, Unit.OwnFlags.Preprocessor};
+  for (const std::string &Name : Unit.OwnFlags.Includes)
+    Job.Arguments.insert(Job.Arguments.end(),
+                         {"-Xclang", "-include", "-Xclang", Name});
+  Job.IsLeftOut = true;
+  Job.HasCommand = false;
+  return Job;
+}
+
 void Translator::addJobs(ArrayRef<Compilation> Units) {
   for (const Compilation &Unit : Units) {
     for (StringRef Flag : Unit.Dropped)
@@ -285,17 +297,6 @@ void Translator::addJobs(ArrayRef<Compilation> Units) {
                              "', which Clang does not take and which may "
                              "change what the code means (first given for '" +
                              File + "')");
-}
-
-CompileJob leftOutJob(const Compilation &Unit) {
-  CompileJob Job{realPath(Unit.Source.File), Unit.Source.Directory,
-                 Unit.OwnFlags.Output, Unit.OwnFlags.Preprocessor};
-  for (const std::string &Name : Unit.OwnFlags.Includes)
-    Job.Arguments.insert(Job.Arguments.end(),
-                         {"-Xclang", "-include", "-Xclang", Name});
-  Job.IsLeftOut = true;
-  Job.HasCommand = false;
-  return Job;
 }
 
 void addJobs(ArrayRef<Compilation> Units,

@@ -12,9 +12,6 @@
 
 namespace firstuse {
 
-/// The job for a unit that will not be parsed.
-CompileJob leftOutJob(const Compilation &Unit);
-
 /// Adds to \p Build a job for each unit, a failure for each whose toolkit is
 /// missing, and a warning for each flag that is dropped and may matter. Its
 /// folders must be set. \p Precompiled leads from where a precompiled header
