@@ -137,7 +137,7 @@ void Phase::evaluateKept(NodeId Id) {
         *Own.Code, Own.Generation);
     reach(Call);
     if (Own.Deferred->Kind == OperationKind::Join)
-      Edges.push_back({Call, false, Likelihood::Sometimes, false});
+      Edges.push_back(Edge{Call, false, Likelihood::Sometimes, false});
     else
       Registered[Id].insert({Terms[Each].Id, Call});
   }
@@ -157,7 +157,7 @@ EdgeList Phase::threadEnds(ArrayRef<Edge> Thread, const Routine &Code) {
   auto AddEnd = [&](NodeId End) {
     reach(End);
     if (Seen.insert(End))
-      Ends.push_back({End, false, Likelihood::Sometimes, false});
+      Ends.push_back(Edge{End, false, Likelihood::Sometimes, false});
   };
   for (const Edge &Start : Thread)
     Seen.insert(Start.Target);
